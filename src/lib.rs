@@ -1,0 +1,7 @@
+//! Perfect play for Fanorona.
+
+mod rules;
+
+pub use rules::{
+    Board, Capture, Color, Point, Position, Rules, SetupError, Slice, Step, Turn, Value, perft, perft_distinct,
+};

@@ -1,0 +1,121 @@
+//! Captures, and chains of them.
+
+use std::ops::ControlFlow;
+
+use super::{Bits, Capture, Grid, Kernel, Stones};
+
+/// A stone part-way through its turn.
+#[derive(Debug, Clone, Copy)]
+pub struct Chain<S> {
+    /// Where it stands.
+    pub at: u32,
+    /// The captures open to it: bit `d` approaches in direction `d`, and bit `8 + d` withdraws.
+    options: u16,
+    /// The mover's other stones.
+    friends: S,
+    /// The opponent's stones that are left.
+    enemies: S,
+    /// The friends, and every point where it has stood.
+    barred: S,
+}
+
+impl<S: Bits> Chain<S> {
+    /// The captures open to the stone, to be given to [`Grid::extend_chain`].
+    #[inline(always)]
+    pub fn options(&self) -> impl Iterator<Item = u32> + use<S> {
+        u64::from(self.options).points()
+    }
+
+    /// How an option captures.
+    pub fn kind(option: u32) -> Capture {
+        if option < 8 { Capture::Approach } else { Capture::Withdrawal }
+    }
+
+    /// The position if the turn ends here, with the other side to move.
+    #[inline(always)]
+    pub fn result(&self) -> Stones<S> {
+        Stones { mover: self.enemies, opponent: self.friends | S::point(self.at) }
+    }
+}
+
+impl<K: Kernel> Grid<K> {
+    /// The mover's stone on `origin`, before its first capture.
+    #[inline(always)]
+    pub fn begin_chain(&self, stones: Stones<K::Set>, origin: u32) -> Chain<K::Set> {
+        let both_kinds = self.options(origin, stones.opponent, stones.mover, 0);
+        Chain {
+            at: origin,
+            options: if self.rules.has_withdrawal() { both_kinds } else { both_kinds & 0xff },
+            friends: stones.mover ^ K::Set::point(origin),
+            enemies: stones.opponent,
+            barred: stones.mover,
+        }
+    }
+
+    /// The chain after one of its options.
+    #[inline(always)]
+    pub fn extend_chain(&self, chain: Chain<K::Set>, option: u32) -> Chain<K::Set> {
+        let node = &self.geometry.nodes[chain.at as usize];
+        let direction = option % 8;
+        let at = u32::from(node.targets[direction as usize]);
+        let line = node.runs[option as usize % 16];
+        let gaps = line & !chain.enemies;
+        // Options 4 to 11 capture towards higher bits: they approach upwards or withdraw downwards.
+        let run = line & std::hint::select_unpredictable(option.wrapping_sub(4) < 8, gaps.below(), gaps.above());
+        let (enemies, barred) = (chain.enemies ^ run, chain.barred | K::Set::point(at));
+        let options = if self.rules.has_chains() { self.options(at, enemies, barred, 1 << direction) } else { 0 };
+        Chain { at, options, friends: chain.friends, enemies, barred }
+    }
+
+    /// Whether the turn may end after the chain's last capture.
+    #[inline(always)]
+    pub fn may_stop(&self, chain: Chain<K::Set>) -> bool {
+        self.rules.may_stop_early() || chain.options == 0
+    }
+
+    /// Visits the position after each capturing turn of the stones in `capturers`, once for each path.
+    #[inline(always)]
+    pub fn captures<B>(
+        &self,
+        stones: Stones<K::Set>,
+        capturers: K::Set,
+        visit: &mut impl FnMut(Stones<K::Set>) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        for origin in capturers.points() {
+            self.follow(self.begin_chain(stones, origin), visit)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn follow<B>(
+        &self,
+        chain: Chain<K::Set>,
+        visit: &mut impl FnMut(Stones<K::Set>) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        for option in chain.options() {
+            let next = self.extend_chain(chain, option);
+            if self.may_stop(next) {
+                visit(next.result())?;
+            }
+            if next.options != 0 {
+                self.kernel.run(
+                    #[inline(always)]
+                    || self.follow(next, visit),
+                )?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The captures by a stone on `at` that neither land in `barred` nor go in a `forbidden` direction.
+    #[inline(always)]
+    fn options(&self, at: u32, enemies: K::Set, barred: K::Set, forbidden: u8) -> u16 {
+        let node = &self.geometry.nodes[at as usize];
+        let packed = |set: K::Set, ring: K::Set| -> usize { usize::from(self.kernel.extract(set, ring) as u8) };
+        let open = node.lines & !(node.near_directions[packed(enemies | barred, node.near)] | forbidden);
+        let approaches = node.far_directions[packed(enemies, node.far)];
+        let withdrawals = node.away_directions[packed(enemies, node.near)];
+        u16::from_le_bytes([approaches & open, withdrawals & open])
+    }
+}

@@ -1,0 +1,175 @@
+//! The rules on bitboards: who can capture, and where steps lead. Chains are in `chain`.
+
+use std::array;
+use std::ops::ControlFlow;
+
+use super::geometry::{Geometry, Stored};
+use super::{Bits, Board, Kernel, Rules, Slice, Symmetries};
+
+/// A position without colours.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Stones<S> {
+    /// The stones of the side to move.
+    pub mover: S,
+    /// The stones of the other side.
+    pub opponent: S,
+}
+
+impl<S: Bits> Stones<S> {
+    /// The occupied points.
+    #[inline(always)]
+    pub fn both(self) -> S {
+        self.mover | self.opponent
+    }
+
+    /// The stone counts; `None` once a side has no stone.
+    #[inline(always)]
+    pub fn slice(self) -> Option<Slice> {
+        Slice::new(self.mover.count(), self.opponent.count())
+    }
+
+    /// The position after a paika, with the other side to move.
+    #[inline(always)]
+    pub fn after_step(self, from: u32, to: u32) -> Self {
+        Self { mover: self.opponent, opponent: self.mover ^ S::point(from) ^ S::point(to) }
+    }
+}
+
+/// The pairs of neighbouring free points that lie in line with an opponent's stone next to them.
+///
+/// A mover who holds one point of such a pair and not the other captures by stepping across it, by
+/// approach one way and by withdrawal the other. Each axis marks the lower point of its pairs.
+#[derive(Debug, Clone, Copy)]
+pub struct Ties<S>([S; 4]);
+
+/// A board and a rule set, ready for fast play.
+#[derive(Clone, Copy)]
+pub struct Grid<K: Kernel> {
+    pub(super) geometry: &'static Geometry<K::Set>,
+    /// The rule set.
+    pub rules: Rules,
+    /// The instructions in use.
+    pub kernel: K,
+}
+
+impl<K: Kernel> Grid<K> {
+    /// The kernel's word must have more bits than the board has points.
+    pub fn new(kernel: K, board: Board, rules: Rules) -> Self {
+        Self { geometry: K::Set::geometry(board), rules, kernel }
+    }
+
+    /// The board.
+    #[inline(always)]
+    pub fn board(&self) -> Board {
+        self.geometry.board
+    }
+
+    /// Every point.
+    #[inline(always)]
+    pub fn all(&self) -> K::Set {
+        self.geometry.all
+    }
+
+    /// The board's symmetries.
+    #[inline(always)]
+    pub fn symmetries(&self) -> &'static Symmetries<K::Set> {
+        &self.geometry.symmetries
+    }
+
+    /// The points one step from a point.
+    #[inline(always)]
+    pub fn neighbours(&self, point: u32) -> K::Set {
+        self.geometry.nodes[point as usize].near
+    }
+
+    /// The points one step from any point of a set.
+    #[inline(always)]
+    pub fn around(&self, set: K::Set) -> K::Set {
+        let Geometry { strides, pairs, .. } = self.geometry;
+        union(|axis| (set & pairs[axis]) << strides[axis] | set >> strides[axis] & pairs[axis])
+    }
+
+    /// The ties that an opponent's stones make. They tell who can capture only under rules with withdrawal.
+    #[inline(always)]
+    pub fn ties(&self, opponent: K::Set) -> Ties<K::Set> {
+        let Geometry { strides, triples, .. } = self.geometry;
+        Ties(array::from_fn(|axis| {
+            let (stride, line) = (strides[axis], triples[axis]);
+            let next = opponent >> stride;
+            (next >> stride & line | (opponent & line) << stride) & !(opponent | next)
+        }))
+    }
+
+    /// Both ends of every tie with exactly one end in `set`.
+    #[inline(always)]
+    pub fn broken(&self, ties: &Ties<K::Set>, set: K::Set) -> K::Set {
+        let strides = &self.geometry.strides;
+        union(|axis| {
+            let lower = (set ^ set >> strides[axis]) & ties.0[axis];
+            lower | lower << strides[axis]
+        })
+    }
+
+    /// Both ends of every tie.
+    #[inline(always)]
+    pub fn tied(&self, ties: &Ties<K::Set>) -> K::Set {
+        union(|axis| ties.0[axis] | ties.0[axis] << self.geometry.strides[axis])
+    }
+
+    /// The mover's stones that can capture.
+    #[inline(always)]
+    pub fn capturers(&self, stones: Stones<K::Set>) -> K::Set {
+        if self.rules.has_withdrawal() {
+            return stones.mover & self.broken(&self.ties(stones.opponent), stones.mover);
+        }
+        let Geometry { strides, triples, .. } = self.geometry;
+        stones.mover
+            & union(|axis| {
+                let open = !stones.both() >> strides[axis] & triples[axis];
+                open & stones.opponent >> (2 * strides[axis]) | (open & stones.opponent) << (2 * strides[axis])
+            })
+    }
+
+    /// Whether the mover has no capture.
+    #[inline(always)]
+    pub fn is_quiet(&self, stones: Stones<K::Set>) -> bool {
+        !self.capturers(stones).any()
+    }
+
+    /// Visits the position after each step to an empty point, as if it captured nothing.
+    #[inline(always)]
+    pub fn steps<B>(
+        &self,
+        stones: Stones<K::Set>,
+        mut visit: impl FnMut(Stones<K::Set>) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        for from in stones.mover.points() {
+            for to in (self.neighbours(from) & !stones.both()).points() {
+                visit(stones.after_step(from, to))?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Visits the position after each legal turn, once for each path to it.
+    #[inline(always)]
+    pub fn successors<B>(
+        &self,
+        stones: Stones<K::Set>,
+        mut visit: impl FnMut(Stones<K::Set>) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let capturers = self.capturers(stones);
+        if capturers.any() {
+            self.captures(stones, capturers, &mut visit)
+        } else if stones.opponent.any() {
+            self.steps(stones, visit)
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+}
+
+#[inline(always)]
+fn union<S: Bits>(of_axis: impl Fn(usize) -> S) -> S {
+    of_axis(0) | of_axis(1) | of_axis(2) | of_axis(3)
+}

@@ -1,0 +1,154 @@
+//! The choice of word size and instructions, made at run time.
+//!
+//! Hot code is generic over a [`Kernel`], and marked `#[inline(always)]`. It gets the kernel's
+//! instructions only where it is inlined into [`Kernel::run`], so each parallel chunk and each
+//! recursive function enters through `run` again.
+
+use std::marker::PhantomData;
+
+use super::geometry::Stored;
+use super::{Bits, Board, Grid, Rules};
+
+/// A word size, and proof that the processor has the instructions used on it.
+pub trait Kernel: Copy + Send + Sync + 'static {
+    /// The word that holds a set of points.
+    type Set: Bits + Stored;
+
+    /// Calls `work`, compiled for this kernel. Mark the closure `#[inline(always)]`.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// The bits of `set` under `mask`, packed at the low end. At most 64 of them may be set in `mask`.
+    fn extract(self, set: Self::Set, mask: Self::Set) -> u64;
+
+    /// Hints that `item` will soon be read.
+    fn prefetch<T>(self, item: &T);
+}
+
+/// Work that can be done with any kernel: a closure cannot be generic.
+pub trait Task {
+    /// What the work gives.
+    type Output;
+
+    /// Does the work.
+    fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output;
+}
+
+/// Which instructions to use. The results are the same.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Instructions {
+    /// The fastest that this processor has.
+    Best,
+    /// Only those that the compiler assumes.
+    Portable,
+}
+
+impl Default for Instructions {
+    /// The best, unless the environment variable `FANORONA_PORTABLE` is set and not empty.
+    fn default() -> Self {
+        if std::env::var_os("FANORONA_PORTABLE").is_some_and(|value| !value.is_empty()) {
+            Self::Portable
+        } else {
+            Self::Best
+        }
+    }
+}
+
+impl Instructions {
+    /// Runs `task` with the kernel that suits the board and the processor.
+    pub fn dispatch<T: Task>(self, board: Board, rules: Rules, task: T) -> T::Output {
+        if board.size() >= u64::BITS {
+            return task.run(Grid::new(Portable::<u128>::default(), board, rules));
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let (Self::Best, Some(kernel)) = (self, x86::Tuned::detect()) {
+            return task.run(Grid::new(kernel, board, rules));
+        }
+        task.run(Grid::new(Portable::<u64>::default(), board, rules))
+    }
+}
+
+/// The kernel for any processor.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Portable<S>(PhantomData<S>);
+
+impl<S: Bits + Stored> Kernel for Portable<S> {
+    type Set = S;
+
+    #[inline]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
+    fn extract(self, set: S, mask: S) -> u64 {
+        let (mut left, mut packed) = (set & mask, 0);
+        while left.any() {
+            packed |= 1 << (mask & left.below()).count();
+            left = left.rest();
+        }
+        packed
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, _item: &T) {}
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{__cpuid, _MM_HINT_T0, _mm_prefetch, _pext_u64};
+    use std::sync::LazyLock;
+
+    /// The kernel for x86-64 with AVX2 and a fast BMI2. Only [`Tuned::detect`] makes one.
+    #[derive(Debug, Clone, Copy)]
+    pub struct Tuned(());
+
+    impl Tuned {
+        pub fn detect() -> Option<Self> {
+            static SUITS: LazyLock<bool> = LazyLock::new(|| {
+                is_x86_feature_detected!("avx2")
+                    && is_x86_feature_detected!("bmi1")
+                    && is_x86_feature_detected!("bmi2")
+                    && is_x86_feature_detected!("lzcnt")
+                    && is_x86_feature_detected!("popcnt")
+                    && !pext_is_microcoded()
+            });
+            SUITS.then_some(Self(()))
+        }
+    }
+
+    /// AMD's designs before Zen 3 (family 0x19) take hundreds of cycles for a `pext`.
+    fn pext_is_microcoded() -> bool {
+        let vendor = __cpuid(0).ebx.to_le_bytes();
+        let signature = __cpuid(1).eax;
+        let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+        matches!(&vendor, b"Auth" | b"Hygo") && family < 0x19
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    fn with_features<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    impl super::Kernel for Tuned {
+        type Set = u64;
+
+        #[inline(always)]
+        fn run<R>(self, work: impl FnOnce() -> R) -> R {
+            // SAFETY: `self` exists, so `detect` found every enabled feature.
+            unsafe { with_features(work) }
+        }
+
+        #[inline(always)]
+        fn extract(self, set: u64, mask: u64) -> u64 {
+            // SAFETY: `self` exists, so `detect` found BMI2.
+            unsafe { _pext_u64(set, mask) }
+        }
+
+        #[inline(always)]
+        fn prefetch<T>(self, item: &T) {
+            // SAFETY: every x86-64 has SSE, and a prefetch changes nothing that a program can see.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast()) }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The game itself: boards, positions, turns, symmetry and rule sets.
+//!
+//! The public types have no generic parameters. Behind them, [`Grid`] plays on bitboards, once for
+//! each [`Kernel`]: a word size together with the instructions that may be used on it.
+
+mod bits;
+mod board;
+mod chain;
+mod error;
+mod geometry;
+mod grid;
+mod kernel;
+mod perft;
+mod position;
+mod rule_set;
+mod slice;
+mod symmetry;
+mod turn;
+mod value;
+
+pub use bits::Bits;
+pub use board::{Board, Point};
+pub use error::SetupError;
+pub use grid::{Grid, Stones, Ties};
+pub use kernel::{Instructions, Kernel, Portable, Task};
+pub use perft::{perft, perft_distinct};
+pub use position::{Color, Position};
+pub use rule_set::Rules;
+pub use slice::Slice;
+pub use symmetry::{Symmetries, Symmetry};
+pub use turn::{Capture, Step, Turn};
+pub use value::{Outcome, Value};
