@@ -1,5 +1,6 @@
 //! Perfect play for Fanorona.
 
+mod index;
 mod rules;
 
 pub use rules::{

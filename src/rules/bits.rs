@@ -47,6 +47,8 @@ pub trait Bits:
     fn above(self) -> Self;
     /// The next larger word with as many points. The set must not be empty.
     fn next_of_its_size(self) -> Self;
+    /// Adds the lowest point to the set as a number whose only digits are those of `mask`.
+    fn carry_within(self, mask: Self) -> Self;
 
     /// Whether the set has a point.
     #[inline(always)]
@@ -123,6 +125,10 @@ macro_rules! implement_bits {
             fn next_of_its_size(self) -> Self {
                 let carried = self + self.lowest();
                 carried | (self ^ carried) >> 2 >> self.first()
+            }
+            #[inline(always)]
+            fn carry_within(self, mask: Self) -> Self {
+                (self | !mask).wrapping_add(self.lowest()) & mask
             }
         }
     };

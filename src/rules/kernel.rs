@@ -20,6 +20,9 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     /// The bits of `set` under `mask`, packed at the low end. At most 64 of them may be set in `mask`.
     fn extract(self, set: Self::Set, mask: Self::Set) -> u64;
 
+    /// The inverse of [`extract`](Self::extract): the low bits of `packed`, spread over the points of `mask`.
+    fn deposit(self, packed: u64, mask: Self::Set) -> Self::Set;
+
     /// Hints that `item` will soon be read.
     fn prefetch<T>(self, item: &T);
 }
@@ -90,12 +93,22 @@ impl<S: Bits + Stored> Kernel for Portable<S> {
     }
 
     #[inline(always)]
+    fn deposit(self, mut packed: u64, mut mask: S) -> S {
+        let mut set = S::NONE;
+        while packed != 0 {
+            set |= if packed & 1 == 1 { mask.lowest() } else { S::NONE };
+            (packed, mask) = (packed >> 1, mask.rest());
+        }
+        set
+    }
+
+    #[inline(always)]
     fn prefetch<T>(self, _item: &T) {}
 }
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{__cpuid, _MM_HINT_T0, _mm_prefetch, _pext_u64};
+    use std::arch::x86_64::{__cpuid, _MM_HINT_T0, _mm_prefetch, _pdep_u64, _pext_u64};
     use std::sync::LazyLock;
 
     /// The kernel for x86-64 with AVX2 and a fast BMI2. Only [`Tuned::detect`] makes one.
@@ -143,6 +156,12 @@ mod x86 {
         fn extract(self, set: u64, mask: u64) -> u64 {
             // SAFETY: `self` exists, so `detect` found BMI2.
             unsafe { _pext_u64(set, mask) }
+        }
+
+        #[inline(always)]
+        fn deposit(self, packed: u64, mask: u64) -> u64 {
+            // SAFETY: `self` exists, so `detect` found BMI2.
+            unsafe { _pdep_u64(packed, mask) }
         }
 
         #[inline(always)]

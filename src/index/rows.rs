@@ -1,0 +1,201 @@
+//! Every row with a given number of opponent's stones, resident in memory.
+
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Row, sets};
+use crate::rules::{Bits, Grid, Kernel, Symmetry};
+
+/// The sets that one parallel job works through.
+const CHUNK: usize = 1 << 14;
+
+/// What ranking needs to know of a [`Row`].
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RowRecord<S> {
+    /// The opponent's set.
+    pub opponent: S,
+    /// The symmetries that map that set onto itself, a bit each.
+    pub fixing: u8,
+    singles: S,
+    leaders: S,
+    /// Where the row's shape begins in [`Rows::shapes`].
+    shape: u32,
+}
+
+/// The rows of one opponent's count. They serve every slice with that count and a mover of at most `most`.
+pub struct Rows<K: Kernel> {
+    grid: Grid<K>,
+    size: u32,
+    most: u32,
+    /// For each set number, eight times its row, plus the first symmetry that takes it there.
+    classes: Vec<u32>,
+    records: Vec<RowRecord<K::Set>>,
+    /// Lines of `most + 1` counts, shared by the rows whose groups have the same sizes: the row's lengths,
+    /// then for each group the ways before it, with the group's size in place of the unused first.
+    shapes: Vec<u64>,
+}
+
+impl<K: Kernel> Rows<K> {
+    /// The most rows that can be resident, since a row's number shares a word with a symmetry.
+    pub const LIMIT: u64 = 1 << 29;
+
+    /// Derives the rows in parallel. There must be fewer than [`LIMIT`](Self::LIMIT).
+    pub fn new(grid: Grid<K>, size: u32, most: u32) -> Self {
+        let (points, symmetries) = (grid.board().size(), grid.symmetries());
+        let chunk_sets =
+            |chunk: usize| sets::range::<K::Set>(points, size, (chunk * CHUNK) as u64..((chunk + 1) * CHUNK) as u64);
+        let mut classes = vec![0u32; sets::count(points, size) as usize];
+
+        // Each set first gets its symmetry, and a least set its row's place within the chunk.
+        let counts: Vec<usize> = (classes.par_chunks_mut(CHUNK).enumerate())
+            .map(|(chunk, classes)| {
+                grid.kernel.run(
+                    #[inline(always)]
+                    || {
+                        let mut rows = 0;
+                        for (class, set) in classes.iter_mut().zip(chunk_sets(chunk)) {
+                            let symmetry = symmetries.least(set).1;
+                            *class = rows << 3 | u32::from(symmetry.0);
+                            rows += u32::from(symmetry == Symmetry::IDENTITY);
+                        }
+                        rows as usize
+                    },
+                )
+            })
+            .collect();
+        let total: usize = counts.iter().sum();
+        assert!((total as u64) < Self::LIMIT, "the plan of a build refuses so many rows");
+
+        let mut records = Vec::new();
+        records.par_extend(rayon::iter::repeat_n(RowRecord::default(), total));
+        let shapes = Mutex::new(Shapes::default());
+        let (mut unassigned, mut first) = (records.as_mut_slice(), 0);
+        let mut jobs = Vec::new();
+        for (classes, &count) in classes.chunks_mut(CHUNK).zip(&counts) {
+            jobs.push((classes, unassigned.split_off_mut(..count).unwrap_or_default(), first));
+            first += count as u32;
+        }
+        jobs.into_par_iter().enumerate().for_each_init(
+            || (Row::new(grid, most), FxHashMap::<Vec<u8>, u32>::default(), Vec::new()),
+            |(row, seen, key), (chunk, (classes, records, first))| {
+                grid.kernel.run(
+                    #[inline(always)]
+                    || {
+                        for (class, opponent) in
+                            classes.iter_mut().zip(chunk_sets(chunk)).filter(|(class, _)| **class & 7 == 0)
+                        {
+                            row.set(opponent);
+                            key.clear();
+                            key.extend([row.singles()].iter().chain(row.groups()).map(|set| set.count() as u8));
+                            let shape = seen.get(key).copied().unwrap_or_else(|| {
+                                let shape = shapes.lock().unwrap_or_else(PoisonError::into_inner).intern(key, row);
+                                *seen.entry(key.clone()).or_insert(shape)
+                            });
+                            let (singles, leaders, fixing) =
+                                (row.singles(), row.leaders(), symmetries.fixing(opponent));
+                            records[*class as usize >> 3] = RowRecord { opponent, fixing, singles, leaders, shape };
+                            *class += first << 3;
+                        }
+                    },
+                );
+            },
+        );
+        point_at_least_images(grid, size, &mut classes);
+        let shapes = shapes.into_inner().unwrap_or_else(PoisonError::into_inner).lines;
+        Self { grid, size, most, classes, records, shapes }
+    }
+
+    /// The board, rules and kernel.
+    #[inline(always)]
+    pub fn grid(&self) -> &Grid<K> {
+        &self.grid
+    }
+
+    /// The opponent's count.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
+
+    /// The largest mover's count served.
+    pub fn most(&self) -> u32 {
+        self.most
+    }
+
+    /// The rows, in order.
+    #[inline(always)]
+    pub fn records(&self) -> &[RowRecord<K::Set>] {
+        &self.records
+    }
+
+    /// The row of any opponent's set, and the first symmetry that maps the set onto the row's.
+    #[inline(always)]
+    pub fn find(&self, opponent: K::Set) -> (usize, Symmetry) {
+        let class = self.classes[sets::number(opponent) as usize];
+        (class as usize >> 3, Symmetry(class as u8 & 7))
+    }
+
+    /// As [`Row::len`].
+    #[inline(always)]
+    pub fn len(&self, record: &RowRecord<K::Set>, stones: u32) -> u64 {
+        self.shapes[(record.shape + stones) as usize]
+    }
+
+    /// As [`Row::rank`].
+    #[inline(always)]
+    pub fn rank(&self, record: &RowRecord<K::Set>, mover: K::Set) -> u64 {
+        let singles = self.grid.kernel.extract(mover, record.singles);
+        let (mut rank, mut size) = (sets::number(singles), singles.count() as usize);
+        for group in self.grid.kernel.extract(mover, record.leaders).points() {
+            let line = (record.shape + (group + 1) * (self.most + 1)) as usize;
+            size += self.shapes[line] as usize;
+            rank += self.shapes[line + size];
+        }
+        rank
+    }
+}
+
+/// Gives every set that is not the least of its images the row of the one that is.
+fn point_at_least_images<K: Kernel>(grid: Grid<K>, size: u32, classes: &mut [u32]) {
+    // Threads read anywhere in `classes`, so each stretch is written aside and then copied in.
+    const STRETCH: usize = 64 * CHUNK;
+    let mut resolved = vec![0u32; STRETCH.min(classes.len())];
+    for start in (0..classes.len()).step_by(STRETCH) {
+        let resolved = &mut resolved[..STRETCH.min(classes.len() - start)];
+        resolved.par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, resolved)| {
+            let first = start + chunk * CHUNK;
+            grid.kernel.run(
+                #[inline(always)]
+                || {
+                    let sets = sets::range::<K::Set>(grid.board().size(), size, first as u64..u64::MAX);
+                    for ((resolved, set), class) in resolved.iter_mut().zip(sets).zip(&classes[first..]) {
+                        let least = grid.symmetries().image(Symmetry(*class as u8 & 7), set);
+                        *resolved = classes[sets::number(least) as usize] | class & 7;
+                    }
+                },
+            );
+        });
+        classes[start..][..resolved.len()].copy_from_slice(resolved);
+    }
+}
+
+#[derive(Default)]
+struct Shapes {
+    places: FxHashMap<Vec<u8>, u32>,
+    lines: Vec<u64>,
+}
+
+impl Shapes {
+    fn intern<K: Kernel>(&mut self, key: &[u8], row: &Row<K>) -> u32 {
+        *self.places.entry(key.to_vec()).or_insert_with(|| {
+            let place = self.lines.len();
+            self.lines.extend(row.ways(row.groups().len()));
+            for (index, group) in row.groups().iter().enumerate() {
+                self.lines.push(group.count().into());
+                self.lines.extend(&row.ways(index)[1..]);
+            }
+            place as u32
+        })
+    }
+}
