@@ -1,5 +1,6 @@
 //! Perfect play for Fanorona.
 
+mod audit;
 mod index;
 mod rules;
 
