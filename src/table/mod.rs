@@ -1,0 +1,23 @@
+//! The files that hold solved slices, and the manifest of their digests. docs/format.md gives the bytes.
+//!
+//! A file is a [`header`], a directory, and checksummed zstd blocks. [`file`] reads blocks without
+//! knowing what they hold, [`codec`] knows what they hold, and [`Table`] joins the two.
+
+mod codec;
+mod error;
+mod file;
+mod header;
+mod id;
+
+mod reader;
+mod staged;
+mod summary;
+mod writer;
+
+pub use codec::packed_value;
+pub use error::{TableError, TableFault};
+pub use id::{Kind, TableId};
+
+pub use reader::Table;
+pub use summary::{Longest, Summary, Tally};
+pub use writer::write_table;

@@ -1,0 +1,140 @@
+//! Writing a slice's two files.
+
+use std::fs;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use zstd::bulk::Compressor;
+
+use super::header::{BLOCK_CHECKPOINTS, Header, Seal};
+use super::staged::Staged;
+use super::{Kind, Summary, TableError, TableFault, TableId, codec};
+use crate::rules::Outcome;
+
+/// A block holds two to this power of entries. Larger blocks compress better, and make a cold probe slower.
+const BLOCK_BITS: u8 = 15;
+const VALUES_LEVEL: i32 = 7;
+const DISTANCES_LEVEL: i32 = 5;
+/// The blocks that each thread compresses between two writes, which bounds the memory used.
+const BATCH_BLOCKS: u64 = 128;
+
+/// Writes a table under `folder`, and makes it visible only once it is whole.
+///
+/// `fill` is given the number of an entry, and sets every outcome of the slice that it is handed, from
+/// that entry on. The bytes do not depend on the number of threads. The caller must be the table's only writer.
+pub fn write_table(
+    folder: &Path,
+    id: TableId,
+    summary: &Summary,
+    checkpoints: &[u64],
+    entries: u64,
+    fill: impl Fn(u64, &mut [Outcome]) + Sync,
+) -> Result<(), TableError> {
+    write_in_blocks(folder, id, summary, checkpoints, entries, BLOCK_BITS, &fill)
+}
+
+/// As [`write_table`], with blocks of a chosen size.
+pub(crate) fn write_in_blocks(
+    folder: &Path,
+    id: TableId,
+    summary: &Summary,
+    checkpoints: &[u64],
+    entries: u64,
+    block_bits: u8,
+    fill: &(dyn Fn(u64, &mut [Outcome]) + Sync),
+) -> Result<(), TableError> {
+    let header =
+        Header { kind: Kind::Distances, id, block_bits, entries, checkpoints: 0, summary: *summary, length: 0 };
+    let mut distances = Output::create(folder, header)?;
+    let mut values =
+        Output::create(folder, Header { kind: Kind::Values, checkpoints: checkpoints.len() as u64, ..header })?;
+
+    let (blocks, batch) = (header.entry_blocks(), BATCH_BLOCKS * rayon::current_num_threads() as u64);
+    for first in (0..blocks).step_by(batch as usize) {
+        let start = || (Compressor::default(), Vec::new());
+        let compressed = (first..blocks.min(first + batch)).into_par_iter().map_init(start, |state, block| {
+            let ((compressor, outcomes), entry) = (state, block << block_bits);
+            outcomes.resize((entries - entry).min(1 << block_bits) as usize, Outcome::Draw);
+            fill(entry, outcomes);
+            Ok((
+                compress(compressor, VALUES_LEVEL, &codec::encode_values(outcomes))?,
+                compress(compressor, DISTANCES_LEVEL, &codec::encode_distances(outcomes))?,
+            ))
+        });
+        let (of_values, of_distances): (Vec<_>, Vec<_>) =
+            compressed.collect::<io::Result<_>>().map_err(|error| values.error(error))?;
+        values.append(&of_values)?;
+        distances.append(&of_distances)?;
+    }
+    let compressed = checkpoints
+        .par_chunks(BLOCK_CHECKPOINTS as usize)
+        .map_init(Compressor::default, |zstd, block| compress(zstd, VALUES_LEVEL, &codec::encode_checkpoints(block)));
+    values.append(&compressed.collect::<io::Result<Vec<_>>>().map_err(|error| values.error(error))?)?;
+
+    // The values mark a table as finished, so they come last.
+    distances.publish()?;
+    values.publish()
+}
+
+fn compress(compressor: &mut Compressor, level: i32, bytes: &[u8]) -> io::Result<Vec<u8>> {
+    if bytes.is_empty() {
+        return Ok(Vec::new());
+    }
+    compressor.set_compression_level(level)?;
+    compressor.compress(bytes)
+}
+
+/// One file, whose header and directory are written last into the room left for them.
+struct Output {
+    staged: Staged,
+    path: PathBuf,
+    header: Header,
+    seal: Seal,
+    blocks: u64,
+    directory: Vec<u8>,
+}
+
+impl Output {
+    fn create(folder: &Path, mut header: Header) -> Result<Self, TableError> {
+        header.length = header.first_block();
+        let path = header.id.path(folder, header.kind);
+        let begin = || -> io::Result<Staged> {
+            fs::create_dir_all(header.id.folder(folder))?;
+            let mut staged = Staged::create(&path)?;
+            staged.file.seek(SeekFrom::Start(header.length))?;
+            Ok(staged)
+        };
+        let staged = begin().map_err(|error| write_error(&path, header.id, error))?;
+        Ok(Self { staged, path, header, seal: Seal::new(&header.encode()), blocks: 0, directory: Vec::new() })
+    }
+
+    fn append(&mut self, blocks: &[Vec<u8>]) -> Result<(), TableError> {
+        for stored in blocks {
+            self.header.length += stored.len() as u64;
+            self.directory.extend(self.header.length.to_le_bytes());
+            self.directory.extend(self.seal.checksum(self.blocks, stored).to_le_bytes());
+            self.blocks += 1;
+        }
+        self.staged.file.write_all(&blocks.concat()).map_err(|error| self.error(error))
+    }
+
+    fn publish(self) -> Result<(), TableError> {
+        let Self { mut staged, path, header, directory, .. } = self;
+        let finish = || {
+            staged.file.rewind()?;
+            staged.file.write_all(&header.encode())?;
+            staged.file.write_all(&directory)?;
+            staged.publish()
+        };
+        finish().map_err(|error| write_error(&path, header.id, error))
+    }
+
+    fn error(&self, error: io::Error) -> TableError {
+        write_error(&self.path, self.header.id, error)
+    }
+}
+
+fn write_error(path: &Path, id: TableId, error: io::Error) -> TableError {
+    TableError::new(path, Some(id), TableFault::Write(error))
+}
