@@ -1,10 +1,15 @@
 //! Perfect play for Fanorona.
 
 mod audit;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod index;
+mod notation;
 mod rules;
 mod table;
 
+pub use notation::{Diagram, NotationError};
 pub use rules::{
     Board, Capture, Color, Point, Position, Rules, SetupError, Slice, Step, Turn, Value, perft, perft_distinct,
 };

@@ -1,0 +1,55 @@
+//! The command line: a file a command, each with its `Args` and a `run` that takes them and the [`Options`].
+
+mod completions;
+mod failure;
+mod folder;
+mod options;
+mod perft;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::{Failure, Status, note};
+use options::Options;
+
+const EXIT_STATUSES: &str = "\
+Exit status:
+  0  done
+  1  a table is damaged or wrong, or the work failed
+  2  bad usage or input
+  3  the answer needs a table that is missing";
+
+/// Perfect play for Fanorona: builds endgame tables and looks positions up in them
+#[derive(Parser)]
+#[command(name = "fanorona", version, after_help = EXIT_STATUSES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the sequences of turns that follow a position
+    Perft(perft::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+fn run(Cli { command, options }: Cli) -> Result<(), Failure> {
+    options.start_threads()?;
+    match command {
+        Command::Perft(args) => perft::run(args, &options),
+        Command::Completions(args) => completions::run(args),
+    }
+}

@@ -1,0 +1,75 @@
+//! The options that commands share.
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+
+use super::{Failure, folder};
+use crate::notation::read_position;
+use crate::{Board, Position, Rules};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Options {
+    /// sivy, dimy, catat, or columns x rows such as 7x5 [default: the position's, or sivy]
+    #[arg(long, global = true, value_name = "BOARD")]
+    pub board: Option<Board>,
+
+    /// standard, forced-chain, single-capture or approach-only
+    #[arg(long, global = true, default_value_t)]
+    pub rules: Rules,
+
+    /// The folder of the tables [default: $FANORONA_TABLES, ./tables if it holds the manifest, or the user's data
+    /// folder]
+    #[arg(long, global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    tables: Option<PathBuf>,
+
+    /// The number of threads [default: one a core]
+    #[arg(long, global = true, value_name = "N", value_parser = thread_count)]
+    threads: Option<NonZeroU16>,
+
+    /// The most memory to use, such as 4G or 512MiB
+    #[arg(long, global = true, value_name = "SIZE", value_parser = bytes)]
+    pub memory: Option<u64>,
+}
+
+impl Options {
+    /// The board for a command that has no position to imply one.
+    pub fn board_or_default(&self) -> Board {
+        self.board.unwrap_or(Board::SIVY)
+    }
+
+    /// The folder of the tables, which need not exist.
+    pub fn folder(&self) -> Result<PathBuf, Failure> {
+        folder::resolve(self.tables.as_deref())
+    }
+
+    /// Reads a position, which an unquoted command line has broken into words.
+    pub fn position(&self, words: &[String]) -> Result<Position, Failure> {
+        Ok(read_position(&words.join(" "), self.board, Some(self.rules))?)
+    }
+
+    /// A command to suggest, such as `fanorona build --board dimy --slice 4v3`, from its name and its own
+    /// arguments. Pasted into a shell, it works on this run's folder.
+    pub fn command(&self, name: &str, board: Board, rules: Rules, arguments: &str) -> String {
+        let mut words = vec![format!("fanorona {name} --board {}", board.name())];
+        words.extend((rules != Rules::default()).then(|| format!("--rules {rules}")));
+        words.extend((!arguments.is_empty()).then(|| arguments.to_owned()));
+        words.extend(self.tables.as_deref().map(|tables| format!("--tables {}", folder::quoted(tables))));
+        words.join(" ")
+    }
+
+    /// Sizes the global thread pool. Left alone, it starts only when a command uses it.
+    pub(super) fn start_threads(&self) -> Result<(), Failure> {
+        let Some(threads) = self.threads else { return Ok(()) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get().into());
+        pool.build_global().map_err(|error| Failure::failed(format_args!("cannot start {threads} threads: {error}")))
+    }
+}
+
+fn thread_count(text: &str) -> Result<NonZeroU16, &'static str> {
+    text.parse().ok().filter(|count: &NonZeroU16| count.get() <= 4096).ok_or("give a number from 1 to 4096")
+}
+
+fn bytes(text: &str) -> Result<u64, &'static str> {
+    parse_size::parse_size(text).ok().filter(|&bytes| bytes > 0).ok_or("give a size such as 4G or 512MiB")
+}

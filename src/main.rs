@@ -1,0 +1,5 @@
+//! The `fanorona` command.
+
+fn main() -> std::process::ExitCode {
+    fanorona::cli::main()
+}

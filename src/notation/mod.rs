@@ -1,0 +1,17 @@
+//! Text to positions and turns, and back.
+//!
+//! Reading a position takes three stages: `pasted` strips what a page, an address or a protocol put
+//! around it, `position` divides the rest into rows, side and counters, and `rows` places the stones.
+
+mod diagram;
+mod error;
+mod illegal;
+mod pasted;
+mod position;
+mod rows;
+mod turn;
+
+pub use diagram::Diagram;
+pub use error::NotationError;
+#[cfg(feature = "cli")]
+pub use position::read_position;

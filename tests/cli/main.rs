@@ -1,0 +1,6 @@
+//! The command line, end to end.
+
+#![cfg(feature = "cli")]
+
+mod frame;
+mod support;
