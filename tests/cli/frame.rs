@@ -20,7 +20,7 @@ fn perft_prints_the_count_alone() {
 
 #[test]
 fn distinct_counts_results_once() {
-    let position = "WBB1B/1B2B/BW1BB/W1B2/BB1WB w";
+    let position = "BB2BWBWB/2BB1BW1B/B2B3B1/BB2B1B1W/WBB1BBBWB w";
     let turns = position.parse::<fanorona::Position>().unwrap().turns(fanorona::Rules::Standard);
     let results: std::collections::HashSet<_> = turns.iter().map(fanorona::Turn::after).collect();
     assert!(results.len() < turns.len());

@@ -1,0 +1,5 @@
+//! The library, through its public items.
+
+mod perft;
+mod positions;
+mod turns;
