@@ -8,9 +8,11 @@ mod index;
 mod notation;
 mod rules;
 mod table;
+mod tablebase;
 
 pub use notation::{Diagram, NotationError};
 pub use rules::{
     Board, Capture, Color, Point, Position, Rules, SetupError, Slice, Step, Turn, Value, perft, perft_distinct,
 };
 pub use table::{TableError, TableFault, TableId};
+pub use tablebase::{InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Tablebase};

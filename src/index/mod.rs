@@ -7,6 +7,7 @@
 mod resident;
 mod row;
 mod rows;
+mod run;
 pub mod sets;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ mod tests;
 pub use resident::SliceIndex;
 pub use row::Row;
 pub use rows::{RowRecord, Rows};
+pub use run::Run;
 
 /// A checkpoint is the entry at which the rows among this many consecutive set numbers begin.
 pub const CHECKPOINT_SETS: u64 = 128;

@@ -39,24 +39,6 @@ pub fn encode_distances(outcomes: &[Outcome]) -> Vec<u8> {
     to_planes(&wins[..won + lost])
 }
 
-/// Joins a block's values with its distances; `None` if they do not fit together.
-pub fn decode_outcomes(packed: &[u8], entries: usize, planes: &[u8]) -> Option<Vec<Outcome>> {
-    let values = || (0..entries).map(|place| packed_value(packed, place));
-    let count = |wanted: Value| values().filter(|&value| value == wanted).count();
-    let wins = count(Value::Win);
-    let distances = from_planes::<u16>(planes, wins + count(Value::Loss))?;
-    let (mut won, mut lost) = (distances.iter(), distances[wins..].iter());
-    let mut outcomes = Vec::with_capacity(entries);
-    for value in values() {
-        outcomes.push(match value {
-            Value::Win => Outcome::Win(*won.next()?),
-            Value::Draw => Outcome::Draw,
-            Value::Loss => Outcome::Loss(*lost.next()?),
-        });
-    }
-    Some(outcomes)
-}
-
 /// The first checkpoint as eight bytes, then the step to each further one. They must not decrease.
 pub fn encode_checkpoints(checkpoints: &[u64]) -> Vec<u8> {
     let steps: Vec<u64> = checkpoints.windows(2).map(|pair| pair[1] - pair[0]).collect();
@@ -69,7 +51,7 @@ pub fn decode_checkpoints(bytes: &[u8], count: usize) -> Option<Vec<u64>> {
     let mut checkpoint = u64::from_le_bytes(*first);
     let mut checkpoints = Vec::with_capacity(count);
     checkpoints.push(checkpoint);
-    for step in from_planes::<u64>(planes, count - 1)? {
+    for step in from_planes(planes, count - 1)? {
         checkpoint = checkpoint.checked_add(step)?;
         checkpoints.push(checkpoint);
     }
@@ -86,17 +68,14 @@ fn to_planes<N: Copy + Ord + Into<u64>>(numbers: &[N]) -> Vec<u8> {
     planes
 }
 
-fn from_planes<N>(planes: &[u8], count: usize) -> Option<Vec<N>>
-where
-    N: Copy + From<u8> + std::ops::Shl<usize, Output = N> + std::ops::BitOrAssign,
-{
-    if !planes.len().is_multiple_of(count) || planes.len() > count * size_of::<N>() {
+fn from_planes(planes: &[u8], count: usize) -> Option<Vec<u64>> {
+    if !planes.len().is_multiple_of(count) || planes.len() > count * size_of::<u64>() {
         return None;
     }
-    let mut numbers = vec![N::from(0); count];
+    let mut numbers = vec![0; count];
     for (significance, plane) in planes.chunks(count.max(1)).enumerate() {
         for (number, &byte) in numbers.iter_mut().zip(plane) {
-            *number |= N::from(byte) << (8 * significance);
+            *number |= u64::from(byte) << (8 * significance);
         }
     }
     Some(numbers)

@@ -4,20 +4,22 @@
 //! knowing what they hold, [`codec`] knows what they hold, and [`Table`] joins the two.
 
 mod codec;
+mod distances;
 mod error;
 mod file;
 mod header;
 mod id;
-
+mod manifest;
 mod reader;
 mod staged;
 mod summary;
 mod writer;
 
 pub use codec::packed_value;
+pub use distances::DistanceBlock;
 pub use error::{TableError, TableFault};
 pub use id::{Kind, TableId};
-
+pub use manifest::Manifest;
 pub use reader::Table;
 pub use summary::{Longest, Summary, Tally};
 pub use writer::write_table;

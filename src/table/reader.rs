@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::file::TableFile;
 use super::header::{BLOCK_CHECKPOINTS, Header};
-use super::{Kind, Summary, TableError, TableFault, TableId, codec};
+use super::{DistanceBlock, Kind, Summary, TableError, TableFault, TableId, codec};
 use crate::rules::Outcome;
 
 /// A file no longer than this is checked whole when it is opened, which takes microseconds.
@@ -98,10 +98,15 @@ impl Table {
 
     /// A block's values with their distances, which must be installed.
     pub fn outcomes(&self, block: u64) -> Result<Vec<Outcome>, TableError> {
+        Ok(self.distance_block(block)?.outcomes(self.block_len(block)))
+    }
+
+    /// As [`outcomes`](Self::outcomes), for a caller that wants only a few of them.
+    pub fn distance_block(&self, block: u64) -> Result<DistanceBlock, TableError> {
         let (file, packed, entries) = (self.distances()?, self.values(block)?, self.block_len(block));
         let mut planes = vec![0; entries * size_of::<u16>()];
         let length = file.unpack(block, &mut planes)?;
-        codec::decode_outcomes(&packed, entries, &planes[..length])
+        DistanceBlock::new(packed, entries, &planes[..length])
             .ok_or_else(|| file.damaged(format!("block {block} does not fit its values")))
     }
 

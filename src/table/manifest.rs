@@ -1,0 +1,130 @@
+//! The list of slices with their statistics and digests, by which builds are compared.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use super::staged::Staged;
+use super::{Longest, Summary, TableError, TableFault, TableId};
+use crate::rules::Position;
+
+const HEADING: &str =
+    "board\trules\tslice\twins\tdraws\tlosses\tlongest dtc\ta position that long\tvalues digest\tdistances digest";
+
+/// The summaries of some tables.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Manifest(BTreeMap<TableId, Summary>);
+
+impl Manifest {
+    /// The project's own record of every table that it has built.
+    pub fn known() -> &'static Self {
+        static KNOWN: LazyLock<Manifest> = LazyLock::new(|| {
+            Manifest::parse(include_str!("../../tables/manifest.tsv")).expect("the tests read this manifest")
+        });
+        &KNOWN
+    }
+
+    /// Where a folder's manifest lies.
+    pub fn path(folder: &Path) -> PathBuf {
+        folder.join("manifest.tsv")
+    }
+
+    /// A folder's manifest; an empty one if it has none.
+    pub fn read(folder: &Path) -> Result<Self, TableError> {
+        let path = Self::path(folder);
+        match fs::read_to_string(&path).map_err(TableFault::reading).and_then(|text| Self::parse(&text)) {
+            Err(TableFault::Missing) => Ok(Self::default()),
+            other => other.map_err(|fault| TableError::new(&path, None, fault)),
+        }
+    }
+
+    /// Whether a folder holds a manifest of this project, as against any file of that name.
+    pub fn is_in(folder: &Path) -> bool {
+        fs::read_to_string(Self::path(folder)).is_ok_and(|text| text.lines().next() == Some(HEADING))
+    }
+
+    /// Sets a table's line in a folder's manifest. Several processes may do so at once.
+    pub fn record(folder: &Path, id: TableId, summary: &Summary) -> Result<(), TableError> {
+        // With nothing to change, a folder that cannot be written is no error.
+        if Self::read(folder)?.get(id) == Some(summary) {
+            return Ok(());
+        }
+        let path = Self::path(folder);
+        let failed = |error| TableError::new(&path, None, TableFault::Write(error));
+        let _lock = lock(folder).map_err(failed)?;
+        let mut manifest = Self::read(folder)?;
+        manifest.0.insert(id, *summary);
+        let mut staged = Staged::create(&path).map_err(failed)?;
+        staged.file.write_all(manifest.to_string().as_bytes()).and_then(|()| staged.publish()).map_err(failed)
+    }
+
+    /// A table's summary, if it is listed.
+    pub fn get(&self, id: TableId) -> Option<&Summary> {
+        self.0.get(&id)
+    }
+
+    /// Every line, by board, rules and slice.
+    pub fn iter(&self) -> impl Iterator<Item = (TableId, &Summary)> {
+        self.0.iter().map(|(&id, summary)| (id, summary))
+    }
+
+    fn parse(text: &str) -> Result<Self, TableFault> {
+        let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.is_empty());
+        if lines.next().is_some_and(|(_, line)| line != HEADING) {
+            return Err(TableFault::damaged("it does not begin with a manifest's heading"));
+        }
+        let read = |(number, line)| {
+            parse_line(line).ok_or_else(|| TableFault::Damaged(format!("line {number} does not describe a table")))
+        };
+        lines.map(read).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl fmt::Display for Manifest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{HEADING}")?;
+        for (TableId { board, rules, slice }, summary) in self.iter() {
+            write!(f, "{board}\t{rules}\t{slice}\t{}\t{}\t{}\t", summary.wins, summary.draws, summary.losses)?;
+            match summary.longest {
+                Some(longest) => write!(f, "{}\t{}", longest.dtc, longest.position(board))?,
+                None => write!(f, "-\t-")?,
+            }
+            writeln!(f, "\t{:016x}\t{:016x}", summary.values_digest, summary.distances_digest)?;
+        }
+        Ok(())
+    }
+}
+
+fn parse_line(line: &str) -> Option<(TableId, Summary)> {
+    let fields: Vec<&str> = line.split('\t').collect();
+    let [board, rules, slice, wins, draws, losses, dtc, position, values, distances] = fields[..] else {
+        return None;
+    };
+    let id = TableId::new(board.parse().ok()?, rules.parse().ok()?, slice.parse().ok()?);
+    let longest = if (dtc, position) == ("-", "-") {
+        None
+    } else {
+        let belongs = |position: &Position| (position.board(), position.slice()) == (id.board, Some(id.slice));
+        Some(Longest { dtc: dtc.parse().ok()?, stones: position.parse().ok().filter(belongs)?.stones() })
+    };
+    let summary = Summary {
+        wins: wins.parse().ok()?,
+        draws: draws.parse().ok()?,
+        losses: losses.parse().ok()?,
+        longest,
+        values_digest: u64::from_str_radix(values, 16).ok()?,
+        distances_digest: u64::from_str_radix(distances, 16).ok()?,
+    };
+    Some((id, summary))
+}
+
+/// Locks a file of its own, since each rename gives the manifest a new one. Closing it unlocks it.
+fn lock(folder: &Path) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    let file = File::options().create(true).append(true).open(folder.join(".manifest.lock"))?;
+    file.lock()?;
+    Ok(file)
+}

@@ -1,0 +1,79 @@
+//! Probes on one board and one thread.
+
+use super::search::Search;
+use super::store::Store;
+use super::{MissingTable, Probe, ProbeError};
+use crate::rules::{Bits, Grid, Kernel, Slice, Stones, Value};
+use crate::table::{Kind, TableError};
+
+/// The work after which a search that lacks a table gives up: some ten milliseconds of it.
+pub(super) const BUDGET: u64 = 400_000;
+
+/// The quick way to make many probes: it keeps its kernel and its working memory from one to the next.
+/// Its answers are those of [`Tablebase`](super::Tablebase), whatever it was asked before.
+pub struct Prober<'a, K: Kernel> {
+    pub(super) search: Search<'a, K>,
+}
+
+impl<'a, K: Kernel> Prober<'a, K> {
+    #[inline(always)]
+    pub(super) fn new(store: &'a Store, grid: Grid<K>) -> Self {
+        Self { search: Search::new(store, grid) }
+    }
+
+    /// The mover's value.
+    #[inline]
+    pub fn value(&mut self, stones: Stones<K::Set>) -> Result<Value, ProbeError> {
+        self.search.forget();
+        self.settle(stones, BUDGET)?.map_err(|slice| self.missing(slice, Kind::Values).into())
+    }
+
+    /// The mover's value and distance.
+    #[inline]
+    pub fn probe(&mut self, stones: Stones<K::Set>) -> Result<Probe, ProbeError> {
+        let value = self.value(stones)?;
+        Ok(Probe { value, dtc: self.dtc(stones, value)? })
+    }
+
+    /// [`Search::settle`], on the kernel's instructions.
+    #[inline]
+    pub(super) fn settle(&mut self, stones: Stones<K::Set>, budget: u64) -> Result<Result<Value, Slice>, TableError> {
+        self.search.grid.kernel.run(
+            #[inline(always)]
+            || self.search.settle(stones, budget),
+        )
+    }
+
+    /// The distance of a position whose value is known.
+    pub(super) fn dtc(&self, stones: Stones<K::Set>, value: Value) -> Result<Option<u16>, TableError> {
+        let Search { store, grid, .. } = &self.search;
+        grid.kernel.run(
+            #[inline(always)]
+            || {
+                let Some(slice) = stones.slice() else { return Ok(Some(0)) };
+                if value == Value::Draw {
+                    return Ok(None);
+                } else if grid.capturers(stones).any() {
+                    return Ok(Some(1));
+                } else if self.search.is_stuck(stones) {
+                    return Ok(Some(0));
+                }
+                let Some(table) = store.table(self.search.id(slice))? else { return Ok(None) };
+                if !table.has_distances()? {
+                    return Ok(None);
+                }
+                let outcome = store.outcome(grid, table, stones)?;
+                if outcome.value() == value {
+                    Ok(outcome.dtc())
+                } else {
+                    Err(table.damaged("its values contradict its header"))
+                }
+            },
+        )
+    }
+
+    #[cold]
+    pub(super) fn missing(&self, slice: Slice, kind: Kind) -> MissingTable {
+        MissingTable::new(self.search.id(slice), kind, self.search.store.root())
+    }
+}
