@@ -7,6 +7,7 @@ pub mod cli;
 mod index;
 mod notation;
 mod rules;
+mod solver;
 mod table;
 mod tablebase;
 
@@ -14,5 +15,6 @@ pub use notation::{Diagram, NotationError};
 pub use rules::{
     Board, Capture, Color, Point, Position, Rules, SetupError, Slice, Step, Turn, Value, perft, perft_distinct,
 };
+pub use solver::{Build, BuildError, Estimate, Job, Progress};
 pub use table::{TableError, TableFault, TableId};
 pub use tablebase::{InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Tablebase};

@@ -1,5 +1,7 @@
 //! The command line: a file a command, each with its `Args` and a `run` that takes them and the [`Options`].
 
+mod build;
+mod build_progress;
 mod completions;
 mod failure;
 mod folder;
@@ -32,6 +34,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Build the tables that are missing
+    Build(build::Args),
     /// Count the sequences of turns that follow a position
     Perft(perft::Args),
     /// Print a completion script for a shell
@@ -49,6 +53,7 @@ pub fn main() -> ExitCode {
 fn run(Cli { command, options }: Cli) -> Result<(), Failure> {
     options.start_threads()?;
     match command {
+        Command::Build(args) => build::run(args, &options),
         Command::Perft(args) => perft::run(args, &options),
         Command::Completions(args) => completions::run(args),
     }

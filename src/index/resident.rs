@@ -96,6 +96,48 @@ impl<K: Kernel> SliceIndex<K> {
         }
     }
 
+    /// Lists the position of each of some ascending entries that lie close together, with the symmetries
+    /// that fix its opponent's set.
+    #[inline(always)]
+    pub fn positions(&self, mut entries: &[u64], positions: &mut Vec<(Stones<K::Set>, u8)>) {
+        /// Listing this many entries costs as much as finding one.
+        const SPARSE: u64 = 16;
+        positions.clear();
+        let Some(&first) = entries.first() else { return };
+        let (mut row, mut number) = (Row::new(*self.rows.grid(), self.slice.mover()), self.row_of(first));
+        let mut movers = Vec::new();
+        while let Some(&first) = entries.first() {
+            while self.span(number).end <= first {
+                number += 1;
+            }
+            let (span, RowRecord { opponent, fixing, .. }) = (self.span(number), self.rows.records()[number]);
+            row.set(opponent);
+            while entries.first().is_some_and(|&first| first < span.end) {
+                let close = entries.windows(2).take_while(|two| two[1] < span.end.min(two[0] + SPARSE));
+                let (cluster, later) = entries.split_at(close.count() + 1);
+                movers.clear();
+                row.movers(
+                    self.slice.mover(),
+                    cluster[0] - span.start..cluster[cluster.len() - 1] + 1 - span.start,
+                    &mut movers,
+                );
+                positions.extend(
+                    cluster
+                        .iter()
+                        .map(|entry| (Stones { mover: movers[(entry - cluster[0]) as usize], opponent }, fixing)),
+                );
+                entries = later;
+            }
+        }
+    }
+
+    /// Hints that [`entry`](Self::entry) will soon be asked about a row.
+    #[inline(always)]
+    pub fn prefetch(&self, row: usize) {
+        self.rows.grid().kernel.prefetch(&self.offsets[row]);
+        self.rows.grid().kernel.prefetch(&self.rows.records()[row]);
+    }
+
     /// For each run of [`CHECKPOINT_SETS`] set numbers, the entry at which its rows begin.
     pub fn checkpoints(&self) -> Vec<u64> {
         let runs = sets::count(self.rows.grid().board().size(), self.slice.opponent()).div_ceil(CHECKPOINT_SETS);

@@ -42,6 +42,14 @@ impl<S: Bits> Stones<S> {
 #[derive(Debug, Clone, Copy)]
 pub struct Ties<S>([S; 4]);
 
+/// Where one side's stones point: the pairs of neighbours across which one of them can step to capture.
+/// Each axis marks the lower point of the pairs that strike upwards, and of those that strike downwards.
+#[derive(Debug, Clone, Copy)]
+pub struct Aims<S> {
+    up: [S; 4],
+    down: [S; 4],
+}
+
 /// A board and a rule set, ready for fast play.
 #[derive(Clone, Copy)]
 pub struct Grid<K: Kernel> {
@@ -114,6 +122,28 @@ impl<K: Kernel> Grid<K> {
     #[inline(always)]
     pub fn tied(&self, ties: &Ties<K::Set>) -> K::Set {
         union(|axis| ties.0[axis] | ties.0[axis] << self.geometry.strides[axis])
+    }
+
+    /// Where a side's stones point, whatever the other side holds.
+    #[inline(always)]
+    pub fn aims(&self, side: K::Set) -> Aims<K::Set> {
+        let Geometry { strides, triples, .. } = self.geometry;
+        let either = if self.rules.has_withdrawal() { self.all() } else { K::Set::NONE };
+        let one_end = |axis: usize| -> K::Set { side ^ side >> strides[axis] };
+        Aims {
+            up: array::from_fn(|axis| one_end(axis) & (side | either) & triples[axis]),
+            down: array::from_fn(|axis| one_end(axis) & (!side | either) & triples[axis] << strides[axis]),
+        }
+    }
+
+    /// The points where a stone of the other side can be captured first, while that side holds `blockers`.
+    #[inline(always)]
+    pub fn threatened(&self, aims: &Aims<K::Set>, blockers: K::Set) -> K::Set {
+        union(|axis| {
+            let stride = self.geometry.strides[axis];
+            let open = !(blockers | blockers >> stride);
+            (aims.up[axis] & open) << stride << stride | (aims.down[axis] & open) >> stride
+        })
     }
 
     /// The mover's stones that can capture.

@@ -21,7 +21,7 @@ mod value;
 pub use bits::Bits;
 pub use board::{Board, Point};
 pub use error::SetupError;
-pub use grid::{Grid, Stones, Ties};
+pub use grid::{Aims, Grid, Stones, Ties};
 pub use kernel::{Instructions, Kernel, Portable, Task};
 pub use perft::{perft, perft_distinct};
 pub use position::{Color, Position};

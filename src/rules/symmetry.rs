@@ -87,6 +87,24 @@ impl<S: Bits> Symmetries<S> {
         self.all().skip(1).fold(1, |found, symmetry| found | u8::from(self.image(symmetry, set) == set) << symmetry.0)
     }
 
+    /// Against a least opponent's set with these `fixing` symmetries: the size of the position's class, if
+    /// this mover's set makes it the canonical one.
+    #[inline(always)]
+    pub fn class_size(&self, mover: S, fixing: u8) -> Option<u32> {
+        if fixing == 1 {
+            return Some(self.count());
+        }
+        let mut unchanged = 0;
+        for symmetry in u64::from(fixing).points() {
+            let image = self.image(Symmetry(symmetry as u8), mover);
+            if image < mover {
+                return None;
+            }
+            unchanged += u32::from(image == mover);
+        }
+        Some(self.count() / unchanged)
+    }
+
     /// The position that stands for its symmetry class: the least opponent's set, then the least mover's.
     #[inline(always)]
     pub fn canonical(&self, stones: Stones<S>) -> Stones<S> {

@@ -1,0 +1,94 @@
+//! A build's progress: a bar on a terminal, and plain lines for a log.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressStyle};
+
+use super::note;
+use crate::{Board, Job, Progress, Rules};
+
+/// Off a terminal, a pair that takes long is told of this often.
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+
+pub struct Display {
+    title: String,
+    began: Instant,
+    bar: ProgressBar,
+    state: Mutex<State>,
+}
+
+struct State {
+    jobs: Vec<Job>,
+    done: usize,
+    pair_began: Instant,
+    logged: Instant,
+}
+
+impl Display {
+    pub fn new(board: Board, rules: Rules) -> Self {
+        let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}% {elapsed:>4} {msg}");
+        let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let began = Instant::now();
+        let state = Mutex::new(State { jobs: Vec::new(), done: 0, pair_began: began, logged: began });
+        Self { title: format!("{board} {rules}"), began, bar, state }
+    }
+
+    pub fn show(&self, progress: Progress<'_>) {
+        let (bar, mut state) = (&self.bar, self.state.lock().unwrap_or_else(PoisonError::into_inner));
+        match progress {
+            Progress::Planned(estimate) if estimate.jobs.is_empty() => {}
+            Progress::Planned(estimate) => {
+                state.jobs.clone_from(&estimate.jobs);
+                let (time, memory, disk) =
+                    (HumanDuration(estimate.time), DecimalBytes(estimate.memory), DecimalBytes(estimate.disk));
+                self.line(format!(
+                    "pairs to build: {}; about {time}, {memory} of memory, {disk} of disk",
+                    estimate.jobs.len()
+                ));
+            }
+            Progress::Unusable(error) => self.line(format!("{error}; it will be built again")),
+            Progress::Waiting(pair) => self.line(format!("waiting for another build to finish {pair}")),
+            Progress::Started(pair) => {
+                (state.pair_began, state.logged) = (Instant::now(), Instant::now());
+                bar.reset();
+                bar.set_length(state.jobs.iter().find(|job| job.slice == pair).map_or(0, |job| job.entries));
+                bar.set_prefix(format!("[{}/{}] {pair}", state.done + 1, state.jobs.len()));
+                bar.set_message("valuing exits");
+            }
+            Progress::Valued(entries) => bar.inc(entries),
+            Progress::Spreading(distance) => bar.set_message(format!("spreading distance {distance}")),
+            Progress::Writing => bar.set_message("writing"),
+            Progress::Finished(pair) => {
+                state.done += 1;
+                let (entries, seconds) = (HumanCount(bar.position()), state.pair_began.elapsed().as_secs_f64());
+                self.line(format!(
+                    "[{}/{}] {pair} built: {entries} entries in {seconds:.1} s",
+                    state.done,
+                    state.jobs.len()
+                ));
+            }
+            Progress::Found(pair) => {
+                state.done += 1;
+                self.line(format!("[{}/{}] {pair} was built by another build", state.done, state.jobs.len()));
+            }
+        }
+        if bar.is_hidden()
+            && matches!(progress, Progress::Valued(_) | Progress::Spreading(_))
+            && state.logged.elapsed() > LOG_INTERVAL
+        {
+            state.logged = Instant::now();
+            self.line(format!("{}: {}, {} entries so far", bar.prefix(), bar.message(), HumanCount(bar.position())));
+        }
+    }
+
+    /// Clears the bar, and gives the time that the build took.
+    pub fn finish(&self) -> Duration {
+        self.bar.finish_and_clear();
+        self.began.elapsed()
+    }
+
+    fn line(&self, text: String) {
+        self.bar.suspend(|| note(format_args!("{}: {text}", self.title)));
+    }
+}

@@ -1,0 +1,58 @@
+//! Why a build can fail.
+
+use std::io;
+
+use bytesize::ByteSize;
+
+use crate::rules::{Board, Slice};
+use crate::table::{TableError, TableId};
+
+/// Why a build stopped. The tables finished before then are kept, and the next build goes on from them.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// A side has more stones than it starts with.
+    #[error("the {board} board has no slice {slice}: a side starts with {} stones", board.stones_per_side())]
+    #[non_exhaustive]
+    NoSuchSlice {
+        /// The board.
+        board: Board,
+        /// The slice asked for.
+        slice: Slice,
+    },
+    /// The build was refused before it started.
+    #[error("the build needs {} of memory, and may use only {}", ByteSize(*needed).display().si(), ByteSize(*allowed).display().si())]
+    #[non_exhaustive]
+    Memory {
+        /// The least limit that would do, in bytes.
+        needed: u64,
+        /// The limit that was set, or else what the machine has.
+        allowed: u64,
+    },
+    /// The slice's index has more rows than the solver can number.
+    #[error("{0} is out of reach: its index has more than 2^29 rows")]
+    TooLarge(TableId),
+    /// The system refused memory.
+    #[error("cannot get {} of memory: {source}", ByteSize(*bytes).display().si())]
+    #[non_exhaustive]
+    Allocation {
+        /// The size asked for.
+        bytes: u64,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// An ending is longer than the format can say.
+    #[error("{0} has a distance above 65,535")]
+    DistanceOverflow(TableId),
+    /// The result is not the one in the project's manifest, so it was not written.
+    #[error(
+        "{0} came out differently from the project's manifest, so the memory, a smaller table or the solver is at fault"
+    )]
+    Mismatch(TableId),
+    /// A file could not be read or written.
+    #[error(transparent)]
+    Table(#[from] TableError),
+    /// The stop flag was raised.
+    #[error("the build was stopped")]
+    Stopped,
+}

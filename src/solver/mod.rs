@@ -1,0 +1,29 @@
+//! Retrograde analysis, and the plan of a build. docs/solver.md gives the method.
+
+mod build;
+mod cell;
+mod error;
+mod estimate;
+mod exits;
+mod finish;
+mod gather;
+mod known;
+mod paika;
+mod pair;
+mod plan;
+mod retrograde;
+mod search;
+mod sheet;
+mod shelf;
+mod sizes;
+mod slab;
+mod spread;
+mod watch;
+mod workspace;
+
+pub use build::Build;
+pub use error::BuildError;
+pub use estimate::{Estimate, Job};
+pub use sizes::stones_within;
+pub use slab::machine_memory;
+pub use watch::Progress;

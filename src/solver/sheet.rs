@@ -1,0 +1,157 @@
+//! A slice while it is being solved.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::BuildError;
+use super::cell::Cell;
+use super::exits::value_exits;
+use super::known::Known;
+use super::search::Search;
+use super::slab::{SharedSlab, Slab};
+use super::watch::Watch;
+use crate::index::SliceIndex;
+use crate::rules::{Kernel, Outcome, Value};
+
+/// The entries of one parallel job.
+pub const CHUNK: usize = 1 << 15;
+/// The entries that share a stamp.
+pub const PAGE: usize = 128;
+
+/// The cells of one slice.
+pub struct Sheet<K: Kernel> {
+    pub index: SliceIndex<K>,
+    cells: SharedSlab,
+    /// For each page, the low byte of the latest distance set in it, so that a thin frontier is found quickly.
+    stamps: SharedSlab,
+    /// The distances of the archived cells, sorted by entry once the slice is solved.
+    pub archive: Vec<(u64, u16)>,
+    /// How many entries each kind of cell had after the first pass.
+    census: [u64; 256],
+    /// How many entries are open.
+    pub open: u64,
+}
+
+impl<K: Kernel> Sheet<K> {
+    /// The sheet after its first pass.
+    pub fn new(index: SliceIndex<K>, known: &Known<K>, watch: &Watch<'_>) -> Result<Self, BuildError> {
+        let grid = *index.rows().grid();
+        let mut cells = Slab::new(index.entries())?;
+        let census = [const { AtomicU64::new(0) }; 256];
+        // Neighbouring chunks search alike, so each thread takes the next one rather than half of the rest.
+        cells.chunks_mut(CHUNK).enumerate().par_bridge().try_for_each_init(
+            || Search::new(grid, known),
+            |search, (chunk, cells)| {
+                grid.kernel.run(
+                    #[inline(always)]
+                    || value_exits(&index, search, (chunk * CHUNK) as u64, cells),
+                );
+                let mut counts = [0u32; 256];
+                cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
+                for (total, count) in census.iter().zip(counts).filter(|(_, count)| *count > 0) {
+                    total.fetch_add(count.into(), Relaxed);
+                }
+                watch.advance(cells.len() as u64)
+            },
+        )?;
+        let census = census.map(AtomicU64::into_inner);
+        let open = census[..=usize::from(Cell::SAFE.0)].iter().sum();
+        let stamps = Slab::new(index.entries().div_ceil(PAGE as u64))?.share();
+        Ok(Self { index, cells: cells.share(), stamps, archive: Vec::new(), census, open })
+    }
+
+    /// How many entries had one of these cells after the first pass.
+    pub fn counted(&self, cells: &[Cell]) -> u64 {
+        cells.iter().map(|cell| self.census[usize::from(cell.0)]).sum()
+    }
+
+    /// The ranges of entries of the parallel jobs.
+    pub fn chunks(&self) -> impl IndexedParallelIterator<Item = Range<u64>> + use<K> {
+        let entries = self.cells.len();
+        (0..entries.div_ceil(CHUNK))
+            .into_par_iter()
+            .with_max_len(64)
+            .map(move |chunk| (chunk * CHUNK) as u64..entries.min((chunk + 1) * CHUNK) as u64)
+    }
+
+    #[inline(always)]
+    pub fn byte(&self, entry: u64) -> &AtomicU8 {
+        &self.cells[entry as usize]
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, entry: u64) -> Cell {
+        Cell(self.byte(entry).load(Relaxed))
+    }
+
+    /// Notes that an entry was given a distance.
+    #[inline(always)]
+    pub fn stamp(&self, entry: u64, distance: u16) {
+        self.stamps[entry as usize / PAGE].store(distance as u8, Relaxed);
+    }
+
+    /// Sets a cell that no other thread writes.
+    #[inline(always)]
+    pub fn decide(&self, entry: u64, cell: Cell, distance: u16) {
+        self.byte(entry).store(cell.0, Relaxed);
+        self.stamp(entry, distance);
+    }
+
+    /// Moves a deep distance from its cells to the archive, so that their code is free for a later one.
+    pub fn put_away(&mut self, distance: u16) {
+        let codes = [Cell::win(distance), Cell::loss(distance)];
+        let found = self.chunks().flat_map_iter(|chunk| {
+            let mut entries = Vec::new();
+            self.select(chunk, Some(distance), |cell| codes.contains(&cell), &mut entries);
+            entries
+        });
+        for entry in found.collect::<Vec<u64>>() {
+            self.byte(entry).store(self.cell(entry).archived().0, Relaxed);
+            self.archive.push((entry, distance));
+        }
+    }
+
+    /// Lists the entries of a chunk whose cells are `wanted`. With a `distance`, only pages that may hold
+    /// it are read.
+    #[inline(always)]
+    pub fn select(
+        &self,
+        chunk: Range<u64>,
+        distance: Option<u16>,
+        wanted: impl Fn(Cell) -> bool,
+        found: &mut Vec<u64>,
+    ) {
+        found.clear();
+        let cells = &self.cells[chunk.start as usize..chunk.end as usize];
+        let stamps = &self.stamps[chunk.start as usize / PAGE..];
+        for ((first, page), stamp) in chunk.step_by(PAGE).zip(cells.chunks(PAGE)).zip(stamps) {
+            // The next distance may already have been stamped over this one.
+            if distance.is_some_and(|distance| stamp.load(Relaxed).wrapping_sub(distance as u8) > 1) {
+                continue;
+            }
+            let (mut places, mut count) = ([0u8; PAGE], 0);
+            for (place, cell) in page.iter().enumerate() {
+                places[count % PAGE] = place as u8;
+                count += usize::from(wanted(Cell(cell.load(Relaxed))));
+            }
+            found.extend(places[..count].iter().map(|&place| first + u64::from(place)));
+        }
+    }
+
+    /// An entry's result, once the slice is solved.
+    #[inline(always)]
+    pub fn outcome(&self, entry: u64) -> Outcome {
+        let cell = self.cell(entry);
+        let distance = match cell.distance() {
+            Cell::ARCHIVED => self.archive[self.archive.partition_point(|&(other, _)| other < entry)].1,
+            distance => distance,
+        };
+        match cell.value() {
+            Value::Loss => Outcome::Loss(distance),
+            Value::Draw => Outcome::Draw,
+            Value::Win => Outcome::Win(distance),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! A folder of tables as builds see it: what is finished, and who is working on what.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+
+use super::pair::Pair;
+use super::watch::Watch;
+use super::{BuildError, Progress};
+use crate::rules::{Board, Rules, Slice};
+use crate::table::{Kind, Manifest, Table, TableError, TableFault, TableId};
+
+/// The tables of one board and rule set in a folder.
+pub struct Shelf<'a> {
+    pub folder: &'a Path,
+    pub board: Board,
+    pub rules: Rules,
+}
+
+impl Shelf<'_> {
+    /// The pairs that must be built for the `wanted` ones to be whole, in order, and the sound tables met.
+    pub fn missing(&self, wanted: &BTreeSet<Pair>, watch: &Watch<'_>) -> Result<(Vec<Pair>, Vec<Table>), BuildError> {
+        let below = wanted.iter().flat_map(|pair| pair.below());
+        let (mut missing, mut sound) = (Vec::new(), Vec::new());
+        for pair in below.chain(wanted.iter().copied()).collect::<BTreeSet<Pair>>() {
+            watch.check()?;
+            // A pair that is only searched into needs no distances.
+            match self.finished(pair, wanted.contains(&pair), watch)? {
+                Some(tables) => sound.extend(tables),
+                None => missing.push(pair),
+            }
+        }
+        Ok((missing, sound))
+    }
+
+    /// A pair's tables, if they are all there and sound.
+    pub fn finished(
+        &self,
+        pair: Pair,
+        with_distances: bool,
+        watch: &Watch<'_>,
+    ) -> Result<Option<Vec<Table>>, BuildError> {
+        let mut tables = Vec::new();
+        for slice in pair.slices() {
+            match self.inspect(slice) {
+                Ok(table) if !with_distances || table.has_distances()? => tables.push(table),
+                Ok(_) => return Ok(None),
+                Err(error) if error.is_missing() => return Ok(None),
+                // A file from a newer release, or one that could not be read, may be perfectly good.
+                Err(error) if matches!(error.fault(), TableFault::Newer(_) | TableFault::Read(_)) => {
+                    return Err(error.into());
+                }
+                Err(error) => {
+                    watch.tell(Progress::Unusable(&error));
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(tables))
+    }
+
+    /// Takes the right to write a pair, unless another build has it. The system ends that right with the
+    /// returned file, or with the process, so a killed build leaves nothing to clear.
+    pub fn claim(&self, pair: Pair) -> Result<Option<File>, BuildError> {
+        let folder = self.id(pair.name()).folder(self.folder);
+        let path = folder.join(format!(".{}.lock", pair.name()));
+        let failed = |path: &Path, error: std::io::Error| TableError::new(path, None, TableFault::Write(error));
+        fs::create_dir_all(&folder).map_err(|error| failed(&folder, error))?;
+        let file = File::options().create(true).append(true).open(&path).map_err(|error| failed(&path, error))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(failed(&path, error).into()),
+        }
+    }
+
+    fn inspect(&self, slice: Slice) -> Result<Table, TableError> {
+        let id = self.id(slice);
+        let table = Table::open(self.folder, id)?;
+        table.check()?;
+        if Manifest::known().get(id).is_some_and(|known| known != table.summary()) {
+            let fault = TableFault::Damaged("it differs from the project's manifest".to_owned());
+            return Err(TableError::new(&id.path(self.folder, Kind::Values), Some(id), fault));
+        }
+        Ok(table)
+    }
+
+    fn id(&self, slice: Slice) -> TableId {
+        TableId::new(self.board, self.rules, slice)
+    }
+}

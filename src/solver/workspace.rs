@@ -1,0 +1,82 @@
+//! What a build keeps in memory from one pair to the next.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::known::{Known, Memo, Quiet, Solved};
+use super::pair::Pair;
+use super::plan::{Piece, Plan};
+use super::sheet::Sheet;
+use super::slab::Slab;
+use super::watch::Watch;
+use super::{BuildError, Progress, finish, retrograde};
+use crate::index::{Rows, SliceIndex};
+use crate::rules::{Grid, Kernel, Slice};
+use crate::table::{Table, TableId};
+
+pub struct Workspace<'a, K: Kernel> {
+    grid: Grid<K>,
+    folder: &'a Path,
+    plan: &'a Plan,
+    rows: BTreeMap<u32, Arc<Rows<K>>>,
+    pub known: Known<K>,
+}
+
+impl<'a, K: Kernel> Workspace<'a, K> {
+    pub fn new(grid: Grid<K>, folder: &'a Path, plan: &'a Plan) -> Self {
+        Self { grid, folder, plan, rows: BTreeMap::new(), known: Known::new() }
+    }
+
+    /// Solves and stores the pair of one step of the plan. The tables below it must be in the folder.
+    pub fn build(&mut self, step: usize, watch: &Watch<'_>) -> Result<(), BuildError> {
+        self.prepare(step, watch)?;
+        let mut sheets = Vec::new();
+        for slice in self.plan.pairs[step].slices() {
+            let index = SliceIndex::with_rows(self.rows(slice.opponent()), slice);
+            sheets.push(Sheet::new(index, &self.known, watch)?);
+        }
+        retrograde::solve(&mut sheets, watch)?;
+        watch.tell(Progress::Writing);
+        sheets.iter().try_for_each(|sheet| watch.check().and_then(|()| finish::store(self.folder, sheet)))
+    }
+
+    /// Drops what the plan does not hold at this step, and then loads every slice below its pair.
+    pub fn prepare(&mut self, step: usize, watch: &Watch<'_>) -> Result<(), BuildError> {
+        for slice in Slice::up_to(self.grid.board(), u32::MAX) {
+            if !self.plan.holds(step, Piece::Values(slice)) {
+                *self.known.slot(slice) = None;
+            }
+        }
+        self.rows.retain(|&size, _| self.plan.holds(step, Piece::Rows(size)));
+        for slice in self.plan.pairs[step].below().flat_map(Pair::slices) {
+            watch.check()?;
+            if self.known.slot(slice).is_none() {
+                self.load(slice, self.plan.holds(step, Piece::Memo(slice)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a slice's values from its table.
+    pub fn load(&mut self, slice: Slice, with_memo: bool) -> Result<(), BuildError> {
+        let table = Table::open(self.folder, TableId::new(self.grid.board(), self.grid.rules, slice))?;
+        let quiet = match table.summary().only_value() {
+            Some(value) => Quiet::Uniform(value),
+            None => {
+                let index = SliceIndex::with_rows(self.rows(slice.opponent()), slice);
+                let mut values = Slab::new(index.entries().div_ceil(4))?;
+                table.unpack_values(&mut values)?;
+                Quiet::Packed(index, values)
+            }
+        };
+        let memo = with_memo.then(|| Memo::new(self.rows(slice.opponent()), slice)).transpose()?;
+        *self.known.slot(slice) = Some(Box::new(Solved { quiet, memo }));
+        Ok(())
+    }
+
+    pub fn rows(&mut self, size: u32) -> Arc<Rows<K>> {
+        let derive = || -> Arc<Rows<K>> { Rows::new(self.grid, size, self.plan.most_against(size)).into() };
+        Arc::clone(self.rows.entry(size).or_insert_with(derive))
+    }
+}
