@@ -1,12 +1,19 @@
 //! The command line: a file a command, each with its `Args` and a `run` that takes them and the [`Options`].
 
+mod answer;
+mod batch;
 mod build;
 mod build_progress;
 mod completions;
 mod failure;
 mod folder;
+mod json;
+mod lines;
 mod options;
 mod perft;
+mod probe;
+mod remedy;
+mod report;
 
 use std::process::ExitCode;
 
@@ -36,6 +43,8 @@ struct Cli {
 enum Command {
     /// Build the tables that are missing
     Build(build::Args),
+    /// Give a position's value and rank its turns, or do so for a file of positions
+    Probe(probe::Args),
     /// Count the sequences of turns that follow a position
     Perft(perft::Args),
     /// Print a completion script for a shell
@@ -55,6 +64,7 @@ fn run(Cli { command, options }: Cli) -> Result<(), Failure> {
     match command {
         Command::Build(args) => build::run(args, &options),
         Command::Perft(args) => perft::run(args, &options),
+        Command::Probe(args) => probe::run(args, &options),
         Command::Completions(args) => completions::run(args),
     }
 }

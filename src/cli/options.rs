@@ -3,9 +3,11 @@
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
+use bytesize::ByteSize;
+
 use super::{Failure, folder};
 use crate::notation::read_position;
-use crate::{Board, Position, Rules};
+use crate::{Board, Position, Rules, Tablebase};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
@@ -43,6 +45,13 @@ impl Options {
         folder::resolve(self.tables.as_deref())
     }
 
+    /// The tables, with a cache that leaves half of `--memory` for everything else.
+    pub fn tablebase(&self) -> Result<Tablebase, Failure> {
+        let half = self.memory.and_then(|bytes| usize::try_from(bytes / 2).ok());
+        let cache = half.unwrap_or(Tablebase::DEFAULT_CACHE_BYTES);
+        Tablebase::with_cache(self.folder()?, cache).map_err(Failure::failed)
+    }
+
     /// Reads a position, which an unquoted command line has broken into words.
     pub fn position(&self, words: &[String]) -> Result<Position, Failure> {
         Ok(read_position(&words.join(" "), self.board, Some(self.rules))?)
@@ -71,5 +80,5 @@ fn thread_count(text: &str) -> Result<NonZeroU16, &'static str> {
 }
 
 fn bytes(text: &str) -> Result<u64, &'static str> {
-    parse_size::parse_size(text).ok().filter(|&bytes| bytes > 0).ok_or("give a size such as 4G or 512MiB")
+    text.parse().ok().map(|ByteSize(bytes)| bytes).filter(|&bytes| bytes > 0).ok_or("give a size such as 4G or 512MiB")
 }

@@ -2,5 +2,8 @@
 
 #![cfg(feature = "cli")]
 
+mod batch;
+mod folders;
 mod frame;
+mod probe;
 mod support;

@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::thread;
+use std::sync::OnceLock;
+use std::{fs, thread};
 
 use tempfile::TempDir;
 
@@ -13,6 +14,29 @@ pub struct Sandbox(TempDir);
 impl Sandbox {
     pub fn new() -> Self {
         Self(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap())
+    }
+
+    /// A sandbox whose tables are sivy's and dimy's up to 4 stones. They are its own copy, to damage at will.
+    pub fn with_tables() -> Self {
+        static FILES: OnceLock<Vec<(PathBuf, Vec<u8>)>> = OnceLock::new();
+        let files = FILES.get_or_init(|| {
+            let source = Self::new();
+            for board in ["sivy", "dimy"] {
+                source.run(&["build", "--board", board, "--stones", "4"]).exits(0);
+            }
+            let folders = ["9x5/standard", "5x5/standard"].map(|folder| source.tables().join(folder));
+            let tables = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+            let paths = tables.map(|entry| entry.unwrap().path()).chain([source.tables().join("manifest.tsv")]);
+            let relative = |path: &Path| path.strip_prefix(source.tables()).unwrap().to_owned();
+            paths.filter(|path| path.is_file()).map(|path| (relative(&path), fs::read(path).unwrap())).collect()
+        });
+        let sandbox = Self::new();
+        for (path, bytes) in files {
+            let path = sandbox.tables().join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, bytes).unwrap();
+        }
+        sandbox
     }
 
     pub fn path(&self) -> &Path {

@@ -1,0 +1,156 @@
+//! `probe --batch`: a position a line in, an answer a line out.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::answer::{self, Answer, value_name};
+use super::lines::{LONGEST_LINE, Line, Lines};
+use super::remedy::{Remedy, damaged};
+use super::{Failure, Options, Status, json, note};
+use crate::notation::read_position;
+use crate::{MissingTable, Position, Probe, TableError, Tablebase};
+
+/// The lines that a thread takes at a time.
+const PIECE_LINES: usize = 256;
+
+/// Why a line has no value.
+enum Fault {
+    Unreadable(String),
+    Missing(Position, MissingTable),
+    Damaged(Position, TableError),
+}
+
+/// Faults, each with its line's number.
+type Faults = Vec<(u64, Fault)>;
+
+pub fn run(file: &Path, as_json: bool, options: &Options) -> Result<(), Failure> {
+    let is_stdin = file == Path::new("-");
+    let name = if is_stdin { "standard input".to_owned() } else { file.display().to_string() };
+    let unreadable = |error| Failure::usage(format_args!("cannot read {name}: {error}"));
+    let input: Box<dyn Read> =
+        if is_stdin { Box::new(io::stdin().lock()) } else { Box::new(File::open(file).map_err(unreadable)?) };
+    let batch = Batch { tables: options.tablebase()?, options, as_json };
+    let mut log = Log { options, status: None, helped: HashSet::new() };
+    let (mut lines, mut out) = (Lines::new(input), BufWriter::with_capacity(1 << 16, io::stdout().lock()));
+    while let Some(lines) = lines.read().map_err(unreadable)? {
+        // One object can run to many megabytes, so JSON is written as it comes.
+        if as_json || lines.len() <= PIECE_LINES {
+            log.add(batch.answer_all(&lines, &mut out)?);
+        } else {
+            let pieces = lines.par_chunks(PIECE_LINES).map(|lines| {
+                let mut text = Vec::with_capacity(48 * lines.len());
+                batch.answer_all(lines, &mut text).map(|faults| (text, faults))
+            });
+            for (text, faults) in pieces.collect::<io::Result<Vec<_>>>()? {
+                out.write_all(&text)?;
+                log.add(faults);
+            }
+        }
+        // The next read may wait for a program that is waiting for these answers.
+        out.flush()?;
+    }
+    log.status.map_or(Ok(()), |status| Err(Failure::silent(status)))
+}
+
+struct Batch<'a> {
+    tables: Tablebase,
+    options: &'a Options,
+    as_json: bool,
+}
+
+impl Batch<'_> {
+    fn answer_all(&self, lines: &[Line<'_>], out: &mut impl Write) -> io::Result<Faults> {
+        let mut faults = Vec::new();
+        for line in lines {
+            let fault = match self.read(line) {
+                Ok(position) => self.answer(position, out)?,
+                Err(cause) => Some(Fault::Unreadable(cause)),
+            };
+            match &fault {
+                Some(Fault::Unreadable(cause)) => self.write_error(None, cause, out)?,
+                Some(Fault::Damaged(position, error)) => self.write_error(Some(*position), &error.to_string(), out)?,
+                Some(Fault::Missing(..)) | None => {}
+            }
+            faults.extend(fault.map(|fault| (line.number, fault)));
+        }
+        Ok(faults)
+    }
+
+    fn read(&self, line: &Line<'_>) -> Result<Position, String> {
+        let text = line.text.ok_or_else(|| format!("the line is too long: over {LONGEST_LINE} bytes"))?;
+        read_position(text, self.options.board, Some(self.options.rules)).map_err(|error| error.to_string())
+    }
+
+    /// Writes the position's line, unless a table is damaged.
+    fn answer(&self, position: Position, out: &mut impl Write) -> io::Result<Option<Fault>> {
+        let (tables, rules) = (&self.tables, self.options.rules);
+        let written = if self.as_json {
+            Answer::new(tables, position, rules, false)
+                .map(|answer| json::write_answer(out, &answer).map(|()| answer.probe))
+        } else {
+            answer::probe(tables, &position, rules)
+                .map(|probe| write_row(out, &position, probe.as_ref().ok()).map(|()| probe))
+        };
+        Ok(match written {
+            Ok(probe) => probe?.err().map(|table| Fault::Missing(position, table)),
+            Err(error) => Some(Fault::Damaged(position, error)),
+        })
+    }
+
+    fn write_error(&self, position: Option<Position>, cause: &str, out: &mut impl Write) -> io::Result<()> {
+        match position {
+            _ if self.as_json => json::write_error(out, position, cause),
+            Some(position) => writeln!(out, "{position}\terror\t-"),
+            None => writeln!(out, "-\terror\t-"),
+        }
+    }
+}
+
+fn write_row(out: &mut impl Write, position: &Position, probe: Option<&Probe>) -> io::Result<()> {
+    let value = value_name(probe.map(|probe| probe.value));
+    match probe.and_then(|probe| probe.dtc) {
+        Some(dtc) => writeln!(out, "{position}\t{value}\t{dtc}"),
+        None => writeln!(out, "{position}\t{value}\t-"),
+    }
+}
+
+/// Tells of faults on standard error, and keeps the lowest status.
+struct Log<'a> {
+    options: &'a Options,
+    status: Option<Status>,
+    /// The files for which a command has been given.
+    helped: HashSet<PathBuf>,
+}
+
+impl Log<'_> {
+    fn add(&mut self, faults: Faults) {
+        let mut messages = Vec::new();
+        for (number, fault) in faults {
+            let (status, cause, help) = match fault {
+                Fault::Unreadable(cause) => (Status::Usage, cause, None),
+                Fault::Missing(position, table) => {
+                    let help = || Remedy::new(&position, self.options).help(self.options);
+                    (Status::Missing, table.to_string(), self.helped.insert(table.path()).then(help))
+                }
+                Fault::Damaged(_, error) => {
+                    let help = || damaged(&error, self.options).help.pop();
+                    (
+                        Status::Failed,
+                        error.to_string(),
+                        self.helped.insert(error.path().to_owned()).then(help).flatten(),
+                    )
+                }
+            };
+            self.status = Some(self.status.map_or(status, |lowest| lowest.min(status)));
+            messages.push(format!("error: line {number}: {cause}"));
+            messages.extend(help.map(|help| format!("help: {help}")));
+        }
+        if !messages.is_empty() {
+            note(messages.join("\n"));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What to build when a table is missing or damaged.
+
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use rustc_hash::FxHashSet;
+
+use super::{Failure, Options, build};
+use crate::rules::{Grid, Portable, Stones};
+use crate::solver::machine_memory;
+use crate::{Board, Build, Position, Slice, TableError, TableFault, TableId};
+
+/// A build that would take longer than this is not offered.
+const LONGEST_BUILD: Duration = Duration::from_secs(24 * 60 * 60);
+/// After this many positions, captures are no longer followed to see how few tables would do.
+const MOST_FOLLOWED: usize = 5_000;
+
+/// The slices to build for a position: with all below them, they settle it, its turns and its best line.
+pub struct Remedy {
+    board: Board,
+    slices: Vec<Slice>,
+}
+
+impl Remedy {
+    /// Captures are forced, so a position that has one needs only the tables where they end.
+    pub fn new(position: &Position, options: &Options) -> Self {
+        let grid = Grid::new(Portable::<u128>::default(), position.board(), options.rules);
+        let (mut open, mut met) = (vec![position.stones::<u128>()], FxHashSet::<Stones<u128>>::default());
+        let mut slices: Vec<Slice> = Vec::new();
+        while let Some(stones) = open.pop() {
+            let pair = stones.slice().map(|slice| slice.min(slice.reversed()));
+            let Some(pair) = pair.filter(|&pair| !slices.iter().any(|&other| covers(other, pair))) else { continue };
+            if grid.is_quiet(stones) || met.len() > MOST_FOLLOWED {
+                slices.retain(|&other| !covers(pair, other));
+                slices.push(pair);
+            } else {
+                let ControlFlow::<Infallible>::Continue(()) = grid.successors(stones, |next| {
+                    open.extend(met.insert(next).then_some(next));
+                    ControlFlow::Continue(())
+                });
+            }
+        }
+        slices.sort();
+        Self { board: position.board(), slices }
+    }
+
+    /// The build, unless this machine has too little memory for it or would need more than a day.
+    pub fn within_reach(&self, options: &Options) -> Result<Option<Build<'static>>, Failure> {
+        let build = build::limited(&options.folder()?, self.board, options);
+        let build = self.slices.iter().fold(build, |build, &slice| build.slice(slice));
+        let estimate = build.estimate()?;
+        Ok((estimate.least_memory <= machine_memory() && estimate.time <= LONGEST_BUILD).then_some(build))
+    }
+
+    /// The command that builds the slices, or why there is none.
+    pub fn help(&self, options: &Options) -> String {
+        let names = || self.slices.iter().map(Slice::to_string);
+        // If the estimate fails, so will the command, and it will say why.
+        if let Ok(None) = self.within_reach(options) {
+            return format!(
+                "building the tables up to {} is out of reach: it needs more memory than this machine has, or more than a day",
+                names().collect::<Vec<_>>().join(" and ")
+            );
+        }
+        let arguments = names().map(|name| format!("--slice {name}")).collect::<Vec<_>>().join(" ");
+        format!("build what is missing with `{}`", options.command("build", self.board, options.rules, &arguments))
+    }
+}
+
+/// Whether building one pair builds another. Each is named by its slice with the stronger mover.
+fn covers(pair: Slice, other: Slice) -> bool {
+    pair.mover() >= other.mover() && pair.opponent() >= other.opponent()
+}
+
+/// A table that cannot be used, with the command that replaces it where that would help.
+pub fn damaged(error: &TableError, options: &Options) -> Failure {
+    let failure = Failure::failed(error);
+    match (error.table(), error.fault()) {
+        (None, _) | (_, TableFault::Read(_) | TableFault::Write(_) | TableFault::Newer(_)) => failure,
+        (Some(TableId { board, rules, slice }), _) => {
+            let command = options.command("build", board, rules, &format!("--slice {slice}"));
+            failure.help(format_args!("rebuild it with `{command}`"))
+        }
+    }
+}

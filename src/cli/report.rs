@@ -1,0 +1,91 @@
+//! An answer for a person to read.
+
+use std::io::{self, Write};
+
+use super::answer::{Answer, value_name};
+use crate::{Color, Line, LineEnd, Position, RankedTurn, Rules, Value};
+
+/// A longer turn runs over its column, so that one chain does not push all the others apart.
+const WIDEST_TURN_COLUMN: usize = 40;
+
+pub fn write(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
+    let Answer { position, rules, turns, .. } = answer;
+    writeln!(out, "{}\n\nposition  {position}", position.diagram())?;
+    if *rules != Rules::default() {
+        writeln!(out, "rules     {rules}")?;
+    }
+    match answer.value() {
+        Some(value @ (Value::Win | Value::Loss)) => writeln!(out, "value     {value} for {}", position.side_to_move())?,
+        value => writeln!(out, "value     {}", value_name(value))?,
+    }
+    match (answer.value(), answer.dtc()) {
+        (_, Some(0)) => return writeln!(out, "dtc       0\n\n{}.", ending(position)),
+        (_, Some(dtc)) => writeln!(out, "dtc       {dtc} (turns until a capture or a block, with best play)")?,
+        (Some(Value::Win | Value::Loss), None) => writeln!(out, "dtc       not installed")?,
+        _ => {}
+    }
+    writeln!(out, "\n{}", summary(turns))?;
+    write_turns(out, turns, |_| String::new())?;
+    answer.line.as_ref().map_or(Ok(()), |line| write_line(out, position, line))
+}
+
+/// `12 turns, best first: 1 win, 11 draws`.
+fn summary(turns: &[RankedTurn]) -> String {
+    let counts = turns.chunk_by(|one, other| one.value == other.value).map(|alike| {
+        let plural = match (alike.len(), alike[0].value) {
+            (1, _) | (_, None) => "",
+            (_, Some(Value::Loss)) => "es",
+            _ => "s",
+        };
+        format!("{} {}{plural}", alike.len(), value_name(alike[0].value))
+    });
+    match turns.len() {
+        1 => "The only turn:".to_owned(),
+        all => format!("{all} turns, best first ({}):", counts.collect::<Vec<_>>().join(", ")),
+    }
+}
+
+fn write_line(out: &mut impl Write, start: &Position, line: &Line) -> io::Result<()> {
+    let last = line.turns.last().map_or(*start, |ranked| ranked.turn.after());
+    writeln!(out, "\nBest play:")?;
+    // Numbered as in a game record, where a number covers a turn of each side.
+    let first = usize::from(start.side_to_move() == Color::Black);
+    let number = |at: usize| format!("{:>3}{:<4}", (first + at) / 2 + 1, [".", "..."][(first + at) % 2]);
+    if !line.turns.is_empty() {
+        write_turns(out, &line.turns, number)?;
+    }
+    match &line.end {
+        LineEnd::GameOver => writeln!(out, "{}.", ending(&last)),
+        LineEnd::Repetition => writeln!(out, "The position repeats: a draw."),
+        LineEnd::Missing(table) => writeln!(out, "The line stops here: {table}."),
+    }
+}
+
+/// A table of turns, each after a label. The labels must be equally wide.
+fn write_turns(out: &mut impl Write, turns: &[RankedTurn], label: impl Fn(usize) -> String) -> io::Result<()> {
+    let names: Vec<String> = turns.iter().map(|ranked| ranked.turn.to_string()).collect();
+    let width = names.iter().map(String::len).max().unwrap_or(0).min(WIDEST_TURN_COLUMN);
+    writeln!(out, "  {:indent$}{:width$}  value    dtc", "", "turn", indent = label(0).len())?;
+    for (at, (ranked, name)) in turns.iter().zip(names).enumerate() {
+        let dtc = ranked.dtc.map_or_else(|| "-".to_owned(), |dtc| dtc.to_string());
+        write!(out, "  {}{name:width$}  {:7} {dtc:>4}", label(at), value_name(ranked.value))?;
+        for (count, point) in ranked.turn.captured().enumerate() {
+            write!(out, "{} {point}", if count == 0 { "  takes" } else { "" })?;
+        }
+        match (ranked.sacrifice, ranked.turn.is_capture()) {
+            (true, true) => writeln!(out, ", allows a capture")?,
+            (true, false) => writeln!(out, "  sacrifice")?,
+            (false, _) => writeln!(out)?,
+        }
+    }
+    Ok(())
+}
+
+/// Why a finished game is over.
+fn ending(position: &Position) -> String {
+    let mover = position.side_to_move();
+    match [mover, !mover].into_iter().find(|&color| position.count(color) == 0) {
+        Some(loser) => format!("{loser} has no stone left: {} has won", !loser),
+        None => format!("{mover} is blocked: {} has won", !mover),
+    }
+}

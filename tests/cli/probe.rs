@@ -1,0 +1,160 @@
+//! `probe` of one position.
+
+use std::{fs, io};
+
+use fanorona::{Position, Rules};
+use serde_json::{Value as Json, json};
+
+use crate::support::{Run, Sandbox};
+
+/// From the reference figures: a loss with dtc 6, and a draw.
+pub const LOST: &str = "7W1/5B3/9/9/9 w";
+pub const DRAWN: &str = "9/9/5B3/3W5/9 w";
+/// Quiet, with a stone more than the shared tables have.
+pub const BEYOND: &str = "BB3/5/5/5/2WWW w";
+
+fn object(run: &Run) -> Json {
+    assert_eq!(run.stdout.lines().count(), 1);
+    serde_json::from_str(&run.stdout).unwrap()
+}
+
+#[test]
+fn the_report_has_the_board_the_value_and_every_turn() {
+    let position: Position = LOST.parse().unwrap();
+    let mut run = Sandbox::with_tables().run(&["probe", LOST]).exits(0).prints(&position.diagram().to_string());
+    for turn in position.turns(Rules::Standard) {
+        run = run.prints(&format!("\n  {turn} "));
+    }
+    assert_eq!(run.prints("value     loss for White\ndtc       6 ").stderr, "");
+}
+
+#[test]
+fn json_ranks_the_turns_and_agrees_with_their_positions() {
+    let sandbox = Sandbox::with_tables();
+    let answer = object(&sandbox.run(&["probe", "--json", "7w1/5b3/9/9/9_w"]).exits(0));
+    let moves = answer["moves"].as_array().unwrap();
+    assert_eq!(answer, json!({"fen": LOST, "value": "loss", "dtc": 6, "dte": null, "moves": moves}));
+    assert_eq!(moves[0]["dtc"], 5);
+    assert!(moves.is_sorted_by_key(|turn| -turn["dtc"].as_i64().unwrap()));
+    for turn in moves {
+        let next = object(&sandbox.run(&["probe", "--json", turn["fen"].as_str().unwrap()]));
+        assert_eq!((&turn["value"], &next["value"], &turn["dtc"]), (&json!("loss"), &json!("win"), &next["dtc"]));
+        assert_eq!(turn["sacrifice"], next["moves"][0]["captures"] != json!([]));
+    }
+}
+
+#[test]
+fn a_game_that_ends_at_once_needs_no_table() {
+    let sandbox = Sandbox::new();
+    let turn = json!({"move": "a1-b1A", "fen": "5/5/5/5/1W3 b", "captures": ["c1", "d1"], "sacrifice": false,
+        "value": "win", "dtc": 0, "dte": null});
+    assert_eq!(object(&sandbox.run(&["probe", "5/5/5/5/W1BB1 w", "--json"]).exits(0))["moves"], json!([turn]));
+    sandbox.run(&["probe", "9/4W4/9/9/9 b"]).exits(0).prints("loss for Black").prints("Black has no stone left");
+    sandbox.run(&["probe", "9/4W4/9/9/9 w", "--line"]).exits(0).prints("win for White");
+    sandbox.run(&["probe", "WB3 w"]).exits(0).prints("White is blocked");
+    assert!(!sandbox.tables().exists());
+}
+
+#[test]
+fn a_line_runs_to_the_end_or_a_repetition() {
+    let sandbox = Sandbox::with_tables();
+    for (start, end) in [(LOST, "game-over"), (DRAWN, "repetition")] {
+        let answer = object(&sandbox.run(&["probe", start, "--line", "--json"]).exits(0));
+        assert_eq!(answer["line_end"], end);
+        let mut passed: Vec<Position> = vec![start.parse().unwrap()];
+        for turn in answer["line"].as_array().unwrap() {
+            let played = passed.last().unwrap().read_turn(turn["move"].as_str().unwrap(), Rules::Standard);
+            passed.push(played.unwrap().after());
+        }
+        let last = passed.pop().unwrap();
+        assert!(if start == LOST { passed.len() == 6 && last.slice().is_none() } else { passed.contains(&last) });
+    }
+    sandbox.run(&["probe", LOST, "--line"]).exits(0).prints("3... ").prints("Black has won");
+    sandbox.run(&["probe", DRAWN, "--line"]).exits(0).prints("The position repeats");
+}
+
+#[test]
+fn an_unknown_value_exits_3_and_still_lists_the_turns() {
+    let sandbox = Sandbox::with_tables();
+    let run = sandbox.run(&["probe", BEYOND]).exits(3).prints("value     unknown").prints("c1-b1");
+    run.says(sandbox.tables().to_str().unwrap()).says("`fanorona build --board dimy --slice 3v2`");
+    let answer = object(&sandbox.run(&["probe", BEYOND, "--json"]).exits(3));
+    assert_eq!((&answer["value"], &answer["dtc"]), (&json!("unknown"), &Json::Null));
+    sandbox.run(&["probe", LOST, "--rules", "forced-chain"]).exits(3).says("--rules forced-chain --slice 1v1");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_command_in_the_message_builds_what_was_missing() {
+    // The second has a capture, so it needs smaller tables than its own.
+    for position in [BEYOND, "B3B/5/2B2/5/W2WW w"] {
+        let sandbox = Sandbox::new();
+        let probe = ["probe", position, "--rules", "single-capture", "--tables", "l'été $HOME/mes tables"];
+        let message = sandbox.run(&probe).exits(3).stderr;
+        let command = message.split('`').nth(1).unwrap().replacen("fanorona", r#""$0""#, 1);
+        Run::of(sandbox.program("sh").args(["-c", &command, env!("CARGO_BIN_EXE_fanorona")])).exits(0);
+        assert_eq!(sandbox.run(&probe).exits(0).stderr, "");
+    }
+}
+
+#[test]
+fn build_makes_the_missing_tables_first() {
+    let sandbox = Sandbox::new();
+    assert_eq!(object(&sandbox.run(&["probe", LOST, "--build", "--json"]).exits(0))["dtc"], 6);
+    assert_eq!(sandbox.run(&["probe", LOST, "--build"]).exits(0).stderr, "");
+}
+
+#[test]
+fn a_build_that_is_out_of_reach_is_neither_offered_nor_begun() {
+    let sandbox = Sandbox::new();
+    for args in [&["probe", "start"][..], &["probe", "start", "--build", "--board", "catat"]] {
+        let run = sandbox.run(args).exits(3).prints("5 turns").says("out of reach");
+        assert!(!run.stderr.contains("fanorona build") && !sandbox.tables().exists());
+    }
+}
+
+#[test]
+fn values_alone_are_enough() {
+    let sandbox = Sandbox::with_tables();
+    fs::remove_file(sandbox.tables().join("9x5/standard/1v1.dtc")).unwrap();
+    let run = sandbox.run(&["probe", LOST, "--line"]).exits(0).prints("loss for White").prints("not installed");
+    run.prints("The line stops here").says("--slice 1v1");
+    sandbox.run(&["probe", LOST, "--build"]).exits(0).prints("dtc       6");
+}
+
+#[test]
+fn a_damaged_table_exits_1_with_no_value() {
+    let sandbox = Sandbox::with_tables();
+    let file = sandbox.tables().join("9x5/standard/1v1.wdl");
+    let bytes = fs::read(&file).unwrap();
+    fs::write(&file, &bytes[..bytes.len() - 9]).unwrap();
+    let run = sandbox.run(&["probe", LOST]).exits(1).says("1v1.wdl is cut short").says("--board sivy --slice 1v1");
+    assert_eq!(run.stdout, "");
+    sandbox.run(&["probe", LOST, "--build"]).exits(0).prints("loss for White");
+}
+
+#[test]
+fn bad_input_exits_2() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["probe", ""]).exits(2).says("nothing given");
+    sandbox.run(&["probe", "3WX4/W8/9/2B6/1B1B5 w", "--json"]).exits(2).says("an unknown letter, X, in row 5");
+    sandbox.run(&["probe"]).exits(2).says("POSITION");
+    sandbox.run(&["probe", LOST, "--batch", "-"]).exits(2).says("--batch");
+}
+
+#[test]
+fn thousands_of_turns_are_all_listed() {
+    let run = Sandbox::new().run(&["probe", "--json", "BB2BWBWB/2BB1BW1B/B2B3B1/BB2B1B1W/WBB1BBBWB w"]);
+    assert_eq!(object(&run)["moves"].as_array().unwrap().len(), 14_811);
+}
+
+#[test]
+fn a_closed_output_ends_quietly() {
+    let sandbox = Sandbox::with_tables();
+    fs::write(sandbox.path().join("list"), LOST).unwrap();
+    for args in [["probe", LOST, "--line"], ["probe", LOST, "--json"], ["probe", "--batch", "list"]] {
+        let (reader, writer) = io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(Run::of(sandbox.command(&args).stdout(writer)).exits(0).stderr, "");
+    }
+}
