@@ -31,7 +31,7 @@ Exit status:
 
 /// Perfect play for Fanorona: builds endgame tables and looks positions up in them
 #[derive(Parser)]
-#[command(name = "fanorona", version, after_help = EXIT_STATUSES)]
+#[command(name = "fanorona", bin_name = "fanorona", version, after_help = EXIT_STATUSES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

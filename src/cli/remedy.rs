@@ -7,12 +7,15 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::{Failure, Options, build};
+use crate::index::sets;
 use crate::rules::{Grid, Portable, Stones};
 use crate::solver::machine_memory;
 use crate::{Board, Build, Position, Slice, TableError, TableFault, TableId};
 
 /// A build that would take longer than this is not offered.
 const LONGEST_BUILD: Duration = Duration::from_secs(24 * 60 * 60);
+/// With more placings of one side's stones, a build is out of reach, and estimating it would take seconds.
+const MOST_SETS: u64 = 1 << 36;
 /// After this many positions, captures are no longer followed to see how few tables would do.
 const MOST_FOLLOWED: usize = 5_000;
 
@@ -47,6 +50,9 @@ impl Remedy {
 
     /// The build, unless this machine has too little memory for it or would need more than a day.
     pub fn within_reach(&self, options: &Options) -> Result<Option<Build<'static>>, Failure> {
+        if self.slices.iter().any(|slice| sets::count(self.board.size(), slice.mover()) > MOST_SETS) {
+            return Ok(None);
+        }
         let build = build::limited(&options.folder()?, self.board, options);
         let build = self.slices.iter().fold(build, |build, &slice| build.slice(slice));
         let estimate = build.estimate()?;
@@ -59,7 +65,8 @@ impl Remedy {
         // If the estimate fails, so will the command, and it will say why.
         if let Ok(None) = self.within_reach(options) {
             return format!(
-                "building the tables up to {} is out of reach: it needs more memory than this machine has, or more than a day",
+                "building the tables up to {} is out of reach: it needs more memory than this machine has, \
+                 or more than a day",
                 names().collect::<Vec<_>>().join(" and ")
             );
         }

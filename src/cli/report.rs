@@ -5,9 +5,6 @@ use std::io::{self, Write};
 use super::answer::{Answer, value_name};
 use crate::{Color, Line, LineEnd, Position, RankedTurn, Rules, Value};
 
-/// A longer turn runs over its column, so that one chain does not push all the others apart.
-const WIDEST_TURN_COLUMN: usize = 40;
-
 pub fn write(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
     let Answer { position, rules, turns, .. } = answer;
     writeln!(out, "{}\n\nposition  {position}", position.diagram())?;
@@ -64,7 +61,7 @@ fn write_line(out: &mut impl Write, start: &Position, line: &Line) -> io::Result
 /// A table of turns, each after a label. The labels must be equally wide.
 fn write_turns(out: &mut impl Write, turns: &[RankedTurn], label: impl Fn(usize) -> String) -> io::Result<()> {
     let names: Vec<String> = turns.iter().map(|ranked| ranked.turn.to_string()).collect();
-    let width = names.iter().map(String::len).max().unwrap_or(0).min(WIDEST_TURN_COLUMN);
+    let width = names.iter().map(String::len).max().unwrap_or(0);
     writeln!(out, "  {:indent$}{:width$}  value    dtc", "", "turn", indent = label(0).len())?;
     for (at, (ranked, name)) in turns.iter().zip(names).enumerate() {
         let dtc = ranked.dtc.map_or_else(|| "-".to_owned(), |dtc| dtc.to_string());

@@ -93,7 +93,7 @@ fn divide(line: &str) -> (&str, &str) {
         return (earlier, last);
     }
     // Where points stand apart, a stone of the last row looks like a side.
-    let points_stand_apart = earlier.split('/').any(|row| row.trim_ascii().contains(' '));
+    let points_stand_apart = earlier.contains(' ') && earlier.split('/').any(|row| row.trim_ascii().contains(' '));
     line.split_at(if points_stand_apart {
         sides(last).last().filter(|&at| words(&line[at..]).all(|word| word != ".")).unwrap_or(line.len())
     } else {

@@ -41,18 +41,21 @@ pub fn write(position: &Position) -> String {
 /// Reads rows that are divided by slashes, or else by spaces.
 pub fn read(placement: &str, order: Order, side: Color) -> Result<Position, NotationError> {
     let placement = placement.trim_end_matches([' ', ',', ';']);
-    let divider = if placement.contains('/') { '/' } else { ' ' };
-    let texts = || placement.split(divider).filter(|text| divider == '/' || !text.is_empty()).map(str::trim_ascii);
-    let count = texts().count();
-    let number = |at: usize| if order == Order::TopFirst { count - at } else { at + 1 };
+    let slashes = placement.bytes().filter(|&byte| byte == b'/').count();
+    let (divider, count) = if slashes > 0 {
+        ('/', slashes + 1)
+    } else {
+        (' ', placement.split(' ').filter(|text| !text.is_empty()).count())
+    };
+    let texts = placement.split([divider]).filter(|text| slashes > 0 || !text.is_empty());
     let mut rows = Vec::with_capacity(count);
-    for (at, text) in texts().enumerate() {
-        rows.push(Row::read(text, number(at))?);
+    for (at, text) in texts.enumerate() {
+        rows.push(Row::read(text.trim_ascii(), if order == Order::TopFirst { count - at } else { at + 1 })?);
     }
     if divider == ' ' && count > 1 && rows.iter().any(|row| row.points == 1) {
         return Err(unreadable!("the rows cannot be told apart: put / or a line break between them"));
     }
-    if placement.contains(['P', 'p']) && placement.contains(['W', 'w', 'B', 'b']) {
+    if placement.as_bytes().iter().any(|byte| matches!(byte, b'P' | b'p')) && placement.contains(['W', 'w', 'B', 'b']) {
         return Err(unreadable!("the rows mix two sets of letters: use W and B, or P for White and p for Black"));
     }
     let board = board_of(&rows)?;
@@ -103,7 +106,9 @@ struct Row {
 impl Row {
     /// `11` may be two empty points or eleven. The readings differ by nine points, so only one is odd.
     fn read(text: &str, number: usize) -> Result<Self, NotationError> {
-        if text.contains(' ') && text.split(' ').any(|word| word.len() > 1 && word.parse::<u8>().is_err()) {
+        if text.bytes().any(|byte| byte == b' ')
+            && text.split(' ').any(|word| word.len() > 1 && word.parse::<u8>().is_err())
+        {
             Self::scan(text, number, true)?;
             return Err(unreadable!("a space inside row {number}: {}", excerpt(text)));
         }
