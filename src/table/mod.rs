@@ -7,12 +7,16 @@ mod codec;
 mod distances;
 mod error;
 mod file;
+#[cfg(any(test, feature = "internals"))]
+pub mod forge;
 mod header;
 mod id;
 mod manifest;
 mod reader;
 mod staged;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub use codec::packed_value;
