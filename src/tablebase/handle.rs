@@ -13,7 +13,7 @@ use crate::table::{TableError, TableFault};
 /// A table is opened when a probe first needs it, so one that is built later is found, and a damaged
 /// one fails only the probes that need it.
 pub struct Tablebase {
-    store: Store,
+    pub(super) store: Store,
     instructions: Instructions,
 }
 

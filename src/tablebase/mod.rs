@@ -12,6 +12,8 @@ mod prober;
 mod ranking;
 mod search;
 mod store;
+#[cfg(test)]
+mod tests;
 
 pub use answer::{MissingTable, Probe, ProbeError};
 pub use folder::{InstalledTable, root_of};
