@@ -18,3 +18,10 @@ pub use rules::{
 pub use solver::{Build, BuildError, Estimate, Job, Progress};
 pub use table::{TableError, TableFault, TableId};
 pub use tablebase::{InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Tablebase};
+
+/// What the fuzzers need of the internals. Nothing here is promised.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::table::forge::{forge, read_whole};
+}

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use zstd::bulk::Compressor;
+use zstd::zstd_safe::{CParameter, Strategy};
 
 use super::header::{BLOCK_CHECKPOINTS, Header, Seal};
 use super::staged::Staged;
@@ -14,8 +15,12 @@ use crate::rules::Outcome;
 
 /// A block holds two to this power of entries. Larger blocks compress better, and make a cold probe slower.
 const BLOCK_BITS: u8 = 15;
-const VALUES_LEVEL: i32 = 7;
-const DISTANCES_LEVEL: i32 = 5;
+/// Distances are up to four times as many bytes as values, so they get the quicker search for matches.
+const VALUES_STRATEGY: Strategy = Strategy::ZSTD_lazy;
+const DISTANCES_STRATEGY: Strategy = Strategy::ZSTD_greedy;
+/// Short matches are chance among so few symbols: passing them over is both quicker and smaller.
+const PARAMETERS: [CParameter; 3] =
+    [CParameter::CompressionLevel(5), CParameter::MinMatch(6), CParameter::SearchLog(4)];
 /// The blocks that each thread compresses between two writes, which bounds the memory used.
 const BATCH_BLOCKS: u64 = 128;
 
@@ -58,8 +63,8 @@ pub(crate) fn write_in_blocks(
             outcomes.resize((entries - entry).min(1 << block_bits) as usize, Outcome::Draw);
             fill(entry, outcomes);
             Ok((
-                compress(compressor, VALUES_LEVEL, &codec::encode_values(outcomes))?,
-                compress(compressor, DISTANCES_LEVEL, &codec::encode_distances(outcomes))?,
+                compress(compressor, VALUES_STRATEGY, &codec::encode_values(outcomes))?,
+                compress(compressor, DISTANCES_STRATEGY, &codec::encode_distances(outcomes))?,
             ))
         });
         let (of_values, of_distances): (Vec<_>, Vec<_>) =
@@ -67,9 +72,9 @@ pub(crate) fn write_in_blocks(
         values.append(&of_values)?;
         distances.append(&of_distances)?;
     }
-    let compressed = checkpoints
-        .par_chunks(BLOCK_CHECKPOINTS as usize)
-        .map_init(Compressor::default, |zstd, block| compress(zstd, VALUES_LEVEL, &codec::encode_checkpoints(block)));
+    let compressed = checkpoints.par_chunks(BLOCK_CHECKPOINTS as usize).map_init(Compressor::default, |zstd, block| {
+        compress(zstd, VALUES_STRATEGY, &codec::encode_checkpoints(block))
+    });
     values.append(&compressed.collect::<io::Result<Vec<_>>>().map_err(|error| values.error(error))?)?;
 
     // The values mark a table as finished, so they come last.
@@ -77,11 +82,13 @@ pub(crate) fn write_in_blocks(
     values.publish()
 }
 
-fn compress(compressor: &mut Compressor, level: i32, bytes: &[u8]) -> io::Result<Vec<u8>> {
+fn compress(compressor: &mut Compressor, strategy: Strategy, bytes: &[u8]) -> io::Result<Vec<u8>> {
     if bytes.is_empty() {
         return Ok(Vec::new());
     }
-    compressor.set_compression_level(level)?;
+    for parameter in PARAMETERS.into_iter().chain([CParameter::Strategy(strategy)]) {
+        compressor.set_parameter(parameter)?;
+    }
     compressor.compress(bytes)
 }
 

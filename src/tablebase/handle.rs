@@ -12,6 +12,18 @@ use crate::table::{TableError, TableFault};
 ///
 /// A table is opened when a probe first needs it, so one that is built later is found, and a damaged
 /// one fails only the probes that need it.
+///
+/// ```
+/// use fanorona::{Board, Build, Position, Rules, Tablebase, Value};
+///
+/// # let folder = tempfile::tempdir()?;
+/// Build::new(&folder, Board::DIMY, Rules::Standard).stones(3).run()?;
+/// let tables = Tablebase::open(&folder)?;
+/// let position: Position = "5/W4/5/1B3/2W2 w".parse()?;
+/// let probe = tables.probe(&position, Rules::Standard)?;
+/// assert_eq!((probe.value, probe.dtc), (Value::Win, Some(11)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Tablebase {
     pub(super) store: Store,
     instructions: Instructions,
@@ -82,12 +94,32 @@ impl Tablebase {
 
     /// Every legal turn, best first: wins, draws, unknown values, losses. Wins hurry to the next capture
     /// and losses delay it; among equals sacrifices come last, and the rest keep the order of [`Position::turns`].
+    ///
+    /// ```
+    /// # use fanorona::{Board, Build, LineEnd, Rules, Tablebase, Value};
+    /// # let folder = tempfile::tempdir()?;
+    /// # Build::new(&folder, Board::DIMY, Rules::Standard).stones(3).run()?;
+    /// # let tables = Tablebase::open(&folder)?;
+    /// let turns = tables.rank_turns(&"5/W4/5/1B3/2W2 w".parse()?, Rules::Standard)?;
+    /// assert_eq!((turns[0].value, turns[0].dtc), (Some(Value::Win), Some(10)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn rank_turns(&self, position: &Position, rules: Rules) -> Result<Vec<RankedTurn>, TableError> {
         ask!(self, rules, |prober, position| -> Result<Vec<RankedTurn>, TableError> { prober.rank_turns(position) })
     }
 
     /// Plays the first ranked turn again and again: to the end of the game, to a draw's first
     /// repetition, or as far as the installed tables reach.
+    ///
+    /// ```
+    /// # use fanorona::{Board, Build, LineEnd, Rules, Tablebase, Value};
+    /// # let folder = tempfile::tempdir()?;
+    /// # Build::new(&folder, Board::DIMY, Rules::Standard).stones(3).run()?;
+    /// # let tables = Tablebase::open(&folder)?;
+    /// let line = tables.best_line(&"5/5/4W/5/1B3 w".parse()?, Rules::Standard)?;
+    /// assert_eq!((line.turns.len(), line.end), (7, LineEnd::GameOver));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn best_line(&self, position: &Position, rules: Rules) -> Result<Line, TableError> {
         ask!(self, rules, |prober, position| -> Result<Line, TableError> { prober.best_line(position) })
     }

@@ -2,4 +2,5 @@
 
 mod perft;
 mod positions;
+mod tablebase;
 mod turns;

@@ -54,7 +54,9 @@ fn a_damaged_manifest_is_named_and_kept() {
     let path = Manifest::path(folder.path());
     let sound = fs::read_to_string(&path).unwrap();
     let foreign_position = sound.replace("-\t-", "3\t5/5/4W/5/1B3 w");
-    for (text, cause) in [(sound + "5x5\tstandard\n", "line 3"), (foreign_position, "line 2"), ("a\tb\n".into(), "heading")] {
+    for (text, cause) in
+        [(sound + "5x5\tstandard\n", "line 3"), (foreign_position, "line 2"), ("a\tb\n".into(), "heading")]
+    {
         fs::write(&path, &text).unwrap();
         let error = Manifest::record(folder.path(), id, &summary(2)).unwrap_err();
         assert!(error.path() == path && error.to_string().contains(cause), "{error}");

@@ -81,7 +81,10 @@ fn a_line_names_the_file_that_stops_it() {
     for name in ["3v2.wdl", "3v2.dtc", "2v3.wdl", "2v3.dtc"] {
         let folder = dimy_copy(|kept| kept != name);
         let line = Tablebase::open(&folder).unwrap().best_line(&start, RULES).unwrap();
-        assert!(matches!(&line.end, LineEnd::Missing(table) if table.path() == dimy_file(folder.path(), name)), "{name}");
+        assert!(
+            matches!(&line.end, LineEnd::Missing(table) if table.path() == dimy_file(folder.path(), name)),
+            "{name}"
+        );
         assert!(whole.turns.starts_with(&line.turns));
     }
 }

@@ -10,8 +10,10 @@ pub fn reference_rows() -> Vec<(Position, &'static str, Option<u16>)> {
         (position(fields[0]), fields[1], fields[2].parse().ok())
     });
     let stones = |position: &Position| position.count(Color::White) + position.count(Color::Black);
-    rows.filter(|(position, ..)| BUILT.iter().any(|&(board, most)| position.board() == board && stones(position) <= most))
-        .collect()
+    rows.filter(|(position, ..)| {
+        BUILT.iter().any(|&(board, most)| position.board() == board && stones(position) <= most)
+    })
+    .collect()
 }
 
 #[track_caller]
