@@ -25,3 +25,7 @@ pub use tablebase::{InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeErr
 pub mod internals {
     pub use crate::table::forge::{forge, read_whole};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
