@@ -13,6 +13,8 @@ use std::{env, iter, thread};
 use fanorona::{Board, Color, Position, Rules, TableId, Tablebase};
 
 const POSITIONS: usize = 20_000;
+/// So few stay in the processor's own cache, which shows how much of a probe is waiting for memory.
+const FEW: usize = 1000;
 /// Each figure is the best of this many rounds, which leaves out other load on the machine.
 const ROUNDS: usize = 30;
 
@@ -69,6 +71,8 @@ fn time_table(folder: &Path, id: TableId) -> Result<(), Box<dyn Error>> {
         positions.iter().for_each(|position| drop(black_box(tablebase.value(position, id.rules))));
     };
     report("a quiet position's value, cached", best_time(|| values(&quiet)), quiet.len());
+    let few = &quiet[..quiet.len().min(FEW)];
+    report(&format!("the same, over only {FEW} positions"), best_time(|| values(few)), few.len());
     let probes = || quiet.iter().for_each(|position| drop(black_box(tablebase.probe(position, id.rules))));
     report("a quiet position's value and dtc, cached", best_time(probes), quiet.len());
     report("a capturing position's value, cached", best_time(|| values(&capturing)), capturing.len());

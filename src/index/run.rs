@@ -1,7 +1,5 @@
 //! The rows of one checkpoint's run, derived on demand and small enough to cache by the million.
 
-use std::sync::Arc;
-
 use super::{CHECKPOINT_SETS, Row, sets};
 use crate::rules::{Bits, Grid, Kernel, Slice, Stones};
 
@@ -12,8 +10,7 @@ const _: () = assert!(CHECKPOINT_SETS == u128::BITS as u64, "a run's rows are ma
 /// The first record marks which of the sets are rows, and each row then has one: its first entry, its
 /// single points, its groups' lowest points, and its groups' sizes as the gaps between set bits. The
 /// sets are packed onto the points that the opponent leaves free, so a word holds them on any board.
-#[derive(Clone)]
-pub struct Run(Arc<[[u64; 4]]>);
+pub struct Run(Box<[[u64; 4]]>);
 
 impl Run {
     /// Derives the run with this number, whose rows begin at entry `checkpoint`.
@@ -38,7 +35,8 @@ impl Run {
             // The checkpoint comes from a file, so the sum may be anything. The caller checks each entry.
             start = start.saturating_add(row.len(slice.mover()));
         }
-        Self(records.into())
+        // A copy of the right size leaves no holes in the heap, as shrinking would.
+        Self(records[..].into())
     }
 
     /// The memory that it holds.

@@ -75,8 +75,8 @@ impl DistanceBlock {
 
     #[inline(always)]
     fn distance(&self, number: u32) -> u16 {
-        let byte = |plane: usize| self.planes.get(plane * self.decided() + number as usize).copied().unwrap_or(0);
-        u16::from_le_bytes([byte(0), byte(1)])
+        let (low, high) = (self.planes.get(number as usize), self.planes.get(self.decided() + number as usize));
+        u16::from_le_bytes([*low.unwrap_or(&0), *high.unwrap_or(&0)])
     }
 }
 

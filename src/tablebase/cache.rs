@@ -1,9 +1,9 @@
 //! The bounded cache of unpacked blocks and derived rows, shared by all threads.
 
-use std::sync::Arc;
+use std::sync::PoisonError;
 
-use quick_cache::sync::{Cache as Shards, DefaultLifecycle};
-use quick_cache::{OptionsBuilder, Weighter};
+use crossbeam_utils::sync::ShardedLock;
+use quick_cache::{Weighter, unsync};
 use rustc_hash::FxBuildHasher;
 
 use crate::index::Run;
@@ -11,24 +11,19 @@ use crate::table::{DistanceBlock, TableError};
 
 /// What the cache and the allocator keep for each item, besides its contents.
 const OVERHEAD_BYTES: usize = 128;
-/// Threads rarely meet on a shard's lock when there are this many shards.
-const MOST_SHARDS: usize = 64;
-/// A shard keeps nothing that is larger than itself, so a small cache has few of them.
-const LEAST_SHARD_BYTES: usize = 1 << 20;
 
 /// Something that the cache holds, each kind under numbers of its own.
-pub trait Cached: Clone {
+pub trait Cached {
     /// Tells the kinds apart in a key.
     const KIND: u8;
 
     fn wrap(self) -> Item;
-    fn unwrap(item: Item) -> Option<Self>;
+    fn unwrap(item: &Item) -> Option<&Self>;
 }
 
 macro_rules! items {
     ($($number:literal: $variant:ident($type:ty),)*) => {
         /// All kinds share one cache, so that the memory goes to whichever is in use.
-        #[derive(Clone)]
         pub enum Item {
             $($variant($type),)*
         }
@@ -41,7 +36,7 @@ macro_rules! items {
             }
 
             #[inline(always)]
-            fn unwrap(item: Item) -> Option<Self> {
+            fn unwrap(item: &Item) -> Option<&Self> {
                 if let Item::$variant(inner) = item { Some(inner) } else { None }
             }
         })*
@@ -49,9 +44,9 @@ macro_rules! items {
 }
 
 items! {
-    0: Values(Arc<[u8]>),
-    1: Distances(Arc<DistanceBlock>),
-    2: Checkpoints(Arc<[u64]>),
+    0: Values(Box<[u8]>),
+    1: Distances(Box<DistanceBlock>),
+    2: Checkpoints(Box<[u64]>),
     3: Rows(Run),
 }
 
@@ -74,46 +69,43 @@ impl Weighter<Key, Item> for ByMemory {
 }
 
 /// Holds at most a given number of bytes.
-pub struct Cache(Shards<Key, Item, ByMemory, FxBuildHasher>);
+///
+/// The lock is sharded by thread and items are read in place, so readers share no counter, however
+/// much they want the same block. With a lock for each key, two threads were no faster than one.
+pub struct Cache(ShardedLock<unsync::Cache<Key, Item, ByMemory, FxBuildHasher>>);
 
 impl Cache {
     pub fn new(bytes: usize) -> Self {
-        let shards = 1 << (bytes / LEAST_SHARD_BYTES).clamp(1, MOST_SHARDS).ilog2();
-        let options = OptionsBuilder::new()
-            .shards(shards)
-            .weight_capacity(bytes as u64)
-            .estimated_items_capacity((bytes / 4096).clamp(1, 1 << 20))
-            .build()
-            .expect("both capacities are given");
-        Self(Shards::with_options(options, ByMemory, FxBuildHasher, DefaultLifecycle::default()))
+        Self(ShardedLock::new(unsync::Cache::with(bytes as u64, ByMemory, FxBuildHasher, Default::default())))
     }
 
     /// The bytes held now.
     pub fn bytes(&self) -> u64 {
-        self.0.weight()
+        self.0.read().unwrap_or_else(PoisonError::into_inner).weight()
     }
 
-    /// An item of the table at `place`, which is made if it is not held. No lock is held meanwhile, so
-    /// two threads may both make it.
+    /// Reads an item of the table at `place`, making it first if it is not held. `read` must be brief, and
+    /// must not use the cache. `make` runs under no lock, so two threads may both make an item.
     #[inline(always)]
-    pub fn fetch<T: Cached>(
+    pub fn read<T: Cached, R>(
         &self,
         place: u32,
         number: u64,
         make: impl FnOnce() -> Result<T, TableError>,
-    ) -> Result<T, TableError> {
+        read: impl Fn(&T) -> R,
+    ) -> Result<R, TableError> {
         let key = (place << 8 | u32::from(T::KIND), number);
-        match self.0.get(&key).and_then(T::unwrap) {
-            Some(item) => Ok(item),
-            None => self.admit(key, make),
+        if let Some(item) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key).and_then(T::unwrap) {
+            return Ok(read(item));
         }
+        let item = make()?;
+        let found = read(&item);
+        self.admit(key, item.wrap());
+        Ok(found)
     }
 
     #[cold]
-    #[inline(never)]
-    fn admit<T: Cached>(&self, key: Key, make: impl FnOnce() -> Result<T, TableError>) -> Result<T, TableError> {
-        let item = make()?;
-        self.0.insert(key, item.clone().wrap());
-        Ok(item)
+    fn admit(&self, key: Key, item: Item) {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, item);
     }
 }

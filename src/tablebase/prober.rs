@@ -7,7 +7,7 @@ use crate::rules::{Bits, Grid, Kernel, Slice, Stones, Value};
 use crate::table::{Kind, TableError};
 
 /// The work after which a search that lacks a table gives up: some ten milliseconds of it.
-pub(super) const BUDGET: u64 = 400_000;
+pub(super) const BUDGET: u64 = 120_000;
 
 /// The quick way to make many probes: it keeps its kernel and its working memory from one to the next.
 /// Its answers are those of [`Tablebase`](super::Tablebase), whatever it was asked before.

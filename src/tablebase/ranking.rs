@@ -8,7 +8,7 @@ use crate::rules::{Kernel, Position, Turn, Value};
 use crate::table::{TableError, TableId};
 
 /// The work that all turns of a position share where tables are missing, since there may be thousands.
-const TURNS_BUDGET: u64 = 3 * BUDGET;
+const TURNS_BUDGET: u64 = 2 * BUDGET;
 
 /// A legal turn, and what it is worth.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

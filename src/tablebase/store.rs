@@ -1,7 +1,7 @@
 //! The open tables, and the stored entry of a quiet position.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use super::cache::Cache;
 use crate::index::{CHECKPOINT_SETS, Run, sets};
@@ -60,8 +60,8 @@ impl Store {
             return Ok(value);
         }
         let (block, within) = table.locate(self.entry(grid, table, stones)?);
-        let packed: Arc<[u8]> = self.cache.fetch(place(table.id()), block, || table.values(block).map(Arc::from))?;
-        Ok(packed_value(&packed, within))
+        let unpack = || table.values(block).map(Vec::into_boxed_slice);
+        self.cache.read(place(table.id()), block, unpack, |packed| packed_value(packed, within))
     }
 
     /// The outcome of a quiet position of the table's slice, whose distances must be installed.
@@ -73,8 +73,14 @@ impl Store {
         stones: Stones<K::Set>,
     ) -> Result<Outcome, TableError> {
         let (block, within) = table.locate(self.entry(grid, table, stones)?);
-        let distances = self.cache.fetch(place(table.id()), block, || table.distance_block(block).map(Arc::new))?;
-        Ok(distances.outcome(within))
+        let unpack = || table.distance_block(block).map(Box::new);
+        self.cache.read(
+            place(table.id()),
+            block,
+            unpack,
+            #[inline(always)]
+            |distances| distances.outcome(within),
+        )
     }
 
     #[inline(always)]
@@ -83,18 +89,24 @@ impl Store {
         let mover = grid.symmetries().image(symmetry, stones.mover);
         let set = sets::number(opponent);
         let number = set / CHECKPOINT_SETS;
-        let run = self.cache.fetch(place(table.id()), number, || self.derive(grid, table, number))?;
-        let entry = run.entry(grid, set, Stones { mover, opponent });
+        let entry = self.cache.read(
+            place(table.id()),
+            number,
+            || self.derive(grid, table, number),
+            #[inline(always)]
+            |run| run.entry(grid, set, Stones { mover, opponent }),
+        )?;
         if entry < table.entries() { Ok(entry) } else { Err(table.damaged("its checkpoints lead past its entries")) }
     }
 
+    #[inline(never)]
     fn derive<K: Kernel>(&self, grid: &Grid<K>, table: &Table, run: u64) -> Result<Run, TableError> {
         let (block, within) = Table::locate_checkpoint(run);
-        let checkpoints: Arc<[u64]> =
-            self.cache.fetch(place(table.id()), block, || table.checkpoint_block(block).map(Arc::from))?;
+        let unpack = || table.checkpoint_block(block).map(Vec::into_boxed_slice);
+        let checkpoint = self.cache.read(place(table.id()), block, unpack, |checkpoints| checkpoints[within])?;
         Ok(grid.kernel.run(
             #[inline(always)]
-            || Run::derive(grid, table.id().slice, run, checkpoints[within]),
+            || Run::derive(grid, table.id().slice, run, checkpoint),
         ))
     }
 }
