@@ -4,6 +4,7 @@
 //! Within a row they are ordered by the rank of the mover's set (see [`Row`]). A row whose set equals
 //! one of its own images gives a position several entries.
 
+mod numberer;
 mod resident;
 mod row;
 mod rows;

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::numberer::Numberer;
 use super::{Row, sets};
 use crate::rules::{Bits, Grid, Kernel, Symmetry};
 
@@ -27,6 +28,7 @@ pub struct RowRecord<S> {
 /// The rows of one opponent's count. They serve every slice with that count and a mover of at most `most`.
 pub struct Rows<K: Kernel> {
     grid: Grid<K>,
+    numberer: &'static Numberer,
     size: u32,
     most: u32,
     /// For each set number, eight times its row, plus the first symmetry that takes it there.
@@ -44,6 +46,7 @@ impl<K: Kernel> Rows<K> {
     /// Derives the rows in parallel. There must be fewer than [`LIMIT`](Self::LIMIT).
     pub fn new(grid: Grid<K>, size: u32, most: u32) -> Self {
         let (points, symmetries) = (grid.board().size(), grid.symmetries());
+        assert!(sets::count(points, size.max(most)) < 1 << 32, "the plan of a build refuses so many sets");
         let chunk_sets =
             |chunk: usize| sets::range::<K::Set>(points, size, (chunk * CHUNK) as u64..((chunk + 1) * CHUNK) as u64);
         let mut classes = vec![0u32; sets::count(points, size) as usize];
@@ -104,7 +107,7 @@ impl<K: Kernel> Rows<K> {
         );
         point_at_least_images(grid, size, &mut classes);
         let shapes = shapes.into_inner().unwrap_or_else(PoisonError::into_inner).lines;
-        Self { grid, size, most, classes, records, shapes }
+        Self { grid, numberer: Numberer::shared(points), size, most, classes, records, shapes }
     }
 
     /// The board, rules and kernel.
@@ -129,10 +132,16 @@ impl<K: Kernel> Rows<K> {
         &self.records
     }
 
+    /// As [`sets::number`], for a set no larger than the mover's or the opponent's.
+    #[inline(always)]
+    pub fn number<S: Bits>(&self, set: S) -> usize {
+        self.numberer.number(set)
+    }
+
     /// The row of any opponent's set, and the first symmetry that maps the set onto the row's.
     #[inline(always)]
     pub fn find(&self, opponent: K::Set) -> (usize, Symmetry) {
-        let class = self.classes[sets::number(opponent) as usize];
+        let class = self.classes[self.number(opponent)];
         (class as usize >> 3, Symmetry(class as u8 & 7))
     }
 
@@ -146,7 +155,7 @@ impl<K: Kernel> Rows<K> {
     #[inline(always)]
     pub fn rank(&self, record: &RowRecord<K::Set>, mover: K::Set) -> u64 {
         let singles = self.grid.kernel.extract(mover, record.singles);
-        let (mut rank, mut size) = (sets::number(singles), singles.count() as usize);
+        let (mut rank, mut size) = (self.number(singles) as u64, singles.count() as usize);
         for group in self.grid.kernel.extract(mover, record.leaders).points() {
             let line = (record.shape + (group + 1) * (self.most + 1)) as usize;
             size += self.shapes[line] as usize;
@@ -160,6 +169,7 @@ impl<K: Kernel> Rows<K> {
 fn point_at_least_images<K: Kernel>(grid: Grid<K>, size: u32, classes: &mut [u32]) {
     // Threads read anywhere in `classes`, so each stretch is written aside and then copied in.
     const STRETCH: usize = 64 * CHUNK;
+    let numberer = Numberer::shared(grid.board().size());
     let mut resolved = vec![0u32; STRETCH.min(classes.len())];
     for start in (0..classes.len()).step_by(STRETCH) {
         let resolved = &mut resolved[..STRETCH.min(classes.len() - start)];
@@ -171,7 +181,7 @@ fn point_at_least_images<K: Kernel>(grid: Grid<K>, size: u32, classes: &mut [u32
                     let sets = sets::range::<K::Set>(grid.board().size(), size, first as u64..u64::MAX);
                     for ((resolved, set), class) in resolved.iter_mut().zip(sets).zip(&classes[first..]) {
                         let least = grid.symmetries().image(Symmetry(*class as u8 & 7), set);
-                        *resolved = classes[sets::number(least) as usize] | class & 7;
+                        *resolved = classes[numberer.number(least)] | class & 7;
                     }
                 },
             );

@@ -29,10 +29,9 @@ pub fn count(points: u32, size: u32) -> u64 {
 /// The number of a set.
 #[inline(always)]
 pub fn number<S: Bits>(set: S) -> u64 {
-    let (mut number, mut size) = (0, 0);
-    for point in set.points() {
-        size += 1;
-        number += count(point, size);
+    let mut number = 0;
+    for (point, line) in set.points().zip(&CHOOSE[1..]) {
+        number += line[point as usize % 128];
     }
     number
 }

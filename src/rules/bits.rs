@@ -4,6 +4,9 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl, Shr};
 
+/// The bytes that the largest board takes.
+pub const MOST_BYTES: usize = 9;
+
 /// A word used as a set of points: `u64`, or `u128` for the boards of 65 points.
 pub trait Bits:
     Copy
@@ -54,6 +57,20 @@ pub trait Bits:
     #[inline(always)]
     fn any(self) -> bool {
         self != Self::NONE
+    }
+
+    /// Visits each byte of a set of `width` points with its place, and maybe some empty bytes above them.
+    /// The loops unroll, and their ends depend on the board alone, so nothing is mispredicted.
+    #[inline(always)]
+    fn each_byte(self, width: u32, mut visit: impl FnMut(usize, u8)) {
+        for places in [0..4, 4..6, 6..MOST_BYTES.min(size_of::<Self>())] {
+            if places.start > 0 && width as usize <= 8 * places.start {
+                return;
+            }
+            for place in places {
+                visit(place, (self >> (8 * place as u32)).wide() as u8);
+            }
+        }
     }
 
     /// The points, lowest first.

@@ -4,19 +4,29 @@ use std::ops::ControlFlow;
 
 use super::{Bits, Capture, Grid, Kernel, Stones};
 
+/// Each set of directions turned round.
+static OPPOSITE: [u8; 256] = {
+    let (mut table, mut directions) = ([0; 256], 0);
+    while directions < 256 {
+        table[directions] = (directions as u8).reverse_bits();
+        directions += 1;
+    }
+    table
+};
+
 /// A stone part-way through its turn.
 #[derive(Debug, Clone, Copy)]
 pub struct Chain<S> {
-    /// Where it stands.
-    pub at: u32,
-    /// The captures open to it: bit `d` approaches in direction `d`, and bit `8 + d` withdraws.
-    options: u16,
     /// The mover's other stones.
     friends: S,
     /// The opponent's stones that are left.
     enemies: S,
     /// The friends, and every point where it has stood.
     barred: S,
+    /// The captures open to it: bit `d` approaches in direction `d`, and bit `8 + d` withdraws.
+    options: u32,
+    /// Where it stands.
+    pub at: u32,
 }
 
 impl<S: Bits> Chain<S> {
@@ -42,29 +52,23 @@ impl<K: Kernel> Grid<K> {
     /// The mover's stone on `origin`, before its first capture.
     #[inline(always)]
     pub fn begin_chain(&self, stones: Stones<K::Set>, origin: u32) -> Chain<K::Set> {
-        let both_kinds = self.options(origin, stones.opponent, stones.mover, 0);
-        Chain {
-            at: origin,
-            options: if self.rules.has_withdrawal() { both_kinds } else { both_kinds & 0xff },
-            friends: stones.mover ^ K::Set::point(origin),
-            enemies: stones.opponent,
-            barred: stones.mover,
-        }
+        let (friends, enemies) = (stones.mover ^ K::Set::point(origin), stones.opponent);
+        let options =
+            self.options(origin, enemies, stones.mover, 0) & if self.rules.has_withdrawal() { 0xffff } else { 0xff };
+        Chain { friends, enemies, barred: stones.mover, options, at: origin }
     }
 
     /// The chain after one of its options.
     #[inline(always)]
     pub fn extend_chain(&self, chain: Chain<K::Set>, option: u32) -> Chain<K::Set> {
-        let node = &self.geometry.nodes[chain.at as usize];
-        let direction = option % 8;
-        let at = u32::from(node.targets[direction as usize]);
-        let line = node.runs[option as usize % 16];
+        let (node, direction) = (self.geometry.node(chain.at), option % 8);
+        let (at, line) = (u32::from(node.targets[direction as usize]), node.runs[option as usize % 16]);
         let gaps = line & !chain.enemies;
         // Options 4 to 11 capture towards higher bits: they approach upwards or withdraw downwards.
         let run = line & std::hint::select_unpredictable(option.wrapping_sub(4) < 8, gaps.below(), gaps.above());
         let (enemies, barred) = (chain.enemies ^ run, chain.barred | K::Set::point(at));
         let options = if self.rules.has_chains() { self.options(at, enemies, barred, 1 << direction) } else { 0 };
-        Chain { at, options, friends: chain.friends, enemies, barred }
+        Chain { friends: chain.friends, enemies, barred, options, at }
     }
 
     /// Whether the turn may end after the chain's last capture.
@@ -79,10 +83,10 @@ impl<K: Kernel> Grid<K> {
         &self,
         stones: Stones<K::Set>,
         capturers: K::Set,
-        visit: &mut impl FnMut(Stones<K::Set>) -> ControlFlow<B>,
+        mut visit: impl FnMut(Stones<K::Set>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         for origin in capturers.points() {
-            self.follow(self.begin_chain(stones, origin), visit)?;
+            self.follow(self.begin_chain(stones, origin), &mut visit)?;
         }
         ControlFlow::Continue(())
     }
@@ -110,12 +114,12 @@ impl<K: Kernel> Grid<K> {
 
     /// The captures by a stone on `at` that neither land in `barred` nor go in a `forbidden` direction.
     #[inline(always)]
-    fn options(&self, at: u32, enemies: K::Set, barred: K::Set, forbidden: u8) -> u16 {
-        let node = &self.geometry.nodes[at as usize];
-        let packed = |set: K::Set, ring: K::Set| -> usize { usize::from(self.kernel.extract(set, ring) as u8) };
-        let open = node.lines & !(node.near_directions[packed(enemies | barred, node.near)] | forbidden);
-        let approaches = node.far_directions[packed(enemies, node.far)];
-        let withdrawals = node.away_directions[packed(enemies, node.near)];
-        u16::from_le_bytes([approaches & open, withdrawals & open])
+    fn options(&self, at: u32, enemies: K::Set, barred: K::Set, forbidden: u8) -> u32 {
+        let (geometry, node) = (self.geometry, self.geometry.node(at));
+        let blocked = geometry.directions(node.near_lines, self.kernel.extract(enemies | barred, node.near));
+        let touching = geometry.directions(node.near_lines, self.kernel.extract(enemies, node.near));
+        let facing = geometry.directions(node.far_lines, self.kernel.extract(enemies, node.far));
+        let open = node.near_lines & !(blocked | forbidden);
+        u16::from_le_bytes([facing & open, OPPOSITE[usize::from(touching)] & open]).into()
     }
 }

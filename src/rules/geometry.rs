@@ -14,33 +14,32 @@ pub struct Geometry<S> {
     pub board: Board,
     pub all: S,
     /// For each of the four axes, by how many bits a step along it rises.
-    pub strides: [u32; 4],
+    pub strides: [S; 4],
     /// For each axis, the points that have a line to a next point.
     pub pairs: [S; 4],
     /// For each axis, the points that have a line through two more.
     pub triples: [S; 4],
-    pub nodes: Vec<Node<S>>,
+    /// Longer than any board, so that a mask stands in for a bounds check.
+    nodes: [Node<S>; 128],
+    /// For each set of directions that a point has, the subset that a packed set of its neighbours stands for.
+    unpacked: [u8; 1 << 16],
     pub symmetries: Symmetries<S>,
 }
 
 /// The surroundings of one point. A set of directions is a byte, with bit `d` for direction `d`.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
 pub struct Node<S> {
-    /// The points one step away.
+    /// The points one step away, and two steps away along a line.
     pub near: S,
-    /// The points two steps away along a line.
     pub far: S,
-    /// The directions that have a line.
-    pub lines: u8,
+    /// The directions in which those lie.
+    pub near_lines: u8,
+    pub far_lines: u8,
     /// Where each direction leads.
     pub targets: [u8; 8],
     /// The points that an approach (first eight) or a withdrawal in each direction can take.
     pub runs: [S; 16],
-    /// From a subset of `near`, packed, to the directions of its points.
-    pub near_directions: [u8; 256],
-    /// From a subset of `near`, packed, to the directions that lead straight away from its points.
-    pub away_directions: [u8; 256],
-    /// From a subset of `far`, packed, to the directions of its points.
-    pub far_directions: [u8; 256],
 }
 
 /// A word for which geometries are kept, since a static cannot be generic.
@@ -53,8 +52,8 @@ macro_rules! store_geometries {
     ($word:ty) => {
         impl Stored for $word {
             fn geometry(board: Board) -> &'static Geometry<Self> {
-                static KEPT: [[OnceLock<Geometry<$word>>; 7]; 7] = [const { [const { OnceLock::new() }; 7] }; 7];
-                KEPT[board.columns() / 2][board.rows() / 2].get_or_init(|| Geometry::new(board))
+                static KEPT: [[OnceLock<Box<Geometry<$word>>>; 7]; 7] = [const { [const { OnceLock::new() }; 7] }; 7];
+                KEPT[board.columns() / 2][board.rows() / 2].get_or_init(|| Box::new(Geometry::new(board)))
             }
         }
     };
@@ -68,18 +67,42 @@ impl<S: Bits> Geometry<S> {
         let with_reach = |axis: usize, steps: usize| -> S {
             set_of((0..board.size()).filter(|&from| ray(board, from, 4 + axis).len() >= steps))
         };
+        let mut nodes = [Node::default(); 128];
+        let mut unpacked = [0; 1 << 16];
+        for (index, node) in (0..board.size()).zip(&mut nodes) {
+            *node = Node::new(board, index);
+            for lines in [node.near_lines, node.far_lines] {
+                // Taking away the mask and keeping its bits counts through its subsets in order.
+                let mut subset = 0u8;
+                for place in &mut unpacked[usize::from(lines) << 8..][..1 << lines.count_ones()] {
+                    (*place, subset) = (subset, subset.wrapping_sub(lines) & lines);
+                }
+            }
+        }
         Self {
             board,
             all: set_of(0..board.size()),
             strides: array::from_fn(|axis| {
                 let (across, up) = DIRECTIONS[4 + axis];
-                (across + up * board.columns() as isize) as u32
+                S::narrow((across + up * board.columns() as isize) as u128)
             }),
             pairs: array::from_fn(|axis| with_reach(axis, 1)),
             triples: array::from_fn(|axis| with_reach(axis, 2)),
-            nodes: (0..board.size()).map(|index| Node::new(board, index)).collect(),
+            nodes,
+            unpacked,
             symmetries: Symmetries::new(board),
         }
+    }
+
+    #[inline(always)]
+    pub fn node(&self, point: u32) -> &Node<S> {
+        &self.nodes[point as usize % 128]
+    }
+
+    /// The directions of some points out of a node's `near` or `far`, from their bits packed together.
+    #[inline(always)]
+    pub fn directions(&self, lines: u8, packed: u64) -> u8 {
+        self.unpacked[usize::from(lines) << 8 | usize::from(packed as u8)]
     }
 }
 
@@ -87,27 +110,19 @@ impl<S: Bits> Node<S> {
     fn new(board: Board, index: u32) -> Self {
         let rays: [Vec<u32>; 8] = array::from_fn(|direction| ray(board, index, direction));
         let ring = |distance: usize| -> S { set_of(rays.iter().filter_map(|ray| ray.get(distance).copied())) };
-        let directions = |distance: usize| -> [u8; 256] {
-            let present: Vec<usize> = (0..8).filter(|&direction| rays[direction].len() > distance).collect();
-            let mut table = [0; 256];
-            for packed in 1..1usize << present.len() {
-                table[packed] = table[packed & (packed - 1)] | 1 << present[packed.trailing_zeros() as usize];
-            }
-            table
+        let lines = |distance: usize| -> u8 {
+            (0..8).map(|direction| u8::from(rays[direction].len() > distance) << direction).sum()
         };
-        let near_directions = directions(0);
         Self {
             near: ring(0),
             far: ring(1),
-            lines: near_directions[(1 << ring(0).count()) - 1],
+            near_lines: lines(0),
+            far_lines: lines(1),
             targets: array::from_fn(|direction| rays[direction].first().map_or(0, |&to| to as u8)),
             runs: array::from_fn(|option| match option {
                 0..8 => set_of(rays[option].iter().skip(1).copied()),
                 _ => set_of(rays[15 - option].iter().copied()),
             }),
-            near_directions,
-            away_directions: near_directions.map(u8::reverse_bits),
-            far_directions: directions(1),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The rules on bitboards: who can capture, and where steps lead. Chains are in `chain`.
 
-use std::array;
 use std::ops::ControlFlow;
 
+use super::axes::Axes;
 use super::geometry::{Geometry, Stored};
 use super::{Bits, Board, Kernel, Rules, Slice, Symmetries};
 
@@ -39,15 +39,15 @@ impl<S: Bits> Stones<S> {
 ///
 /// A mover who holds one point of such a pair and not the other captures by stepping across it, by
 /// approach one way and by withdrawal the other. Each axis marks the lower point of its pairs.
-#[derive(Debug, Clone, Copy)]
-pub struct Ties<S>([S; 4]);
+#[derive(Clone, Copy)]
+pub struct Ties<K: Kernel>(K::Axes);
 
 /// Where one side's stones point: the pairs of neighbours across which one of them can step to capture.
 /// Each axis marks the lower point of the pairs that strike upwards, and of those that strike downwards.
-#[derive(Debug, Clone, Copy)]
-pub struct Aims<S> {
-    up: [S; 4],
-    down: [S; 4],
+#[derive(Clone, Copy)]
+pub struct Aims<K: Kernel> {
+    up: K::Axes,
+    down: K::Axes,
 }
 
 /// A board and a rule set, ready for fast play.
@@ -87,63 +87,52 @@ impl<K: Kernel> Grid<K> {
     /// The points one step from a point.
     #[inline(always)]
     pub fn neighbours(&self, point: u32) -> K::Set {
-        self.geometry.nodes[point as usize].near
+        self.geometry.node(point).near
     }
 
     /// The points one step from any point of a set.
     #[inline(always)]
     pub fn around(&self, set: K::Set) -> K::Set {
-        let Geometry { strides, pairs, .. } = self.geometry;
-        union(|axis| (set & pairs[axis]) << strides[axis] | set >> strides[axis] & pairs[axis])
+        let (set, stride, pairs) = (self.each_axis(set), self.stride(), self.kernel.axes(self.geometry.pairs));
+        ((set & pairs) << stride | set >> stride & pairs).union()
     }
 
     /// The ties that an opponent's stones make. They tell who can capture only under rules with withdrawal.
     #[inline(always)]
-    pub fn ties(&self, opponent: K::Set) -> Ties<K::Set> {
-        let Geometry { strides, triples, .. } = self.geometry;
-        Ties(array::from_fn(|axis| {
-            let (stride, line) = (strides[axis], triples[axis]);
-            let next = opponent >> stride;
-            (next >> stride & line | (opponent & line) << stride) & !(opponent | next)
-        }))
+    pub fn ties(&self, opponent: K::Set) -> Ties<K> {
+        let (here, stride, triples) = (self.each_axis(opponent), self.stride(), self.triples());
+        let next = here >> stride;
+        Ties((next >> stride & triples | (here & triples) << stride) & !(here | next))
     }
 
     /// Both ends of every tie with exactly one end in `set`.
     #[inline(always)]
-    pub fn broken(&self, ties: &Ties<K::Set>, set: K::Set) -> K::Set {
-        let strides = &self.geometry.strides;
-        union(|axis| {
-            let lower = (set ^ set >> strides[axis]) & ties.0[axis];
-            lower | lower << strides[axis]
-        })
+    pub fn broken(&self, ties: &Ties<K>, set: K::Set) -> K::Set {
+        let set = self.each_axis(set);
+        self.tied(&Ties((set ^ set >> self.stride()) & ties.0))
     }
 
     /// Both ends of every tie.
     #[inline(always)]
-    pub fn tied(&self, ties: &Ties<K::Set>) -> K::Set {
-        union(|axis| ties.0[axis] | ties.0[axis] << self.geometry.strides[axis])
+    pub fn tied(&self, ties: &Ties<K>) -> K::Set {
+        (ties.0 | ties.0 << self.stride()).union()
     }
 
     /// Where a side's stones point, whatever the other side holds.
     #[inline(always)]
-    pub fn aims(&self, side: K::Set) -> Aims<K::Set> {
-        let Geometry { strides, triples, .. } = self.geometry;
-        let either = if self.rules.has_withdrawal() { self.all() } else { K::Set::NONE };
-        let one_end = |axis: usize| -> K::Set { side ^ side >> strides[axis] };
-        Aims {
-            up: array::from_fn(|axis| one_end(axis) & (side | either) & triples[axis]),
-            down: array::from_fn(|axis| one_end(axis) & (!side | either) & triples[axis] << strides[axis]),
-        }
+    pub fn aims(&self, side: K::Set) -> Aims<K> {
+        let (side, stride, triples) = (self.each_axis(side), self.stride(), self.triples());
+        let one_end = side ^ side >> stride;
+        let (up, down) = (one_end & triples, one_end & triples << stride);
+        if self.rules.has_withdrawal() { Aims { up, down } } else { Aims { up: up & side, down: down & !side } }
     }
 
     /// The points where a stone of the other side can be captured first, while that side holds `blockers`.
     #[inline(always)]
-    pub fn threatened(&self, aims: &Aims<K::Set>, blockers: K::Set) -> K::Set {
-        union(|axis| {
-            let stride = self.geometry.strides[axis];
-            let open = !(blockers | blockers >> stride);
-            (aims.up[axis] & open) << stride << stride | (aims.down[axis] & open) >> stride
-        })
+    pub fn threatened(&self, aims: &Aims<K>, blockers: K::Set) -> K::Set {
+        let (blockers, stride) = (self.each_axis(blockers), self.stride());
+        let open = !(blockers | blockers >> stride);
+        ((aims.up & open) << stride << stride | (aims.down & open) >> stride).union()
     }
 
     /// The mover's stones that can capture.
@@ -152,12 +141,9 @@ impl<K: Kernel> Grid<K> {
         if self.rules.has_withdrawal() {
             return stones.mover & self.broken(&self.ties(stones.opponent), stones.mover);
         }
-        let Geometry { strides, triples, .. } = self.geometry;
-        stones.mover
-            & union(|axis| {
-                let open = !stones.both() >> strides[axis] & triples[axis];
-                open & stones.opponent >> (2 * strides[axis]) | (open & stones.opponent) << (2 * strides[axis])
-            })
+        let (opponent, stride) = (self.each_axis(stones.opponent), self.stride());
+        let open = self.each_axis(!stones.both()) >> stride & self.triples();
+        stones.mover & (open & opponent >> stride >> stride | (open & opponent) << stride << stride).union()
     }
 
     /// Whether the mover has no capture.
@@ -186,20 +172,30 @@ impl<K: Kernel> Grid<K> {
     pub fn successors<B>(
         &self,
         stones: Stones<K::Set>,
-        mut visit: impl FnMut(Stones<K::Set>) -> ControlFlow<B>,
+        visit: impl FnMut(Stones<K::Set>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let capturers = self.capturers(stones);
         if capturers.any() {
-            self.captures(stones, capturers, &mut visit)
+            self.captures(stones, capturers, visit)
         } else if stones.opponent.any() {
             self.steps(stones, visit)
         } else {
             ControlFlow::Continue(())
         }
     }
-}
 
-#[inline(always)]
-fn union<S: Bits>(of_axis: impl Fn(usize) -> S) -> S {
-    of_axis(0) | of_axis(1) | of_axis(2) | of_axis(3)
+    #[inline(always)]
+    fn each_axis(&self, set: K::Set) -> K::Axes {
+        self.kernel.axes([set; 4])
+    }
+
+    #[inline(always)]
+    fn stride(&self) -> K::Axes {
+        self.kernel.axes(self.geometry.strides)
+    }
+
+    #[inline(always)]
+    fn triples(&self) -> K::Axes {
+        self.kernel.axes(self.geometry.triples)
+    }
 }

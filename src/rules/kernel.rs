@@ -6,6 +6,7 @@
 
 use std::marker::PhantomData;
 
+use super::axes::{Axes, Words};
 use super::geometry::Stored;
 use super::{Bits, Board, Grid, Rules};
 
@@ -13,6 +14,12 @@ use super::{Bits, Board, Grid, Rules};
 pub trait Kernel: Copy + Send + Sync + 'static {
     /// The word that holds a set of points.
     type Set: Bits + Stored;
+
+    /// A set for each axis.
+    type Axes: Axes<Self::Set>;
+
+    /// The four sets as one value.
+    fn axes(self, sets: [Self::Set; 4]) -> Self::Axes;
 
     /// Calls `work`, compiled for this kernel. Mark the closure `#[inline(always)]`.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
@@ -63,7 +70,7 @@ impl Instructions {
             return task.run(Grid::new(Portable::<u128>::default(), board, rules));
         }
         #[cfg(target_arch = "x86_64")]
-        if let (Self::Best, Some(kernel)) = (self, x86::Tuned::detect()) {
+        if let (Self::Best, Some(kernel)) = (self, super::x86::Tuned::detect()) {
             return task.run(Grid::new(kernel, board, rules));
         }
         task.run(Grid::new(Portable::<u64>::default(), board, rules))
@@ -76,6 +83,12 @@ pub struct Portable<S>(PhantomData<S>);
 
 impl<S: Bits + Stored> Kernel for Portable<S> {
     type Set = S;
+    type Axes = Words<S>;
+
+    #[inline(always)]
+    fn axes(self, sets: [S; 4]) -> Words<S> {
+        Words(sets)
+    }
 
     #[inline]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
@@ -104,70 +117,4 @@ impl<S: Bits + Stored> Kernel for Portable<S> {
 
     #[inline(always)]
     fn prefetch<T>(self, _item: &T) {}
-}
-
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::{__cpuid, _MM_HINT_T0, _mm_prefetch, _pdep_u64, _pext_u64};
-    use std::sync::LazyLock;
-
-    /// The kernel for x86-64 with AVX2 and a fast BMI2. Only [`Tuned::detect`] makes one.
-    #[derive(Debug, Clone, Copy)]
-    pub struct Tuned(());
-
-    impl Tuned {
-        pub fn detect() -> Option<Self> {
-            static SUITS: LazyLock<bool> = LazyLock::new(|| {
-                is_x86_feature_detected!("avx2")
-                    && is_x86_feature_detected!("bmi1")
-                    && is_x86_feature_detected!("bmi2")
-                    && is_x86_feature_detected!("lzcnt")
-                    && is_x86_feature_detected!("popcnt")
-                    && !pext_is_microcoded()
-            });
-            SUITS.then_some(Self(()))
-        }
-    }
-
-    /// AMD's designs before Zen 3 (family 0x19) take hundreds of cycles for a `pext`.
-    fn pext_is_microcoded() -> bool {
-        let vendor = __cpuid(0).ebx.to_le_bytes();
-        let signature = __cpuid(1).eax;
-        let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
-        matches!(&vendor, b"Auth" | b"Hygo") && family < 0x19
-    }
-
-    #[inline]
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    fn with_features<R>(work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
-    impl super::Kernel for Tuned {
-        type Set = u64;
-
-        #[inline(always)]
-        fn run<R>(self, work: impl FnOnce() -> R) -> R {
-            // SAFETY: `self` exists, so `detect` found every enabled feature.
-            unsafe { with_features(work) }
-        }
-
-        #[inline(always)]
-        fn extract(self, set: u64, mask: u64) -> u64 {
-            // SAFETY: `self` exists, so `detect` found BMI2.
-            unsafe { _pext_u64(set, mask) }
-        }
-
-        #[inline(always)]
-        fn deposit(self, packed: u64, mask: u64) -> u64 {
-            // SAFETY: `self` exists, so `detect` found BMI2.
-            unsafe { _pdep_u64(packed, mask) }
-        }
-
-        #[inline(always)]
-        fn prefetch<T>(self, item: &T) {
-            // SAFETY: every x86-64 has SSE, and a prefetch changes nothing that a program can see.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast()) }
-        }
-    }
 }

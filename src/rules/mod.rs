@@ -3,6 +3,7 @@
 //! The public types have no generic parameters. Behind them, [`Grid`] plays on bitboards, once for
 //! each [`Kernel`]: a word size together with the instructions that may be used on it.
 
+mod axes;
 mod bits;
 mod board;
 mod chain;
@@ -17,6 +18,8 @@ mod slice;
 mod symmetry;
 mod turn;
 mod value;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use bits::Bits;
 pub use board::{Board, Point};

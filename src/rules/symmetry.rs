@@ -1,5 +1,6 @@
 //! The reflections and turns that map a board onto itself.
 
+use super::bits::MOST_BYTES;
 use super::{Bits, Board, Stones};
 
 /// One symmetry: bit 0 mirrors left and right, bit 1 top and bottom, and then bit 2 swaps columns
@@ -17,7 +18,8 @@ impl Symmetry {
 /// A board's symmetries, applied to sets of points a byte at a time.
 pub struct Symmetries<S> {
     /// For each symmetry and each byte of a set, the image of each value of that byte.
-    images: Vec<Vec<[S; 256]>>,
+    images: Vec<[[S; 256]; MOST_BYTES]>,
+    points: u32,
 }
 
 impl<S: Bits> Symmetries<S> {
@@ -25,7 +27,7 @@ impl<S: Bits> Symmetries<S> {
         let (columns, rows) = (board.columns(), board.rows());
         let table = |symmetry: u8, byte: u32| -> [S; 256] {
             let mut images = [S::NONE; 256];
-            for value in 1..1usize << (board.size() - 8 * byte).min(8) {
+            for value in 1..1usize << board.size().saturating_sub(8 * byte).min(8) {
                 let point = board.point(8 * byte + value.trailing_zeros());
                 let column = if symmetry & 1 == 0 { point.column() } else { columns - 1 - point.column() };
                 let row = if symmetry & 2 == 0 { point.row() } else { rows - 1 - point.row() };
@@ -35,8 +37,8 @@ impl<S: Bits> Symmetries<S> {
             images
         };
         let count = if columns == rows { 8 } else { 4 };
-        let bytes = board.size().div_ceil(8);
-        Self { images: (0..count).map(|symmetry| (0..bytes).map(|byte| table(symmetry, byte)).collect()).collect() }
+        let images = (0..count).map(|symmetry| std::array::from_fn(|byte| table(symmetry, byte as u32))).collect();
+        Self { images, points: board.size() }
     }
 
     /// How many there are: 4, or 8 on a square board.
@@ -53,12 +55,13 @@ impl<S: Bits> Symmetries<S> {
 
     /// The image of a set.
     #[inline(always)]
-    pub fn image(&self, symmetry: Symmetry, mut set: S) -> S {
-        let mut image = S::NONE;
-        for table in &self.images[usize::from(symmetry.0)] {
-            image |= table[usize::from(set.wide() as u8)];
-            set = set >> 8;
-        }
+    pub fn image(&self, symmetry: Symmetry, set: S) -> S {
+        let (tables, mut image) = (&self.images[usize::from(symmetry.0)], S::NONE);
+        set.each_byte(
+            self.points,
+            #[inline(always)]
+            |place, byte| image |= tables[place][usize::from(byte)],
+        );
         image
     }
 

@@ -8,6 +8,7 @@ mod exits;
 mod finish;
 mod gather;
 mod known;
+mod memo;
 mod paika;
 mod pair;
 mod plan;

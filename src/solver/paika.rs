@@ -1,14 +1,15 @@
 //! Steps without a capture, forwards and backwards, sorted out a stone at a time.
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
-use crate::rules::{Aims, Bits, Grid, Kernel, Stones, Ties};
+use crate::rules::{Aims, Bits, Grid, Kernel, Stones};
 
 /// The paikas of any mover against one opponent's set.
 pub struct Paikas<K: Kernel> {
     grid: Grid<K>,
     opponent: K::Set,
-    aims: Aims<K::Set>,
+    aims: Aims<K>,
     /// The free points next to the opponent's stones.
     fence: K::Set,
 }
@@ -35,14 +36,13 @@ impl<K: Kernel> Paikas<K> {
         let rest = mover ^ K::Set::point(from);
         let open = self.grid.neighbours(from) & !(mover | self.opponent);
         let threatened = self.grid.threatened(&self.aims, rest);
-        let mut quiet = open & !threatened;
-        if (threatened & rest).any() {
-            // Another stone hangs, unless this one lands where every capture of it would have to.
-            for to in (std::mem::take(&mut quiet) & self.fence).points() {
-                let moved = rest | K::Set::point(to);
-                if !(self.grid.threatened(&self.aims, moved) & moved).any() {
-                    quiet |= K::Set::point(to);
-                }
+        let (safe, hanging) = (open & !threatened, (threatened & rest).any());
+        let mut quiet = select_unpredictable(hanging, K::Set::NONE, safe);
+        // Another stone that hangs is saved if this one lands where every capture of it would have to.
+        for to in ((safe ^ quiet) & self.fence).points() {
+            let moved = rest | K::Set::point(to);
+            if !(self.grid.threatened(&self.aims, moved) & moved).any() {
+                quiet |= K::Set::point(to);
             }
         }
         Steps { rest, exits: open ^ quiet, quiet }
@@ -81,7 +81,7 @@ impl<K: Kernel> Paikas<K> {
 /// Visits each quiet mover's set from which one step leads to `moved`, against `opponent`.
 #[inline(always)]
 pub fn undo_steps<K: Kernel>(grid: &Grid<K>, moved: K::Set, opponent: K::Set, mut visit: impl FnMut(K::Set)) {
-    let ties: Ties<K::Set> = grid.ties(opponent);
+    let ties = grid.ties(opponent);
     let tied = grid.tied(&ties);
     for at in moved.points() {
         let rest = moved ^ K::Set::point(at);

@@ -2,22 +2,23 @@
 
 use std::ops::ControlFlow;
 
-use super::known::{Known, Note};
+use super::known::Known;
+use super::memo::Note;
 use crate::rules::{Bits, Grid, Kernel, Stones, Value};
 
-/// A position that waits for its turn to be searched.
+/// A position with a capture that waits for its turn to be searched.
 #[derive(Clone, Copy)]
 struct Reply<'a, S> {
     stones: Stones<S>,
+    capturers: S,
     note: Option<Note<'a>>,
-    cost: u32,
 }
 
-/// One thread's search.
+/// One thread's alpha-beta search.
 pub struct Search<'a, K: Kernel> {
     grid: Grid<K>,
     known: &'a Known<K>,
-    /// The waiting replies of every level of the search.
+    /// The waiting replies of every depth of the search.
     replies: Vec<Reply<'a, K::Set>>,
 }
 
@@ -26,46 +27,67 @@ impl<'a, K: Kernel> Search<'a, K> {
         Self { grid, known, replies: Vec::new() }
     }
 
-    /// The value of a position whose mover can capture. A result at or below `floor` is only an upper
-    /// bound, and one at or above `ceiling` only a lower bound.
+    /// The value of a position whose mover can capture, but no less than `floor`. A result that reaches
+    /// `enough` is only a lower bound.
     #[inline(always)]
-    pub fn resolve(&mut self, stones: Stones<K::Set>, capturers: K::Set, floor: Value, ceiling: Value) -> Value {
-        let (grid, known, start) = (self.grid, self.known, self.replies.len());
-        let mut best = Value::Loss;
-        let _ = grid.captures(stones, capturers, &mut |next: Stones<K::Set>| {
-            if !next.mover.any() {
-                best = Value::Win;
-                return ControlFlow::Break(());
-            }
-            let solved = known.of(next);
-            let note = solved.memo.as_ref().map(|memo| memo.note(next));
-            let value = match note.and_then(Note::read) {
-                Some(value) => value,
-                None => {
-                    let capturers = grid.capturers(next);
-                    if capturers.any() {
-                        self.replies.push(Reply { stones: next, note, cost: next.mover.count() + capturers.count() });
-                        return ControlFlow::Continue(());
-                    }
-                    let value = solved.quiet.value(next);
-                    if let Some(note) = note {
-                        note.write(value);
-                    }
-                    value
-                }
-            };
-            best = best.max(-value);
-            if best >= ceiling { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        while best < ceiling && self.replies.len() > start {
-            let cheapest = (start..self.replies.len()).min_by_key(|&at| self.replies[at].cost).unwrap_or(start);
-            let Reply { stones, note, .. } = self.replies.swap_remove(cheapest);
-            let (floor, ceiling) =
-                if note.is_some() { (Value::Loss, Value::Win) } else { (-ceiling, -floor.max(best)) };
-            let value = grid.kernel.run(
+    pub fn resolve(&mut self, stones: Stones<K::Set>, capturers: K::Set, floor: Value, enough: Value) -> Value {
+        let (grid, start, mut best) = (self.grid, self.replies.len(), floor);
+        let _ = grid.captures(
+            stones,
+            capturers,
+            #[inline(always)]
+            |next| {
+                best = best.max(-self.glance(next));
+                if best >= enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
+        if self.replies.len() > start {
+            best = grid.kernel.run(
                 #[inline(always)]
-                || self.resolve(stones, grid.capturers(stones), floor, ceiling),
+                || self.search_replies(start, best, enough),
             );
+        }
+        best
+    }
+
+    /// The value of a position if it takes no search. Otherwise sets it waiting, and gives the most that it can be.
+    #[inline(always)]
+    fn glance(&mut self, stones: Stones<K::Set>) -> Value {
+        if !stones.mover.any() {
+            return Value::Loss;
+        }
+        let mut note = None;
+        if let Some(memo) = self.known.memo(stones) {
+            let place = memo.note(&self.grid, stones);
+            if let Some(value) = place.read() {
+                return value;
+            }
+            note = Some(place);
+        }
+        let capturers = self.grid.capturers(stones);
+        if capturers.any() {
+            self.replies.push(Reply { stones, capturers, note });
+            return Value::Win;
+        }
+        let value = self.known.quiet_value(stones);
+        if let Some(note) = note {
+            note.write(value);
+        }
+        value
+    }
+
+    /// Searches the replies from `start` on, those that leave the fewest stones and capturers first.
+    #[inline(always)]
+    fn search_replies(&mut self, start: usize, mut best: Value, enough: Value) -> Value {
+        while best < enough && self.replies.len() > start {
+            let mut cheapest = (u32::MAX, start);
+            for (at, reply) in self.replies.iter().enumerate().skip(start) {
+                cheapest = cheapest.min((reply.stones.mover.count() + reply.capturers.count(), at));
+            }
+            let Reply { stones, capturers, note } = self.replies.swap_remove(cheapest.1);
+            // A memo holds exact values only.
+            let (floor, ceiling) = if note.is_some() { (Value::Loss, Value::Win) } else { (-enough, -best) };
+            let value = self.resolve(stones, capturers, floor, ceiling);
             if let Some(note) = note {
                 note.write(value);
             }

@@ -7,9 +7,8 @@ use rayon::prelude::*;
 
 use super::BuildError;
 use super::cell::Cell;
-use super::exits::value_exits;
+use super::exits::FirstPass;
 use super::known::Known;
-use super::search::Search;
 use super::slab::{SharedSlab, Slab};
 use super::watch::Watch;
 use crate::index::SliceIndex;
@@ -37,17 +36,13 @@ pub struct Sheet<K: Kernel> {
 impl<K: Kernel> Sheet<K> {
     /// The sheet after its first pass.
     pub fn new(index: SliceIndex<K>, known: &Known<K>, watch: &Watch<'_>) -> Result<Self, BuildError> {
-        let grid = *index.rows().grid();
         let mut cells = Slab::new(index.entries())?;
         let census = [const { AtomicU64::new(0) }; 256];
         // Neighbouring chunks search alike, so each thread takes the next one rather than half of the rest.
         cells.chunks_mut(CHUNK).enumerate().par_bridge().try_for_each_init(
-            || Search::new(grid, known),
-            |search, (chunk, cells)| {
-                grid.kernel.run(
-                    #[inline(always)]
-                    || value_exits(&index, search, (chunk * CHUNK) as u64, cells),
-                );
+            || FirstPass::new(&index, known),
+            |pass, (chunk, cells)| {
+                pass.fill((chunk * CHUNK) as u64, cells);
                 let mut counts = [0u32; 256];
                 cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
                 for (total, count) in census.iter().zip(counts).filter(|(_, count)| *count > 0) {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::known::{Known, Memo, Quiet, Solved};
+use super::known::{Known, Quiet};
+use super::memo::Memo;
 use super::pair::Pair;
 use super::plan::{Piece, Plan};
 use super::sheet::Sheet;
@@ -45,13 +46,13 @@ impl<'a, K: Kernel> Workspace<'a, K> {
     pub fn prepare(&mut self, step: usize, watch: &Watch<'_>) -> Result<(), BuildError> {
         for slice in Slice::up_to(self.grid.board(), u32::MAX) {
             if !self.plan.holds(step, Piece::Values(slice)) {
-                *self.known.slot(slice) = None;
+                self.known.set(slice, None, None);
             }
         }
         self.rows.retain(|&size, _| self.plan.holds(step, Piece::Rows(size)));
         for slice in self.plan.pairs[step].below().flat_map(Pair::slices) {
             watch.check()?;
-            if self.known.slot(slice).is_none() {
+            if !self.known.has(slice) {
                 self.load(slice, self.plan.holds(step, Piece::Memo(slice)))?;
             }
         }
@@ -71,7 +72,7 @@ impl<'a, K: Kernel> Workspace<'a, K> {
             }
         };
         let memo = with_memo.then(|| Memo::new(self.rows(slice.opponent()), slice)).transpose()?;
-        *self.known.slot(slice) = Some(Box::new(Solved { quiet, memo }));
+        self.known.set(slice, Some(quiet), memo);
         Ok(())
     }
 
