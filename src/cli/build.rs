@@ -5,12 +5,11 @@ use std::path::Path;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use indicatif::{DecimalBytes, HumanCount, HumanDuration};
-
+use super::build_estimate::{self, megabytes};
 use super::build_progress::Display;
 use super::{Failure, Options, Status, note};
-use crate::solver::stones_within;
-use crate::{Board, Build, BuildError, Estimate, Rules, Slice};
+use crate::solver::{machine_memory, stones_within};
+use crate::{Board, Build, BuildError, Rules, Slice, TableFault};
 
 /// A board with no default of its own gets as many stones as stay below this many entries.
 const DEFAULT_ENTRIES: u64 = 50_000_000;
@@ -56,11 +55,11 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
         builds.push((board, build));
     }
     if args.tsv {
-        writeln!(io::stdout(), "board\tpair\tafter\tentries\tseconds\tmemory\tleast memory\tdisk")?;
+        writeln!(io::stdout(), "{}", build_estimate::TSV_HEADING)?;
     }
     for (board, build) in builds {
         if args.estimate {
-            let print = if args.tsv { print_tsv } else { print_estimate };
+            let print = if args.tsv { build_estimate::write_tsv } else { build_estimate::write };
             print(&mut io::stdout().lock(), board, &build.estimate()?)?;
         } else {
             perform(build, &folder, board, options)?;
@@ -113,68 +112,21 @@ fn default_stones(board: Board, rules: Rules) -> u32 {
     if board == Board::DIMY { affordable.min(9) } else { affordable }
 }
 
-fn print_estimate(out: &mut dyn Write, board: Board, estimate: &Estimate) -> io::Result<()> {
-    if estimate.jobs.is_empty() {
-        return writeln!(out, "{board}: nothing is missing");
-    }
-    writeln!(
-        out,
-        "{board:<7}{:>26}{:>14}{:>12}{:>12}",
-        "entries",
-        "time",
-        "memory",
-        "disk",
-        board = board.to_string()
-    )?;
-    let mut line = |name: String, entries: u64, time: HumanDuration, memory: u64, disk: u64| -> io::Result<()> {
-        let [entries, time, memory, disk] = [
-            HumanCount(entries).to_string(),
-            time.to_string(),
-            DecimalBytes(memory).to_string(),
-            DecimalBytes(disk).to_string(),
-        ];
-        writeln!(out, "{name:<7}{entries:>26}{time:>14}{memory:>12}{disk:>12}")
-    };
-    for job in &estimate.jobs {
-        line(job.slice.to_string(), job.entries, HumanDuration(job.time), job.memory, job.disk)?;
-    }
-    let entries = estimate.jobs.iter().fold(0, |total: u64, job| total.saturating_add(job.entries));
-    line("all".to_owned(), entries, HumanDuration(estimate.time), estimate.memory, estimate.disk)?;
-    let threads = rayon::current_num_threads();
-    writeln!(
-        out,
-        "Times are for --threads {threads}. The least --memory that will do is {}.",
-        megabytes(estimate.least_memory)
-    )
-}
-
-fn print_tsv(out: &mut dyn Write, board: Board, estimate: &Estimate) -> io::Result<()> {
-    for job in &estimate.jobs {
-        let after: Vec<String> = job.after.iter().map(Slice::to_string).collect();
-        let after = if after.is_empty() { "-".to_owned() } else { after.join(",") };
-        let seconds = job.time.as_secs().saturating_add(1);
-        writeln!(
-            out,
-            "{board}\t{}\t{after}\t{}\t{seconds}\t{}\t{}\t{}",
-            job.slice, job.entries, job.memory, job.least_memory, job.disk
-        )?;
-    }
-    Ok(())
-}
-
-/// A size as `--memory` takes it, rounded up.
-fn megabytes(bytes: u64) -> String {
-    format!("{}M", bytes.div_ceil(1_000_000))
-}
-
 impl From<BuildError> for Failure {
     fn from(error: BuildError) -> Self {
         match error {
             BuildError::NoSuchSlice { .. } => Self::usage(error),
-            BuildError::Memory { needed, .. } => Self::failed(error).help(format_args!(
-                "allow it --memory {} on a machine that has it, or build fewer stones",
-                megabytes(needed)
-            )),
+            BuildError::Memory { needed, .. } if needed <= machine_memory() => {
+                Self::failed(error).help(format_args!("allow it --memory {}, or build fewer stones", megabytes(needed)))
+            }
+            BuildError::Memory { .. } => Self::failed(error)
+                .help("that is more than this machine has: build fewer stones; --estimate gives each pair's needs"),
+            BuildError::Mismatch(_) => Self::failed(error).help("check the smaller tables with `fanorona verify`"),
+            // Only a manifest is damaged without being a table's file.
+            BuildError::Table(ref file) if file.table().is_none() && matches!(file.fault(), TableFault::Damaged(_)) => {
+                Self::failed(error)
+                    .help("move it away, and the build writes a new one; or name another --tables folder")
+            }
             BuildError::Stopped => {
                 Self::failed(error).help("the finished tables are kept, and the same command goes on from them")
             }

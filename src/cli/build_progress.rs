@@ -3,8 +3,9 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{DecimalBytes, HumanCount, ProgressBar, ProgressStyle};
 
+use super::build_estimate::rough_time;
 use super::note;
 use crate::{Board, Job, Progress, Rules};
 
@@ -41,7 +42,7 @@ impl Display {
             Progress::Planned(estimate) => {
                 state.jobs.clone_from(&estimate.jobs);
                 let (time, memory, disk) =
-                    (HumanDuration(estimate.time), DecimalBytes(estimate.memory), DecimalBytes(estimate.disk));
+                    (rough_time(estimate.time), DecimalBytes(estimate.memory), DecimalBytes(estimate.disk));
                 self.line(format!(
                     "pairs to build: {}; about {time}, {memory} of memory, {disk} of disk",
                     estimate.jobs.len()

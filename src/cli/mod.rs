@@ -3,6 +3,7 @@
 mod answer;
 mod batch;
 mod build;
+mod build_estimate;
 mod build_progress;
 mod completions;
 mod failure;

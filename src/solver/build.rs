@@ -16,6 +16,7 @@ use super::{BuildError, Estimate, Job, Progress, machine_memory};
 use crate::index::Rows;
 use crate::rules::{Board, Grid, Instructions, Kernel, Rules, Slice, Task};
 use crate::table::{Manifest, TableId};
+use crate::tablebase::root_of;
 
 /// How often a build that has nothing else to do asks whether another has finished.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -50,8 +51,9 @@ pub struct Build<'a> {
 
 impl<'a> Build<'a> {
     /// A build of nothing yet: say what is wanted with [`stones`](Self::stones) or [`slice`](Self::slice).
+    /// A board's or a rule set's subfolder stands for the whole folder, as it does for a probe.
     pub fn new(folder: impl AsRef<Path>, board: Board, rules: Rules) -> Self {
-        let (folder, wanted) = (folder.as_ref().to_owned(), BTreeSet::new());
+        let (folder, wanted) = (root_of(folder.as_ref()), BTreeSet::new());
         Self {
             folder,
             board,

@@ -12,7 +12,7 @@ use crate::table::{TableError, TableId};
 #[non_exhaustive]
 pub enum BuildError {
     /// A side has more stones than it starts with.
-    #[error("the {board} board has no slice {slice}: a side starts with {} stones", board.stones_per_side())]
+    #[error("the {board} board has no slice {slice}: its largest is {most}v{most}", most = board.stones_per_side())]
     #[non_exhaustive]
     NoSuchSlice {
         /// The board.
@@ -21,7 +21,7 @@ pub enum BuildError {
         slice: Slice,
     },
     /// The build was refused before it started.
-    #[error("the build needs {} of memory, and may use only {}", ByteSize(*needed).display().si(), ByteSize(*allowed).display().si())]
+    #[error("the build needs {}{} of memory, and may use only {}", if *needed == u64::MAX { "more than " } else { "" }, ByteSize(*needed).display().si(), ByteSize(*allowed).display().si())]
     #[non_exhaustive]
     Memory {
         /// The least limit that would do, in bytes.

@@ -40,16 +40,15 @@ impl Shelf<'_> {
         with_distances: bool,
         watch: &Watch<'_>,
     ) -> Result<Option<Vec<Table>>, BuildError> {
+        // A pair is written whole, so the want of one file must not cost any of the others.
+        pair.slices().try_for_each(|slice| Table::check_replaceable(self.folder, self.id(slice)))?;
         let mut tables = Vec::new();
         for slice in pair.slices() {
             match self.inspect(slice) {
                 Ok(table) if !with_distances || table.has_distances()? => tables.push(table),
                 Ok(_) => return Ok(None),
                 Err(error) if error.is_missing() => return Ok(None),
-                // A file from a newer release, or one that could not be read, may be perfectly good.
-                Err(error) if matches!(error.fault(), TableFault::Newer(_) | TableFault::Read(_)) => {
-                    return Err(error.into());
-                }
+                Err(error) if error.may_be_sound() => return Err(error.into()),
                 Err(error) => {
                     watch.tell(Progress::Unusable(&error));
                     return Ok(None);

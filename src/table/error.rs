@@ -43,6 +43,11 @@ impl TableError {
     pub(crate) fn is_missing(&self) -> bool {
         matches!(self.0.fault, TableFault::Missing)
     }
+
+    /// A file from a newer release, or one that could not be read, may be perfectly good.
+    pub(crate) fn may_be_sound(&self) -> bool {
+        matches!(self.0.fault, TableFault::Newer(_) | TableFault::Read(_))
+    }
 }
 
 /// The cause of a [`TableError`]. Its message continues the file's path.

@@ -27,6 +27,12 @@ impl Table {
         Ok(Self { folder: folder.to_owned(), values: open_file(folder, id, Kind::Values)?, distances: OnceLock::new() })
     }
 
+    /// Fails if either of a table's files is one that this release cannot judge, and so must not overwrite.
+    pub fn check_replaceable(folder: &Path, id: TableId) -> Result<(), TableError> {
+        let mut errors = Kind::ALL.into_iter().filter_map(|kind| TableFile::open(folder, id, kind).err());
+        errors.find(TableError::may_be_sound).map_or(Ok(()), Err)
+    }
+
     /// Which table this is.
     pub fn id(&self) -> TableId {
         self.values.header.id
