@@ -15,6 +15,7 @@ mod perft;
 mod probe;
 mod remedy;
 mod report;
+mod stats;
 
 use std::process::ExitCode;
 
@@ -46,6 +47,8 @@ enum Command {
     Build(build::Args),
     /// Give a position's value and rank its turns, or do so for a file of positions
     Probe(probe::Args),
+    /// List each slice's wins, draws and losses, and its longest ending
+    Stats(stats::Args),
     /// Count the sequences of turns that follow a position
     Perft(perft::Args),
     /// Print a completion script for a shell
@@ -66,6 +69,7 @@ fn run(Cli { command, options }: Cli) -> Result<(), Failure> {
         Command::Build(args) => build::run(args, &options),
         Command::Perft(args) => perft::run(args, &options),
         Command::Probe(args) => probe::run(args, &options),
+        Command::Stats(args) => stats::run(args, &options),
         Command::Completions(args) => completions::run(args),
     }
 }

@@ -5,6 +5,8 @@
 
 mod answer;
 mod cache;
+#[cfg(feature = "cli")]
+mod census;
 mod folder;
 mod handle;
 mod line;
@@ -16,6 +18,8 @@ mod store;
 mod tests;
 
 pub use answer::{MissingTable, Probe, ProbeError};
+#[cfg(feature = "cli")]
+pub use census::Census;
 pub use folder::{InstalledTable, root_of};
 pub use handle::Tablebase;
 pub use line::{Line, LineEnd};

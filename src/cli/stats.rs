@@ -1,0 +1,132 @@
+//! `stats`: each slice's wins, draws and losses, and its longest ending.
+
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+use super::build::stone_count;
+use super::remedy::damaged;
+use super::{Failure, Options, note};
+use crate::table::Longest;
+use crate::tablebase::Census;
+use crate::{BuildError, ProbeError, Slice, TableId, Tablebase};
+
+const HEADING: [&str; 6] = ["slice", "wins", "draws", "losses", "longest dtc", "a position that long"];
+/// Off a terminal, a slice that takes long is told of this often.
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// List every slice of up to N stones, or `all` [default: every slice installed]
+    #[arg(long, value_name = "N", value_parser = stone_count)]
+    stones: Option<u32>,
+
+    /// List this slice; may be repeated
+    #[arg(long, value_name = "4v3")]
+    slice: Vec<Slice>,
+
+    /// Which positions to count
+    #[arg(long, value_enum, default_value_t = Count::Quiet)]
+    count: Count,
+
+    /// Divide the fields by tabs, under one header line
+    #[arg(long)]
+    tsv: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Count {
+    /// Those in which the mover has no capture: the tables hold these counts
+    Quiet,
+    /// Every position: each is probed, which takes time
+    All,
+    /// One position of each symmetry class, probed likewise
+    Classes,
+}
+
+pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    let tables = options.tablebase()?;
+    let ids = chosen(&args, &tables, options)?;
+    let failure = |error| match error {
+        ProbeError::Missing(table) => unbuilt(&table, &format!("--slice {}", table.table().slice), options),
+        ProbeError::Table(error) => damaged(&error, options),
+    };
+    // Rows are printed as they are counted, so the columns are as wide as any count could be.
+    let width = HumanCount(ids.iter().copied().map(Census::size).max().unwrap_or(0)).to_string().len().max(6);
+    let print = |[slice, wins, draws, losses, dtc, position]: [&str; 6]| match args.tsv {
+        true => writeln!(io::stdout(), "{slice}\t{wins}\t{draws}\t{losses}\t{dtc}\t{position}"),
+        false => writeln!(
+            io::stdout(),
+            "{slice:<5}  {wins:>width$}  {draws:>width$}  {losses:>width$}  {dtc:>11}  {position}"
+        ),
+    };
+    print(HEADING)?;
+    for id in ids {
+        let (counts, longest) = count(&tables, id, args.count).map_err(failure)?;
+        let [losses, draws, wins] = counts.map(|n| if args.tsv { n.to_string() } else { HumanCount(n).to_string() });
+        let [dtc, position] = match longest {
+            Some(longest) => [longest.dtc.to_string(), longest.position(id.board).to_string()],
+            None => ["-".to_owned(), "-".to_owned()],
+        };
+        print([&id.slice.to_string(), &wins, &draws, &losses, &dtc, &position])?;
+    }
+    Ok(())
+}
+
+/// The tables to list, in order. All are installed and open.
+fn chosen(args: &Args, tables: &Tablebase, options: &Options) -> Result<Vec<TableId>, Failure> {
+    let (board, rules) = (options.board_or_default(), options.rules);
+    if let Some(&slice) = args.slice.iter().find(|slice| !slice.fits(board)) {
+        return Err(BuildError::NoSuchSlice { board, slice }.into());
+    }
+    let slices = Slice::up_to(board, args.stones.unwrap_or(0)).into_iter().chain(args.slice.iter().copied());
+    let mut ids: Vec<TableId> = slices.map(|slice| TableId::new(board, rules, slice)).collect();
+    if ids.is_empty() {
+        let installed = tables.installed().map_err(Failure::failed)?.into_iter().map(|table| table.id);
+        ids.extend(installed.filter(|id| (id.board, id.rules) == (board, rules)));
+    }
+    if ids.is_empty() {
+        let error = format!("there is no table of {board}/{rules} in {}", tables.folder().display());
+        return Err(unbuilt(&error, "", options));
+    }
+    ids.sort();
+    ids.dedup();
+    match ids.iter().try_for_each(|&id| tables.summary(id).map(drop)) {
+        Ok(()) => Ok(ids),
+        Err(ProbeError::Table(error)) => Err(damaged(&error, options)),
+        Err(ProbeError::Missing(table)) => {
+            let stones = args.stones.map(|n| if n == u32::MAX { "all".to_owned() } else { n.to_string() });
+            let stones = stones.into_iter().map(|stones| format!("--stones {stones}"));
+            let wanted: Vec<String> = stones.chain(args.slice.iter().map(|slice| format!("--slice {slice}"))).collect();
+            Err(unbuilt(&table, &wanted.join(" "), options))
+        }
+    }
+}
+
+fn unbuilt(error: &dyn std::fmt::Display, wanted: &str, options: &Options) -> Failure {
+    let command = options.command("build", options.board_or_default(), options.rules, wanted);
+    Failure::missing(error).help(format_args!("build what is missing with `{command}`"))
+}
+
+/// The losses, draws and wins, and the longest ending.
+fn count(tables: &Tablebase, id: TableId, count: Count) -> Result<([u64; 3], Option<Longest>), ProbeError> {
+    if count == Count::Quiet {
+        return tables.summary(id).map(|summary| ([summary.losses, summary.draws, summary.wins], summary.longest));
+    }
+    let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}% {elapsed:>4}");
+    let bar = ProgressBar::new(Census::size(id)).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    bar.set_prefix(id.slice.to_string());
+    let logged = Mutex::new(Instant::now());
+    let census = tables.census(id, &|positions| {
+        bar.inc(positions);
+        let mut logged = logged.lock().unwrap_or_else(PoisonError::into_inner);
+        if bar.is_hidden() && logged.elapsed() > LOG_INTERVAL {
+            *logged = Instant::now();
+            note(format_args!("{id}: {} of {} positions", HumanCount(bar.position()), HumanCount(Census::size(id))));
+        }
+    });
+    bar.finish_and_clear();
+    census.map(|census| (if count == Count::All { census.positions } else { census.classes }, census.longest))
+}
