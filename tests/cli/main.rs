@@ -3,7 +3,9 @@
 #![cfg(feature = "cli")]
 
 mod batch;
+mod build;
 mod folders;
 mod frame;
 mod probe;
+mod stats;
 mod support;

@@ -1,5 +1,6 @@
 //! Runs the binary away from the user's tables and home.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -7,6 +8,23 @@ use std::sync::OnceLock;
 use std::{fs, thread};
 
 use tempfile::TempDir;
+
+/// A folder's files by their paths within it, less the empty files that serve as locks.
+pub type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+pub fn files(root: &Path) -> Files {
+    let (mut found, mut folders) = (Files::new(), vec![root.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+            } else if path.extension().is_none_or(|extension| extension != "lock") {
+                found.insert(path.strip_prefix(root).unwrap().to_owned(), fs::read(path).unwrap());
+            }
+        }
+    }
+    found
+}
 
 /// A temporary folder that serves as home and working folder, with `FANORONA_TABLES` set to a folder in it.
 pub struct Sandbox(TempDir);
@@ -18,18 +36,19 @@ impl Sandbox {
 
     /// A sandbox whose tables are sivy's and dimy's up to 4 stones. They are its own copy, to damage at will.
     pub fn with_tables() -> Self {
-        static FILES: OnceLock<Vec<(PathBuf, Vec<u8>)>> = OnceLock::new();
+        static FILES: OnceLock<Files> = OnceLock::new();
         let files = FILES.get_or_init(|| {
             let source = Self::new();
             for board in ["sivy", "dimy"] {
                 source.run(&["build", "--board", board, "--stones", "4"]).exits(0);
             }
-            let folders = ["9x5/standard", "5x5/standard"].map(|folder| source.tables().join(folder));
-            let tables = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap());
-            let paths = tables.map(|entry| entry.unwrap().path()).chain([source.tables().join("manifest.tsv")]);
-            let relative = |path: &Path| path.strip_prefix(source.tables()).unwrap().to_owned();
-            paths.filter(|path| path.is_file()).map(|path| (relative(&path), fs::read(path).unwrap())).collect()
+            files(&source.tables())
         });
+        Self::holding(files)
+    }
+
+    /// A sandbox whose tables are these files.
+    pub fn holding(files: &Files) -> Self {
         let sandbox = Self::new();
         for (path, bytes) in files {
             let path = sandbox.tables().join(path);
