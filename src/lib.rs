@@ -11,6 +11,7 @@ mod solver;
 mod table;
 mod tablebase;
 
+pub use audit::{Check, Verified, Verify, VerifyError, VerifyEvent};
 pub use notation::{Diagram, NotationError};
 pub use rules::{
     Board, Capture, Color, Point, Position, Rules, SetupError, Slice, Step, Turn, Value, perft, perft_distinct,

@@ -1,3 +1,13 @@
 //! A second opinion: the referee, and the verification of tables against it.
 
+#[cfg(feature = "cli")]
+mod classes;
+#[cfg(test)]
+mod forward;
+mod placings;
 mod referee;
+mod verify;
+
+#[cfg(feature = "cli")]
+pub use classes::classes;
+pub use verify::{Check, Verified, Verify, VerifyError, VerifyEvent};

@@ -110,7 +110,7 @@ impl Batch<'_> {
     }
 }
 
-fn write_row(out: &mut impl Write, position: &Position, probe: Option<&Probe>) -> io::Result<()> {
+pub fn write_row(out: &mut impl Write, position: &Position, probe: Option<&Probe>) -> io::Result<()> {
     let value = value_name(probe.map(|probe| probe.value));
     match probe.and_then(|probe| probe.dtc) {
         Some(dtc) => writeln!(out, "{position}\t{value}\t{dtc}"),

@@ -6,6 +6,7 @@ mod build;
 mod build_estimate;
 mod build_progress;
 mod completions;
+mod export;
 mod failure;
 mod folder;
 mod json;
@@ -16,6 +17,7 @@ mod probe;
 mod remedy;
 mod report;
 mod stats;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -49,6 +51,10 @@ enum Command {
     Probe(probe::Args),
     /// List each slice's wins, draws and losses, and its longest ending
     Stats(stats::Args),
+    /// Check installed tables against a second implementation of the rules
+    Verify(verify::Args),
+    /// Print a slice as text, a line for each symmetry class
+    Export(export::Args),
     /// Count the sequences of turns that follow a position
     Perft(perft::Args),
     /// Print a completion script for a shell
@@ -67,6 +73,8 @@ fn run(Cli { command, options }: Cli) -> Result<(), Failure> {
     options.start_threads()?;
     match command {
         Command::Build(args) => build::run(args, &options),
+        Command::Verify(args) => verify::run(args, &options),
+        Command::Export(args) => export::run(args, &options),
         Command::Perft(args) => perft::run(args, &options),
         Command::Probe(args) => probe::run(args, &options),
         Command::Stats(args) => stats::run(args, &options),

@@ -83,6 +83,9 @@ pub enum TableFault {
     /// A checksum fails, or the contents contradict themselves.
     #[error("is damaged: {0}")]
     Damaged(String),
+    /// It is whole, but [verification](crate::Verify) shows that what it says is not so.
+    #[error("is wrong: {0}")]
+    Wrong(String),
 }
 
 impl TableFault {

@@ -4,8 +4,10 @@
 
 mod batch;
 mod build;
+mod export;
 mod folders;
 mod frame;
 mod probe;
 mod stats;
 mod support;
+mod verify;

@@ -2,5 +2,6 @@
 
 mod perft;
 mod positions;
+mod starts;
 mod tablebase;
 mod turns;

@@ -2,6 +2,7 @@
 
 use std::array;
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use crate::rules::{Bits, Board};
 
@@ -44,6 +45,8 @@ pub struct Star<S> {
     pub behind: [S; 8],
     /// All the points one step away.
     pub neighbours: S,
+    /// The captures that the lines leave room for: bit `d` approaches in direction `d`, and bit `8 + d` withdraws.
+    pub captures: u32,
     /// For the eight approaches, all the points from `beyond` on; then for the withdrawals, from `behind` on.
     exposed: [S; 16],
     here: S,
@@ -59,6 +62,9 @@ impl<S: Bits> Star<S> {
             beyond: nth(&ahead, 1),
             behind: nth(&back, 0),
             neighbours: union(nth(&ahead, 0)),
+            captures: (0..8).filter(|&d| !ahead[d].is_empty()).fold(0, |captures, d| {
+                captures | u32::from(ahead[d].len() > 1) << d | u32::from(!back[d].is_empty()) << (8 + d)
+            }),
             exposed: array::from_fn(|capture| match capture {
                 0..8 => union(ahead[capture].iter().copied().skip(1)),
                 _ => union(back[capture - 8].iter().copied()),
@@ -105,5 +111,61 @@ impl<S: Bits> Axes<S> {
     #[inline(always)]
     pub fn after(&self, axis: usize, set: S) -> S {
         (set & self.starts[axis]) << self.distances[axis]
+    }
+}
+
+/// The five rows and columns around a point, which hold the landing and the first victim of each of its captures.
+///
+/// It takes no account of edges or of missing diagonals, so its answers count only within [`Star::captures`].
+pub struct Window {
+    columns: u32,
+    /// For each row and each pattern of five points in it, the captures that land on one of them.
+    landings: [[u16; 32]; 5],
+    /// Likewise, the captures whose first victim is one of them.
+    victims: [[u16; 32]; 5],
+}
+
+impl Window {
+    pub fn new(board: Board) -> Self {
+        // `reach` gives how many steps ahead the point of interest lies, for an approach and for a withdrawal.
+        let table = |reach: [i32; 2]| -> [[u16; 32]; 5] {
+            let mut table = [[0; 32]; 5];
+            for capture in 0..16 {
+                let ((right, up), steps) = (DIRECTIONS[capture % 8], reach[capture / 8]);
+                for pattern in (0..32).filter(|pattern| pattern >> (2 + steps * right) & 1 == 1) {
+                    table[(2 + steps * up) as usize][pattern] |= 1 << capture;
+                }
+            }
+            table
+        };
+        Self { columns: board.columns() as u32, landings: table([1, 1]), victims: table([2, -1]) }
+    }
+
+    /// The captures from a point that would land on a point of a set.
+    #[inline(always)]
+    pub fn landing_on<S: Bits>(&self, at: u32, set: S) -> u32 {
+        self.read(&self.landings, 1..4, at, set)
+    }
+
+    /// The captures from a point whose first victim would be a point of a set.
+    #[inline(always)]
+    pub fn taking_from<S: Bits>(&self, at: u32, set: S) -> u32 {
+        self.read(&self.victims, 0..5, at, set)
+    }
+
+    #[inline(always)]
+    fn read<S: Bits>(&self, table: &[[u16; 32]; 5], rows: Range<u32>, at: u32, set: S) -> u32 {
+        // This puts the window's corner, two rows down and two columns left, at bit 0.
+        let corner = 2 * self.columns + 2;
+        let window = select_unpredictable(
+            at < corner,
+            set << (corner.wrapping_sub(at) % 64),
+            set >> (at.wrapping_sub(corner) % 64),
+        );
+        let mut captures = 0;
+        for row in rows {
+            captures |= table[row as usize][(window.wide() as u64 >> (row * self.columns)) as usize % 32];
+        }
+        captures.into()
     }
 }

@@ -11,7 +11,7 @@ mod tests;
 use std::array;
 use std::ops::ControlFlow;
 
-use lines::{Axes, Star};
+use lines::{Axes, Star, Window};
 pub use mirrors::Mirrors;
 
 use crate::rules::{Bits, Board, Rules, Stones};
@@ -22,7 +22,10 @@ pub struct Referee<S> {
     pub all: S,
     axes: Axes<S>,
     stars: Vec<Star<S>>,
+    window: Window,
     withdrawals: bool,
+    /// The captures that the rule set has, a bit each.
+    kinds: u32,
     chains: bool,
     must_go_on: bool,
 }
@@ -49,7 +52,8 @@ impl<S: Bits> Referee<S> {
         };
         let stars: Vec<Star<S>> = lines::coordinates(board).map(|point| Star::new(board, point)).collect();
         let all = S::point(stars.len() as u32).below();
-        Self { all, axes: Axes::new(board), stars, withdrawals, chains, must_go_on }
+        let kinds = if withdrawals { 0xffff } else { 0x00ff };
+        Self { all, axes: Axes::new(board), stars, window: Window::new(board), withdrawals, kinds, chains, must_go_on }
     }
 
     /// The distinct positions after the legal turns, in order; none once the game is over.
@@ -160,16 +164,10 @@ impl<S: Bits> Referee<S> {
         !self.must_go_on || runner.captures == 0
     }
 
+    /// The captures from a point that have a line, an enemy to take, and a landing that is neither his nor `barred`.
     #[inline(always)]
     fn open_captures(&self, at: u32, barred: S, enemies: S) -> u32 {
-        let star = &self.stars[at as usize];
-        let (free, behind) = (!(barred | enemies), if self.withdrawals { enemies } else { S::NONE });
-        let mut captures = 0u64;
-        for direction in 0..8 {
-            let bit = |points: &[S; 8], set: S, bit: u64| if (points[direction] & set).any() { bit } else { 0 };
-            let kinds = bit(&star.beyond, enemies, 1 << direction) | bit(&star.behind, behind, 256 << direction);
-            captures |= bit(&star.next, free, kinds);
-        }
-        captures as u32
+        let blocked = self.window.landing_on(at, barred | enemies);
+        self.stars[at as usize].captures & self.kinds & self.window.taking_from(at, enemies) & !blocked
     }
 }

@@ -1,0 +1,180 @@
+//! The full check of one slice: every quiet position, every entry, and the header.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::files::{difference, disagreement, wrong};
+use super::judge::{Dispute, Judge};
+use super::memo::Memo;
+use super::resident::{Examined, GROUP, Resident};
+use super::search::Search;
+use super::{Verify, VerifyEvent};
+use crate::audit::placings::{Placings, sets_from, sets_of};
+use crate::audit::referee::{Mirrors, Referee};
+use crate::rules::{Color, Kernel, Outcome, Position, Rules, Stones};
+use crate::table::{Kind, Summary, TableError, TableId, Tally};
+
+/// A slice is divided into about this many jobs.
+const JOBS: usize = 1024;
+/// The positions judged together.
+const BATCH: usize = 1024;
+
+/// What the check of a slice works with.
+pub struct Sweep<'a, K: Kernel> {
+    pub kernel: K,
+    pub request: &'a Verify<'a>,
+    pub id: TableId,
+    pub distances: bool,
+    pub referee: &'a Referee<K::Set>,
+    pub mirrors: &'a Mirrors<K::Set>,
+    pub resident: &'a Resident<'a, K>,
+    pub memo: Option<&'a Memo>,
+}
+
+impl<K: Kernel> Sweep<'_, K> {
+    /// Checks the slice, which must be of the loaded pair. Gives the number of its quiet positions.
+    ///
+    /// Positions are taken by the mover's set, so that the successors of many lie in the same few rows.
+    pub fn run(&self, header: &Summary) -> Result<u64, TableError> {
+        let movers = || sets_of(self.referee.all, self.id.slice.mover());
+        let job_length = movers().count().div_ceil(JOBS);
+        let firsts: Vec<K::Set> = movers().step_by(job_length).collect();
+        let owned: Vec<AtomicU64> = (0..self.examined().index.entries().div_ceil(64)).map(|_| 0.into()).collect();
+        let tallies = firsts.into_par_iter().with_max_len(1).map(|first| {
+            self.kernel.run(
+                #[inline(always)]
+                || self.job(sets_from(self.referee.all, first).take(job_length), &owned),
+            )
+        });
+        let found = tallies.try_reduce(Tally::default, |one, other| Ok(one.merge(other)))?.summary();
+        self.check_unowned(&owned)?;
+        match difference(header, &found, self.distances) {
+            Some((kind, what)) => Err(self.wrong(kind, format!("its header and its entries differ in {what}"))),
+            None => Ok(found.wins + found.draws + found.losses),
+        }
+    }
+
+    #[inline(always)]
+    fn job(&self, movers: impl Iterator<Item = K::Set>, owned: &[AtomicU64]) -> Result<Tally, TableError> {
+        let mut judge = Judge::new(Search::new(self.kernel, self.referee, self.resident, self.memo), self.distances);
+        let (mut opponents, mut tally, mut batch) = (Placings::new(self.referee), Tally::default(), Vec::new());
+        for mover in movers {
+            let images = self.mirrors.of_set(mover);
+            if images.iter().any(|&image| image < mover) {
+                continue;
+            }
+            let is_symmetric = images[1..self.mirrors.count()].contains(&mover);
+            opponents.quiet_opponents(self.referee, mover);
+            while let Some(opponent) = opponents.next(self.id.slice.opponent()) {
+                let stones = Stones { mover, opponent };
+                if !is_symmetric || self.mirrors.of(stones).iter().all(|&image| image >= stones) {
+                    batch.push(stones);
+                }
+                if batch.len() == BATCH {
+                    self.check(&mut judge, &batch, owned, &mut tally)?;
+                    batch.clear();
+                }
+            }
+        }
+        self.check(&mut judge, &batch, owned, &mut tally)?;
+        Ok(tally)
+    }
+
+    /// Checks and counts some symmetry classes, each given by one of its positions.
+    fn check(
+        &self,
+        judge: &mut Judge<'_, K>,
+        classes: &[Stones<K::Set>],
+        owned: &[AtomicU64],
+        tally: &mut Tally,
+    ) -> Result<(), TableError> {
+        let (count, mut claims, mut images, mut read) = (self.mirrors.count(), Vec::new(), Vec::new(), 0);
+        for group in classes.chunks(GROUP / count) {
+            images.clear();
+            group.iter().for_each(|&stones| images.extend_from_slice(&self.mirrors.of(stones)[..count]));
+            let entries = self.examined().entries(&images);
+            for word in entries.iter().step_by(count).filter_map(|&entry| owned.get((entry / 64) as usize)) {
+                self.kernel.prefetch(word);
+            }
+            for (images, entries) in images.chunks(count).zip(entries.chunks(count)) {
+                let claim = self.read_class(images, entries, owned, &mut read)?;
+                let canonical = images.iter().min_by_key(|image| (image.opponent, image.mover)).unwrap_or(&images[0]);
+                let size = count / images.iter().filter(|&&image| image == images[0]).count();
+                tally.add(*canonical, size as u32, claim);
+                claims.push(claim);
+            }
+        }
+        if let Some(Dispute { number, derived }) = judge.dispute(classes, &claims)? {
+            let outcomes = [claims[number], derived];
+            return Err(disagreement(
+                &self.request.folder,
+                self.id,
+                classes[number],
+                outcomes,
+                "its successors make it",
+            ));
+        }
+        self.request.tell(VerifyEvent::Advanced(read));
+        Ok(())
+    }
+
+    /// The outcome stored for all the images of a position. Their entries are counted, and marked as owned.
+    #[inline(always)]
+    fn read_class(
+        &self,
+        images: &[Stones<K::Set>],
+        entries: &[u64],
+        owned: &[AtomicU64],
+        count: &mut u64,
+    ) -> Result<Outcome, TableError> {
+        let mut first = Outcome::Draw;
+        for (number, (&entry, &image)) in entries.iter().zip(images).enumerate() {
+            if entries[..number].contains(&entry) {
+                continue;
+            }
+            let outcome = self.examined().get(entry).ok_or_else(|| self.resident.no_entry(self.id.slice, image))?;
+            if number == 0 {
+                first = outcome;
+            } else if outcome != first {
+                return Err(disagreement(
+                    &self.request.folder,
+                    self.id,
+                    image,
+                    [outcome, first],
+                    "for a mirror image of it",
+                ));
+            }
+            if owned[(entry / 64) as usize].fetch_or(1 << (entry % 64), Relaxed) & 1 << (entry % 64) != 0 {
+                let position = Position::from_stones(self.id.board, image, Color::White);
+                return Err(self.wrong(Kind::Values, format!("{position} shares entry {entry} with another position")));
+            }
+            *count += 1;
+        }
+        Ok(first)
+    }
+
+    /// Only without withdrawals does the index hold positions that are not quiet, and their entries are draws.
+    fn check_unowned(&self, owned: &[AtomicU64]) -> Result<(), TableError> {
+        let (examined, mut count) = (self.examined(), 0);
+        for entry in 0..examined.index.entries() {
+            if owned[(entry / 64) as usize].load(Relaxed) & 1 << (entry % 64) == 0 {
+                if self.id.rules != Rules::ApproachOnly || examined.get(entry) != Some(Outcome::Draw) {
+                    return Err(self.wrong(Kind::Values, format!("entry {entry} belongs to no quiet position")));
+                }
+                count += 1;
+            }
+        }
+        self.request.tell(VerifyEvent::Advanced(count));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn examined(&self) -> &Examined<K> {
+        self.resident.examined(self.id.slice.mover(), self.id.slice.opponent())
+    }
+
+    fn wrong(&self, kind: Kind, how: String) -> TableError {
+        wrong(&self.request.folder, self.id, kind, how)
+    }
+}

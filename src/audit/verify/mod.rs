@@ -1,0 +1,30 @@
+//! Checking installed tables against the referee. docs/verification.md says what this proves.
+
+mod claims;
+mod files;
+mod full;
+mod judge;
+mod lane;
+mod memo;
+mod report;
+mod request;
+mod resident;
+mod sample;
+mod search;
+mod series;
+#[cfg(test)]
+mod tests;
+
+use memmap2::MmapMut;
+
+pub use report::{Check, Verified, VerifyError, VerifyEvent};
+pub use request::Verify;
+
+/// Zeroed memory for an array that is read all over.
+fn zeroed(bytes: u64) -> Result<MmapMut, VerifyError> {
+    let memory = MmapMut::map_anon(usize::try_from(bytes).unwrap_or(usize::MAX)).map_err(VerifyError::Allocation)?;
+    // Only a hint: small pages are slower, and no less right.
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
+}

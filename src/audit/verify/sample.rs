@@ -1,0 +1,130 @@
+//! Random quiet positions of one slice, read as a probe reads them.
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::Verify;
+use super::claims::{Claims, without_distance};
+use super::files::disagreement;
+use super::judge::{Dispute, Judge};
+use super::memo::Memo;
+use super::search::Search;
+use crate::audit::placings::{Placings, sets_of};
+use crate::audit::referee::Referee;
+use crate::rules::{Bits, Color, Kernel, Outcome, Position, Stones, Value};
+use crate::table::{TableError, TableFault, TableId};
+use crate::tablebase::{ProbeError, Tablebase};
+
+/// The positions that one thread takes at a time.
+const BATCH: u64 = 64;
+
+/// What the sampling of a slice works with.
+pub struct Sample<'a, K: Kernel> {
+    pub kernel: K,
+    pub request: &'a Verify<'a>,
+    pub tablebase: &'a Tablebase,
+    pub id: TableId,
+    pub distances: bool,
+    pub referee: &'a Referee<K::Set>,
+}
+
+impl<K: Kernel> Sample<'_, K> {
+    /// Checks `count` positions against their successors. Gives that count, or 0 if no position is quiet.
+    pub fn judge(&self, count: u64, memo: Option<&Memo>) -> Result<u64, TableError> {
+        self.in_batches(count, |positions, probed| {
+            let mut judge = Judge::new(Search::new(self.kernel, self.referee, self, memo), self.distances);
+            let Some(Dispute { number, derived }) = judge.dispute(positions, probed)? else { return Ok(()) };
+            Err(self.disagreement(positions[number], [probed[number], derived], "its successors make it"))
+        })
+    }
+
+    /// Checks that a probe gives what `other` does for `count` positions.
+    pub fn compare(&self, count: u64, other: &dyn Claims<K::Set>) -> Result<u64, TableError> {
+        self.in_batches(count, |positions, probed| {
+            let mut held = Vec::new();
+            other.outcomes(positions, &mut held)?;
+            let Some(number) = (0..held.len()).find(|&number| held[number] != probed[number]) else { return Ok(()) };
+            Err(self.disagreement(positions[number], [held[number], probed[number]], "a probe reads"))
+        })
+    }
+
+    /// Hands `check` the positions of a sample, with what a probe gives for them.
+    fn in_batches(
+        &self,
+        count: u64,
+        check: impl Fn(&[Stones<K::Set>], &[Outcome]) -> Result<(), TableError> + Sync,
+    ) -> Result<u64, TableError> {
+        let count = if self.has_quiet_positions() { count } else { 0 };
+        (0..count.div_ceil(BATCH)).into_par_iter().try_for_each(|batch| {
+            let numbers = (batch * BATCH..count).take(BATCH as usize);
+            let (positions, mut probed): (Vec<_>, _) = (numbers.map(|number| self.draw(number)).collect(), Vec::new());
+            self.outcomes(&positions, &mut probed)?;
+            check(&positions, &probed)
+        })?;
+        Ok(count)
+    }
+
+    fn has_quiet_positions(&self) -> bool {
+        let mut opponents = Placings::new(self.referee);
+        sets_of(self.referee.all, self.id.slice.mover()).any(|mover| {
+            opponents.quiet_opponents(self.referee, mover);
+            opponents.next(self.id.slice.opponent()).is_some()
+        })
+    }
+
+    /// The sample's position of this number. Every quiet position is as likely, in every orientation.
+    fn draw(&self, number: u64) -> Stones<K::Set> {
+        let (movers, stones) = (self.id.slice.mover() as usize, self.id.slice.stones() as usize);
+        let mut rng = Rng::with_seed(Rng::with_seed(self.request.seed).u64(..) ^ number);
+        let mut points: Vec<K::Set> = self.referee.all.points().map(K::Set::point).collect();
+        let union = |points: &[K::Set]| points.iter().fold(K::Set::NONE, |set, &point| set | point);
+        loop {
+            for place in 0..stones {
+                let other = rng.u32(place as u32..points.len() as u32);
+                points.swap(place, other as usize);
+            }
+            let stones = Stones { mover: union(&points[..movers]), opponent: union(&points[movers..stones]) };
+            if !self.referee.capturers(stones).any() {
+                return stones;
+            }
+        }
+    }
+
+    fn position(&self, stones: Stones<K::Set>) -> Position {
+        Position::from_stones(self.id.board, stones, Color::White)
+    }
+
+    fn disagreement(&self, stones: Stones<K::Set>, outcomes: [Outcome; 2], source: &str) -> TableError {
+        disagreement(&self.request.folder, self.id, stones, outcomes, source)
+    }
+}
+
+impl<K: Kernel> Claims<K::Set> for Sample<'_, K> {
+    fn values(&self, positions: &[Stones<K::Set>], into: &mut Vec<Value>) -> Result<(), TableError> {
+        into.clear();
+        for &stones in positions {
+            into.push(self.tablebase.value(&self.position(stones), self.id.rules).map_err(file_at_fault)?);
+        }
+        Ok(())
+    }
+
+    fn outcomes(&self, positions: &[Stones<K::Set>], into: &mut Vec<Outcome>) -> Result<(), TableError> {
+        into.clear();
+        for &stones in positions {
+            let probe = self.tablebase.probe(&self.position(stones), self.id.rules).map_err(file_at_fault)?;
+            into.push(match (probe.value, probe.dtc.filter(|_| self.distances)) {
+                (Value::Win, Some(dtc)) => Outcome::Win(dtc),
+                (Value::Loss, Some(dtc)) => Outcome::Loss(dtc),
+                (value, _) => without_distance(value),
+            });
+        }
+        Ok(())
+    }
+}
+
+fn file_at_fault(error: ProbeError) -> TableError {
+    match error {
+        ProbeError::Table(error) => error,
+        ProbeError::Missing(missing) => TableError::new(&missing.path(), Some(missing.table()), TableFault::Missing),
+    }
+}

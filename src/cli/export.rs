@@ -1,0 +1,86 @@
+//! `export`: a slice as text, for comparison with other solvers.
+
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+
+use super::batch::write_row;
+use super::verify::table_failure;
+use super::{Failure, Options, note};
+use crate::audit::classes;
+use crate::rules::{Grid, Instructions, Kernel, Task};
+use crate::table::Table;
+use crate::{BuildError, Position, ProbeError, Slice, TableId, Tablebase};
+
+/// The lines that one thread makes at a time.
+const CHUNK: usize = 2048;
+/// The chunks that each thread makes between two writes.
+const CHUNKS_A_THREAD: usize = 16;
+/// The order of the lines is close to that of the entries, so little needs to stay unpacked.
+const CACHE_BYTES: usize = 64 << 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The stone counts, mover first
+    #[arg(long, value_name = "4v3")]
+    slice: Slice,
+
+    /// Which positions to list, one for each symmetry class
+    #[arg(long, value_enum, default_value_t = Count::Quiet)]
+    count: Count,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Count {
+    /// Those in which the mover has no capture
+    Quiet,
+    /// Those with a capture too
+    All,
+}
+
+pub fn run(Args { slice, count }: Args, options: &Options) -> Result<(), Failure> {
+    let id = TableId::new(options.board_or_default(), options.rules, slice);
+    if !slice.fits(id.board) {
+        return Err(BuildError::NoSuchSlice { board: id.board, slice }.into());
+    }
+    let cache = options.memory.map_or(CACHE_BYTES, |bytes| (bytes / 2).min(CACHE_BYTES as u64) as usize);
+    let tablebase = Tablebase::with_cache(options.folder()?, cache).map_err(|error| table_failure(options, &error))?;
+    let has_distances = Table::open(tablebase.folder(), id).and_then(|table| table.has_distances());
+    if !has_distances.map_err(|error| table_failure(options, &error))? {
+        note(format_args!("warning: the distances of {id} are not installed, so quiet positions have no dtc"));
+    }
+
+    let mut classes = classes(id, count == Count::Quiet);
+    let (mut batch, mut out) = (Vec::new(), io::stdout().lock());
+    loop {
+        batch.clear();
+        batch.extend(classes.by_ref().take(CHUNK * CHUNKS_A_THREAD * rayon::current_num_threads()));
+        if batch.is_empty() {
+            return Ok(out.flush()?);
+        }
+        let lines = |positions| Instructions::default().dispatch(id.board, id.rules, Lines(&tablebase, positions));
+        for text in batch.par_chunks(CHUNK).map(lines).collect::<Vec<_>>() {
+            out.write_all(&text.map_err(|error| match error {
+                ProbeError::Table(error) => table_failure(options, &error),
+                missing => Failure::missing(missing),
+            })?)?;
+        }
+    }
+}
+
+/// The lines of `probe --batch` for some positions.
+struct Lines<'a>(&'a Tablebase, &'a [Position]);
+
+impl Task for Lines<'_> {
+    type Output = Result<Vec<u8>, ProbeError>;
+
+    fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
+        let (mut prober, mut text) = (self.0.prober(grid), Vec::new());
+        for position in self.1 {
+            let probe = prober.probe(position.stones())?;
+            // Writing to memory cannot fail.
+            let _ = write_row(&mut text, position, Some(&probe));
+        }
+        Ok(text)
+    }
+}

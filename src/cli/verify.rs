@@ -1,0 +1,230 @@
+//! `verify`: checks installed tables against the referee.
+
+use std::io::{self, ErrorKind, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Command, FromArgMatches};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+use super::build::stone_count;
+use super::{Failure, Options, note, remedy};
+use crate::{BuildError, Check, Slice, TableError, TableFault, TableId, Verified, Verify, VerifyError, VerifyEvent};
+
+/// Off a terminal, a table that takes long is told of this often.
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Check the slices of up to N stones, or `all` [default: every slice installed]
+    #[arg(long, value_name = "N", value_parser = stone_count)]
+    stones: Option<u32>,
+
+    /// Check this slice, taking its reverse and the smaller ones as right; may be repeated
+    #[arg(long, value_name = "4v3")]
+    slice: Vec<Slice>,
+
+    /// Check only the checksums and the manifests
+    #[arg(long, conflicts_with = "sample")]
+    quick: bool,
+
+    /// Check N random positions of each slice, in little memory
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    sample: Option<u64>,
+
+    /// Choose other positions for the sample
+    #[arg(long, value_name = "N", requires = "sample")]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    rules: RulesGiven,
+}
+
+/// Whether the shared `--rules` was given, which its default hides.
+struct RulesGiven(bool);
+
+impl FromArgMatches for RulesGiven {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(matches.value_source("rules") == Some(ValueSource::CommandLine)))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|given| *self = given)
+    }
+}
+
+impl clap::Args for RulesGiven {
+    fn augment_args(command: Command) -> Command {
+        command
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        command
+    }
+}
+
+pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    let check = if args.quick { Check::Quick } else { args.sample.map_or(Check::Full, Check::Sample) };
+    let report = Mutex::new(Report::new(options, check));
+    let report = || report.lock().unwrap_or_else(PoisonError::into_inner);
+    let verify = request(&args, options)?.check(check).on_progress(|event| report().show(event));
+    let result = verify.run();
+    report().finish(result)
+}
+
+fn request<'a>(args: &Args, options: &Options) -> Result<Verify<'a>, Failure> {
+    let mut verify = Verify::new(options.folder()?).seed(args.seed.unwrap_or(0));
+    if let Some(board) = options.board {
+        if let Some(&slice) = args.slice.iter().find(|slice| !slice.fits(board)) {
+            return Err(BuildError::NoSuchSlice { board, slice }.into());
+        }
+        verify = verify.board(board);
+    }
+    if options.board.is_some() || args.rules.0 {
+        verify = verify.rules(options.rules);
+    }
+    let verify = args.slice.iter().copied().fold(verify, Verify::slice);
+    let verify = args.stones.into_iter().fold(verify, Verify::stones);
+    Ok(options.memory.into_iter().fold(verify, Verify::memory))
+}
+
+/// A line for each table on standard output, and progress on standard error.
+struct Report<'a> {
+    options: &'a Options,
+    check: Check,
+    bar: ProgressBar,
+    began: Instant,
+    table_began: Instant,
+    logged: Instant,
+    planned: usize,
+    passed: Vec<Verified>,
+    /// The verdict is worth having even if nobody reads the lines, so this does not stop the work.
+    output: io::Result<()>,
+}
+
+impl<'a> Report<'a> {
+    fn new(options: &'a Options, check: Check) -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed:>4} {msg}");
+        let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let now = Instant::now();
+        Self {
+            options,
+            check,
+            bar,
+            began: now,
+            table_began: now,
+            logged: now,
+            planned: 0,
+            passed: Vec::new(),
+            output: Ok(()),
+        }
+    }
+
+    fn show(&mut self, event: VerifyEvent<'_>) {
+        match event {
+            VerifyEvent::Planned { tables, work } => {
+                self.planned = tables;
+                self.bar.set_length(work);
+            }
+            VerifyEvent::Started(table) => {
+                (self.table_began, self.logged) = (Instant::now(), Instant::now());
+                self.bar.set_message(table.to_string());
+            }
+            VerifyEvent::Advanced(work) => {
+                self.bar.inc(work);
+                if self.check == Check::Full && self.bar.is_hidden() && self.logged.elapsed() > LOG_INTERVAL {
+                    self.logged = Instant::now();
+                    let [done, all] = [self.bar.position(), self.bar.length().unwrap_or(0)].map(HumanCount);
+                    note(format_args!("checking {}; {done} of {all} entries done", self.bar.message()));
+                }
+            }
+            VerifyEvent::Passed(verified) => {
+                self.passed.push(*verified);
+                self.print(format!("{:<20} ok: {}", verified.table, self.describe(verified)));
+            }
+            VerifyEvent::Failed(error) => {
+                self.bar.suspend(|| table_failure(self.options, error).report());
+            }
+        }
+    }
+
+    fn describe(&self, verified: &Verified) -> String {
+        let held = if verified.distances { "values and distances" } else { "values only" };
+        let (count, seconds) = (HumanCount(verified.positions), self.table_began.elapsed().as_secs_f64());
+        let checked = match self.check {
+            Check::Quick => format!("checksums of {held}"),
+            Check::Sample(_) => format!("{held} of {count} sampled positions ({seconds:.1} s)"),
+            Check::Full => format!("{held} of all {count} quiet positions ({seconds:.1} s)"),
+        };
+        match (verified.known, verified.in_manifest) {
+            (true, _) => format!("{checked}; matches the project's manifest"),
+            (_, true) => format!("{checked}; matches the folder's manifest"),
+            _ => format!("{checked}; in no manifest"),
+        }
+    }
+
+    fn finish(&mut self, result: Result<Vec<Verified>, VerifyError>) -> Result<(), Failure> {
+        self.bar.finish_and_clear();
+        let (passed, planned, options) = (self.passed.len(), self.planned, self.options);
+        match result {
+            Ok(_) => {}
+            Err(VerifyError::Table(error)) if planned > 0 => {
+                let status = table_failure(options, &error).status;
+                return Err(Failure {
+                    status,
+                    ..Failure::failed(format_args!("only {passed} of {planned} tables passed"))
+                });
+            }
+            Err(error @ VerifyError::NoTables(_)) => {
+                let build = options.command("build", options.board_or_default(), options.rules, "");
+                return Err(Failure::missing(error).help(format_args!("build some with `{build}`")));
+            }
+            Err(error @ (VerifyError::Memory { .. } | VerifyError::TooLarge(_))) => {
+                return Err(Failure::failed(error).help("check fewer --stones, or a --sample, which needs little"));
+            }
+            Err(error) => return Err(Failure::failed(error)),
+        }
+        let unproved: Vec<TableId> = self.passed.iter().filter(|it| !it.distances).map(|it| it.table).collect();
+        if let (Check::Full, Some(&largest)) = (self.check, unproved.last()) {
+            let error = format!(
+                "without distances, the wins and losses of {} of {passed} tables are consistent but not proved",
+                unproved.len()
+            );
+            let stones = format!("--stones {}", largest.slice.stones());
+            let build = options.command("build", largest.board, largest.rules, &stones);
+            return Err(Failure::missing(error).help(format_args!("build the distances with `{build}`")));
+        }
+        let name = match self.check {
+            Check::Quick => "quick",
+            Check::Sample(_) => "sampled",
+            Check::Full => "full",
+        };
+        let (tables, seconds) = (if passed == 1 { "table" } else { "tables" }, self.began.elapsed().as_secs_f64());
+        self.print(format!("{passed} {tables} passed the {name} check ({seconds:.1} s)"));
+        match std::mem::replace(&mut self.output, Ok(())) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn print(&mut self, line: String) {
+        if self.output.is_ok() {
+            self.output = self.bar.suspend(|| writeln!(io::stdout(), "{line}"));
+        }
+    }
+}
+
+/// A file's fault, with the command that mends it.
+pub fn table_failure(options: &Options, error: &TableError) -> Failure {
+    let Some(TableId { board, rules, slice }) = error.table() else { return Failure::failed(error) };
+    let build = options.command("build", board, rules, &format!("--slice {slice}"));
+    match error.fault() {
+        TableFault::Missing => Failure::missing(error).help(format_args!("build it with `{build}`")),
+        // A build keeps any table that passes its checksums.
+        TableFault::Wrong(_) => {
+            Failure::failed(error).help(format_args!("delete it, then rebuild its pair with `{build}`"))
+        }
+        _ => remedy::damaged(error, options),
+    }
+}
