@@ -99,14 +99,15 @@ impl<K: Kernel> Grid<K> {
     ) -> ControlFlow<B> {
         for option in chain.options() {
             let next = self.extend_chain(chain, option);
-            if self.may_stop(next) {
-                visit(next.result())?;
-            }
             if next.options != 0 {
                 self.kernel.run(
                     #[inline(always)]
                     || self.follow(next, visit),
                 )?;
+            }
+            // Longer chains come first, since a search is likelier to be satisfied with one of them.
+            if self.may_stop(next) {
+                visit(next.result())?;
             }
         }
         ControlFlow::Continue(())

@@ -136,8 +136,8 @@ impl Task for Run<'_> {
 
         let threads = rayon::current_num_threads();
         let sizes = Sizes::sample(grid, missing.iter().map(|pair| pair.name().mover()).max().unwrap_or(0));
-        let jobs: Vec<Job> = missing.iter().map(|&pair| Job::new(grid, &sizes, pair, &missing, threads)).collect();
-        let mut plan = Plan::new(grid, &sizes, missing, threads);
+        let jobs: Vec<Job> = missing.iter().map(|&pair| Job::new(&sizes, pair, &missing, threads)).collect();
+        let mut plan = Plan::new(&sizes, missing, threads);
         let (needed, allowed) = (plan.peak(), memory.unwrap_or(u64::MAX).min(machine_memory()));
         plan.add_memos(&sizes, allowed, memory.is_some());
         let estimate = Estimate {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::pair::Pair;
 use super::plan::Plan;
 use super::sizes::Sizes;
-use crate::rules::{Grid, Kernel, Slice};
+use crate::rules::Slice;
 
 /// The work that a [`Build`](super::Build) has left. Time and disk are rough; memory is an upper bound.
 #[derive(Debug, Clone, Default)]
@@ -45,8 +45,8 @@ pub struct Job {
 
 impl Job {
     /// The job of `pair`, among the `missing` ones.
-    pub(super) fn new<K: Kernel>(grid: Grid<K>, sizes: &Sizes, pair: Pair, missing: &[Pair], threads: usize) -> Self {
-        let mut alone = Plan::new(grid, sizes, vec![pair], threads);
+    pub(super) fn new(sizes: &Sizes, pair: Pair, missing: &[Pair], threads: usize) -> Self {
+        let mut alone = Plan::new(sizes, vec![pair], threads);
         let least_memory = alone.peak();
         alone.add_memos(sizes, u64::MAX, false);
         let earlier: Vec<Slice> =
@@ -54,7 +54,8 @@ impl Job {
         let covers =
             |a: &Slice, b: &Slice| -> bool { a != b && a.mover() >= b.mover() && a.opponent() >= b.opponent() };
         let entries: f64 = pair.slices().map(|slice| sizes.entries(slice)).sum();
-        let seconds = (entries * entry_seconds(grid, pair.name()) + sizes.sets(pair.name().mover()) * SET_SECONDS)
+        let seconds = (entries * entry_seconds(sizes.points, pair.name())
+            + sizes.sets(pair.name().mover()) * SET_SECONDS)
             / threads as f64;
         Self {
             slice: pair.name(),
@@ -68,12 +69,17 @@ impl Job {
     }
 }
 
+/// The processor time that a set of the larger side costs the index.
 const SET_SECONDS: f64 = 100e-9;
 
-fn entry_seconds<K: Kernel>(_grid: Grid<K>, _pair: Slice) -> f64 {
-    200e-9
+/// The processor time of an entry, fitted to the builds in docs/performance.md. The capture search grows
+/// with the chance that two stones meet, and so with the product of the counts over the points.
+fn entry_seconds(points: u32, pair: Slice) -> f64 {
+    let contact = f64::from(pair.mover() * pair.opponent()) / f64::from(points);
+    400e-9 + 2.4e-6 * contact.powf(2.2)
 }
 
-fn entry_bytes(_pair: Slice) -> f64 {
-    0.2
+/// The bytes on disk of an entry, fitted likewise. The more lopsided a pair, the more alike its entries.
+fn entry_bytes(pair: Slice) -> f64 {
+    0.03 + 0.3 * (f64::from(pair.opponent()) / f64::from(pair.mover())).powi(2)
 }

@@ -20,7 +20,7 @@ pub struct Memo<K: Kernel> {
 #[derive(Clone, Copy)]
 pub struct Note<'a> {
     pub byte: &'a AtomicU8,
-    shift: u8,
+    shift: usize,
 }
 
 impl<K: Kernel> Memo<K> {
@@ -36,7 +36,7 @@ impl<K: Kernel> Memo<K> {
         let free = grid.symmetries().image(symmetry, stones.opponent) ^ grid.all();
         let mover = grid.kernel.extract(grid.symmetries().image(symmetry, stones.mover), free);
         let place = row * self.row_length + self.rows.number(mover);
-        Note { byte: &self.bits[place / 4], shift: (place % 4 * 2) as u8 }
+        Note { byte: &self.bits[place / 4], shift: place % 4 * 2 }
     }
 }
 

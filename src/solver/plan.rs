@@ -5,16 +5,19 @@ use std::ops::RangeInclusive;
 
 use super::pair::Pair;
 use super::sizes::Sizes;
-use crate::index::{CHECKPOINT_SETS, RowRecord};
-use crate::rules::{Grid, Kernel, Slice};
+use crate::index::CHECKPOINT_SETS;
+use crate::rules::Slice;
 
 /// The program itself, and each thread's stack, lists and compressor.
-const BASE_BYTES: f64 = 24e6;
+const BASE_BYTES: f64 = 32e6;
 const THREAD_BYTES: f64 = 8e6;
 /// Covers the error of sampled sizes, and pages that are only partly used.
 const MARGIN: f64 = 1.08;
 /// Unless a limit is set, memos take this much, or as much as the build needs without them if that is more.
 const MEMO_BYTES: f64 = 2.7e9;
+
+/// The most opponent's sets for which a lone mover has a memo.
+const LONE_SETS: f64 = 2.5e6;
 
 /// Something that stays in memory from the first step that needs it to the last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +40,7 @@ pub struct Plan {
 
 impl Plan {
     /// The plan that takes the least memory: it has no memos.
-    pub fn new<K: Kernel>(_grid: Grid<K>, sizes: &Sizes, pairs: Vec<Pair>, threads: usize) -> Self {
+    pub fn new(sizes: &Sizes, pairs: Vec<Pair>, threads: usize) -> Self {
         let mut lives = BTreeMap::<Piece, RangeInclusive<usize>>::new();
         for (step, pair) in pairs.iter().enumerate() {
             let values = pair.below().flat_map(Pair::slices).map(Piece::Values);
@@ -53,7 +56,7 @@ impl Plan {
         let mut usage: Vec<f64> = pairs.iter().map(|pair| fixed + pair.slices().map(sheet).sum::<f64>()).collect();
         for (piece, life) in &lives {
             let bytes = match *piece {
-                Piece::Rows(size) => 4.0 * sizes.sets(size) + size_of::<RowRecord<K::Set>>() as f64 * sizes.rows(size),
+                Piece::Rows(size) => 4.0 * sizes.sets(size) + sizes.record_bytes * sizes.rows(size),
                 Piece::Values(slice) | Piece::Memo(slice) => sizes.entries(slice) / 4.0 + offsets(slice),
             };
             usage[life.clone()].iter_mut().for_each(|used| *used += bytes);
@@ -72,9 +75,9 @@ impl Plan {
         let mut spare = if limit_is_given { f64::INFINITY } else { MEMO_BYTES.max(self.peak() as f64) };
         let mut wanted: Vec<(Slice, RangeInclusive<usize>)> = Vec::new();
         for (piece, life) in &self.lives {
-            // Against a lone stone any capture ends the game, so there is nothing to remember.
+            // A lone stone's search is quicker than a look-up among very many rows.
             if let Piece::Values(slice) = *piece
-                && slice.mover().min(slice.opponent()) > 1
+                && (slice.mover() > 1 || sizes.sets(slice.opponent()) < LONE_SETS)
             {
                 wanted.push((slice, life.clone()));
             }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::index::{Row, sets};
+use crate::index::{Row, RowRecord, sets};
 use crate::rules::{Board, Grid, Instructions, Kernel, Rules, Slice, Task};
 
 /// Sets are counted one by one up to this many, and sampled beyond.
@@ -10,7 +10,10 @@ const SAMPLE: u64 = 1 << 13;
 
 /// Estimated counts, within a few hundredths. They are floats since the largest boards overflow any integer.
 pub struct Sizes {
-    points: u32,
+    /// The points of the board.
+    pub points: u32,
+    /// The bytes of a resident row.
+    pub record_bytes: f64,
     /// For each opponent's count from 1: the rows, then the entries for each mover's count from 1.
     counts: Vec<Vec<f64>>,
 }
@@ -34,7 +37,11 @@ impl Sizes {
             }
             counts
         };
-        Self { points, counts: (1..=most).into_par_iter().map(of_size).collect() }
+        Self {
+            points,
+            record_bytes: size_of::<RowRecord<K::Set>>() as f64,
+            counts: (1..=most).into_par_iter().map(of_size).collect(),
+        }
     }
 
     /// The opponent's sets of a size.

@@ -21,7 +21,7 @@ pub struct Workspace<'a, K: Kernel> {
     folder: &'a Path,
     plan: &'a Plan,
     rows: BTreeMap<u32, Arc<Rows<K>>>,
-    pub known: Known<K>,
+    known: Known<K>,
 }
 
 impl<'a, K: Kernel> Workspace<'a, K> {
@@ -43,7 +43,7 @@ impl<'a, K: Kernel> Workspace<'a, K> {
     }
 
     /// Drops what the plan does not hold at this step, and then loads every slice below its pair.
-    pub fn prepare(&mut self, step: usize, watch: &Watch<'_>) -> Result<(), BuildError> {
+    fn prepare(&mut self, step: usize, watch: &Watch<'_>) -> Result<(), BuildError> {
         for slice in Slice::up_to(self.grid.board(), u32::MAX) {
             if !self.plan.holds(step, Piece::Values(slice)) {
                 self.known.set(slice, None, None);
@@ -60,7 +60,7 @@ impl<'a, K: Kernel> Workspace<'a, K> {
     }
 
     /// Reads a slice's values from its table.
-    pub fn load(&mut self, slice: Slice, with_memo: bool) -> Result<(), BuildError> {
+    fn load(&mut self, slice: Slice, with_memo: bool) -> Result<(), BuildError> {
         let table = Table::open(self.folder, TableId::new(self.grid.board(), self.grid.rules, slice))?;
         let quiet = match table.summary().only_value() {
             Some(value) => Quiet::Uniform(value),
@@ -76,7 +76,7 @@ impl<'a, K: Kernel> Workspace<'a, K> {
         Ok(())
     }
 
-    pub fn rows(&mut self, size: u32) -> Arc<Rows<K>> {
+    fn rows(&mut self, size: u32) -> Arc<Rows<K>> {
         let derive = || -> Arc<Rows<K>> { Rows::new(self.grid, size, self.plan.most_against(size)).into() };
         Arc::clone(self.rows.entry(size).or_insert_with(derive))
     }
