@@ -1,4 +1,19 @@
-//! Perfect play for Fanorona.
+//! Perfect play for Fanorona, the national board game of Madagascar.
+//!
+//! [`Build`] solves endings and writes their tables, [`Tablebase`] looks positions up in them, and [`Verify`]
+//! checks them against a second implementation of the rules.
+//!
+//! ```
+//! use fanorona::{Board, Build, Position, Rules, Tablebase, Value};
+//!
+//! let folder = tempfile::tempdir()?;
+//! Build::new(folder.path(), Board::SIVY, Rules::Standard).stones(3).run()?;
+//!
+//! let position: Position = "2W6/1W7/3B5/9/9 w".parse()?;
+//! let probe = Tablebase::open(folder.path())?.probe(&position, Rules::Standard)?;
+//! assert_eq!((probe.value, probe.dtc), (Value::Win, Some(28)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod audit;
 #[cfg(feature = "cli")]

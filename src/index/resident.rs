@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{CHECKPOINT_SETS, Row, RowRecord, Rows, sets};
-use crate::rules::{Grid, Kernel, Slice, Stones};
+use crate::rules::{Kernel, Slice, Stones};
 
 /// Every entry of a slice, for work that visits all of them.
 pub struct SliceIndex<K: Kernel> {
@@ -16,7 +16,8 @@ pub struct SliceIndex<K: Kernel> {
 
 impl<K: Kernel> SliceIndex<K> {
     /// The index with rows of its own.
-    pub fn new(grid: Grid<K>, slice: Slice) -> Self {
+    #[cfg(test)]
+    pub fn new(grid: crate::rules::Grid<K>, slice: Slice) -> Self {
         Self::with_rows(Arc::new(Rows::new(grid, slice.opponent(), slice.mover())), slice)
     }
 

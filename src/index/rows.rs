@@ -151,7 +151,7 @@ impl<K: Kernel> Rows<K> {
         self.shapes[(record.shape + stones) as usize]
     }
 
-    /// As [`Row::rank`].
+    /// The rank in a row, as [`Row`] defines it, of a union of whole groups.
     #[inline(always)]
     pub fn rank(&self, record: &RowRecord<K::Set>, mover: K::Set) -> u64 {
         let singles = self.grid.kernel.extract(mover, record.singles);

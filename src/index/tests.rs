@@ -13,17 +13,13 @@ impl Task for Bijection {
         let rows = Rows::new(grid, slice.opponent(), slice.mover() + 1);
         let index = SliceIndex::with_rows(rows.into(), slice);
         let mut listed = Vec::new();
-        let mut row = Row::new(grid, slice.mover());
         // An awkward length cuts rows in the middle.
         for start in (0..index.entries()).step_by(37) {
             index.for_each_row(start..start + 37, |record, first, movers| {
-                row.set(record.opponent);
-                let base = index.span(index.row_of(first)).start;
                 for (entry, &mover) in (first..).zip(movers) {
                     let stones = Stones { mover, opponent: record.opponent };
                     assert_eq!(entry, listed.len() as u64);
                     assert_eq!(index.locate(stones), entry);
-                    assert_eq!(base + row.rank(mover), entry);
                     listed.push(stones);
                 }
             });

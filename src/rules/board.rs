@@ -65,6 +65,7 @@ impl Board {
     }
 
     /// The board as `--board` takes it: its traditional name, or else its size.
+    #[cfg(feature = "cli")]
     pub(crate) fn name(self) -> String {
         let named = Self::NAMED.iter().find(|(_, board)| *board == self);
         named.map_or_else(|| self.to_string(), |(name, _)| (*name).to_owned())

@@ -24,7 +24,7 @@ mod x86;
 pub use bits::Bits;
 pub use board::{Board, Point};
 pub use error::SetupError;
-pub use grid::{Aims, Grid, Stones, Ties};
+pub use grid::{Aims, Grid, Stones};
 pub use kernel::{Instructions, Kernel, Portable, Task};
 pub use perft::{perft, perft_distinct};
 pub use position::{Color, Position};

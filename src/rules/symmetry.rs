@@ -1,7 +1,7 @@
 //! The reflections and turns that map a board onto itself.
 
 use super::bits::MOST_BYTES;
-use super::{Bits, Board, Stones};
+use super::{Bits, Board};
 
 /// One symmetry: bit 0 mirrors left and right, bit 1 top and bottom, and then bit 2 swaps columns
 /// with rows, on square boards only.
@@ -11,8 +11,6 @@ pub struct Symmetry(pub u8);
 impl Symmetry {
     /// Leaves every point in place.
     pub const IDENTITY: Self = Self(0);
-    /// Turns the board by 180 degrees.
-    pub const HALF_TURN: Self = Self(3);
 }
 
 /// A board's symmetries, applied to sets of points a byte at a time.
@@ -109,10 +107,10 @@ impl<S: Bits> Symmetries<S> {
     }
 
     /// The position that stands for its symmetry class: the least opponent's set, then the least mover's.
-    #[inline(always)]
-    pub fn canonical(&self, stones: Stones<S>) -> Stones<S> {
+    #[cfg(test)]
+    pub fn canonical(&self, stones: super::Stones<S>) -> super::Stones<S> {
         let images =
             self.all().map(|symmetry| (self.image(symmetry, stones.opponent), self.image(symmetry, stones.mover)));
-        images.min().map_or(stones, |(opponent, mover)| Stones { mover, opponent })
+        images.min().map_or(stones, |(opponent, mover)| super::Stones { mover, opponent })
     }
 }

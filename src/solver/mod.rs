@@ -25,6 +25,7 @@ mod workspace;
 pub use build::Build;
 pub use error::BuildError;
 pub use estimate::{Estimate, Job};
+#[cfg(feature = "cli")]
 pub use sizes::stones_within;
 pub use slab::machine_memory;
 pub use watch::Progress;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::index::{Row, RowRecord, sets};
-use crate::rules::{Board, Grid, Instructions, Kernel, Rules, Slice, Task};
+use crate::rules::{Grid, Kernel, Slice};
 
 /// Sets are counted one by one up to this many, and sampled beyond.
 const SAMPLE: u64 = 1 << 13;
@@ -66,7 +66,10 @@ impl Sizes {
 }
 
 /// The most stones up to which a board's slices have about `entries` entries or fewer in all.
-pub fn stones_within(board: Board, rules: Rules, entries: u64) -> u32 {
+#[cfg(feature = "cli")]
+pub fn stones_within(board: crate::Board, rules: crate::Rules, entries: u64) -> u32 {
+    use crate::rules::{Instructions, Task};
+
     struct Within(f64);
 
     impl Task for Within {

@@ -49,6 +49,7 @@ impl Table {
     }
 
     /// The number of blocks of entries.
+    #[cfg(any(test, feature = "internals"))]
     pub fn blocks(&self) -> u64 {
         self.values.header.entry_blocks()
     }
