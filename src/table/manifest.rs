@@ -42,7 +42,7 @@ impl Manifest {
     }
 
     /// Whether a folder holds a manifest of this project, as against any file of that name.
-    #[cfg(feature = "cli")]
+    #[cfg(any(test, feature = "cli"))]
     pub fn is_in(folder: &Path) -> bool {
         fs::read_to_string(Self::path(folder)).is_ok_and(|text| text.lines().next() == Some(HEADING))
     }
