@@ -32,6 +32,12 @@ pub fn write(out: &mut dyn Write, board: Board, estimate: &Estimate) -> io::Resu
         writeln!(out, "{name:<a$}   {entries:>b$}   {time:>c$}   {memory:>d$}   {disk:>e$}")?;
     }
 
+    if let Some(slice) = estimate.too_large {
+        writeln!(
+            out,
+            "No machine can run this build: from {slice} on, there are pairs too large for the solver's index."
+        )?;
+    }
     write!(out, "Times are for --threads {}. ", rayon::current_num_threads())?;
     let (least, installed) = (estimate.least_memory, machine_memory());
     if least <= installed {

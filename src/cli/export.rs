@@ -62,7 +62,10 @@ pub fn run(Args { slice, count }: Args, options: &Options) -> Result<(), Failure
         for text in batch.par_chunks(CHUNK).map(lines).collect::<Vec<_>>() {
             out.write_all(&text.map_err(|error| match error {
                 ProbeError::Table(error) => table_failure(options, &error),
-                missing => Failure::missing(missing),
+                missing => {
+                    let build = options.command("build", id.board, id.rules, &format!("--slice {slice}"));
+                    Failure::missing(missing).help(format_args!("build what is missing with `{build}`"))
+                }
             })?)?;
         }
     }

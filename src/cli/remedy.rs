@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::Duration;
 
 use rustc_hash::FxHashSet;
@@ -10,6 +11,7 @@ use super::{Failure, Options, build};
 use crate::index::sets;
 use crate::rules::{Grid, Portable, Stones};
 use crate::solver::machine_memory;
+use crate::table::Kind;
 use crate::{Board, Build, Position, Slice, TableError, TableFault, TableId};
 
 /// A build that would take longer than this is not offered.
@@ -44,7 +46,19 @@ impl Remedy {
                 });
             }
         }
+        // A build leaves the tables below the ones asked for without distances, if that is how it finds them.
+        let lacks_distances = |slice: Slice| -> bool {
+            let id = TableId::new(position.board(), options.rules, slice);
+            let has = |folder: &Path, kind: Kind| -> bool { id.path(folder, kind).exists() };
+            options.folder().is_ok_and(|folder| has(&folder, Kind::Values) && !has(&folder, Kind::Distances))
+        };
+        let mut below = Slice::up_to(position.board(), u32::MAX);
+        below.retain(|&other| {
+            slices.iter().any(|&pair| covers(pair, other.min(other.reversed()))) && lacks_distances(other)
+        });
+        slices.extend(below.into_iter().map(|slice| slice.min(slice.reversed())));
         slices.sort();
+        slices.dedup();
         Self { board: position.board(), slices }
     }
 
@@ -55,7 +69,7 @@ impl Remedy {
         }
         let build = build::limited(&options.folder()?, self.board, options);
         let build = self.slices.iter().fold(build, |build, &slice| build.slice(slice));
-        let estimate = build.estimate()?;
+        let estimate = build.glance()?;
         Ok((estimate.least_memory <= machine_memory() && estimate.time <= LONGEST_BUILD).then_some(build))
     }
 

@@ -1,5 +1,6 @@
 //! `verify`: checks installed tables against the referee.
 
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -10,6 +11,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::build::stone_count;
 use super::{Failure, Options, note, remedy};
+use crate::table::Kind;
 use crate::{BuildError, Check, Slice, TableError, TableFault, TableId, Verified, Verify, VerifyError, VerifyEvent};
 
 /// Off a terminal, a table that takes long is told of this often.
@@ -150,7 +152,7 @@ impl<'a> Report<'a> {
     }
 
     fn describe(&self, verified: &Verified) -> String {
-        let held = if verified.distances { "values and distances" } else { "values only" };
+        let held = if verified.dtc { "values and distances" } else { "values only" };
         let (count, seconds) = (HumanCount(verified.positions), self.table_began.elapsed().as_secs_f64());
         let checked = match self.check {
             Check::Quick => format!("checksums of {held}"),
@@ -185,7 +187,7 @@ impl<'a> Report<'a> {
             }
             Err(error) => return Err(Failure::failed(error)),
         }
-        let unproved: Vec<TableId> = self.passed.iter().filter(|it| !it.distances).map(|it| it.table).collect();
+        let unproved: Vec<TableId> = self.passed.iter().filter(|it| !it.dtc).map(|it| it.table).collect();
         if let (Check::Full, Some(&largest)) = (self.check, unproved.last()) {
             let error = format!(
                 "without distances, the wins and losses of {} of {passed} tables are consistent but not proved",
@@ -195,6 +197,7 @@ impl<'a> Report<'a> {
             let build = options.command("build", largest.board, largest.rules, &stones);
             return Err(Failure::missing(error).help(format_args!("build the distances with `{build}`")));
         }
+        self.tell_of_gaps();
         let name = match self.check {
             Check::Quick => "quick",
             Check::Sample(_) => "sampled",
@@ -205,6 +208,24 @@ impl<'a> Report<'a> {
         match std::mem::replace(&mut self.output, Ok(())) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(()),
+        }
+    }
+
+    /// A copied folder may have lost a file, which a check of what is there would not show.
+    fn tell_of_gaps(&self) {
+        let Ok(folder) = self.options.folder() else { return };
+        let mut gaps = BTreeSet::new();
+        for Verified { table, .. } in &self.passed {
+            let (larger, smaller) =
+                (table.slice.mover().max(table.slice.opponent()), table.slice.mover().min(table.slice.opponent()));
+            let reached = |slice: &Slice| -> bool {
+                slice.mover().max(slice.opponent()) <= larger && slice.mover().min(slice.opponent()) <= smaller
+            };
+            let below = Slice::up_to(table.board, table.slice.stones()).into_iter().filter(reached);
+            gaps.extend(below.map(|slice| TableId::new(table.board, table.rules, slice)));
+        }
+        for path in gaps.iter().map(|id| id.path(&folder, Kind::Values)).filter(|path| !path.exists()) {
+            note(format_args!("warning: {} is missing, and probes of the tables checked can need it", path.display()));
         }
     }
 

@@ -15,7 +15,7 @@ mod tests;
 
 pub use resident::SliceIndex;
 pub use row::Row;
-pub use rows::{RowRecord, Rows};
+pub use rows::{RowRecord, Rows, within_reach};
 pub use run::Run;
 
 /// A checkpoint is the entry at which the rows among this many consecutive set numbers begin.

@@ -12,6 +12,12 @@ use crate::rules::{Bits, Grid, Kernel, Symmetry};
 /// The sets that one parallel job works through.
 const CHUNK: usize = 1 << 14;
 
+/// Whether a side can have so many stones in a resident index, which numbers sets in 32 bits. The margin
+/// is for the sets that equal one of their images, and so share a row with fewer others.
+pub fn within_reach(points: u32, stones: u32) -> bool {
+    sets::count(points, stones) < 4_000_000_000
+}
+
 /// What ranking needs to know of a [`Row`].
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RowRecord<S> {
@@ -31,8 +37,9 @@ pub struct Rows<K: Kernel> {
     numberer: &'static Numberer,
     size: u32,
     most: u32,
-    /// For each set number, eight times its row, plus the first symmetry that takes it there.
+    /// For each set number, its row, and in the `shift` bits below that the first symmetry that takes it there.
     classes: Vec<u32>,
+    shift: u32,
     records: Vec<RowRecord<K::Set>>,
     /// Lines of `most + 1` counts, shared by the rows whose groups have the same sizes: the row's lengths,
     /// then for each group the ways before it, with the group's size in place of the unused first.
@@ -40,13 +47,11 @@ pub struct Rows<K: Kernel> {
 }
 
 impl<K: Kernel> Rows<K> {
-    /// The most rows that can be resident, since a row's number shares a word with a symmetry.
-    pub const LIMIT: u64 = 1 << 29;
-
-    /// Derives the rows in parallel. There must be fewer than [`LIMIT`](Self::LIMIT).
+    /// Derives the rows in parallel. Both counts must be [`within_reach`].
     pub fn new(grid: Grid<K>, size: u32, most: u32) -> Self {
         let (points, symmetries) = (grid.board().size(), grid.symmetries());
-        assert!(sets::count(points, size.max(most)) < 1 << 32, "the plan of a build refuses so many sets");
+        assert!(within_reach(points, size.max(most)), "builds and checks refuse so many sets");
+        let shift = symmetries.count().ilog2();
         let chunk_sets =
             |chunk: usize| sets::range::<K::Set>(points, size, (chunk * CHUNK) as u64..((chunk + 1) * CHUNK) as u64);
         let mut classes = vec![0u32; sets::count(points, size) as usize];
@@ -60,7 +65,7 @@ impl<K: Kernel> Rows<K> {
                         let mut rows = 0;
                         for (class, set) in classes.iter_mut().zip(chunk_sets(chunk)) {
                             let symmetry = symmetries.least(set).1;
-                            *class = rows << 3 | u32::from(symmetry.0);
+                            *class = rows << shift | u32::from(symmetry.0);
                             rows += u32::from(symmetry == Symmetry::IDENTITY);
                         }
                         rows as usize
@@ -69,7 +74,6 @@ impl<K: Kernel> Rows<K> {
             })
             .collect();
         let total: usize = counts.iter().sum();
-        assert!((total as u64) < Self::LIMIT, "the plan of a build refuses so many rows");
 
         let mut records = Vec::new();
         records.par_extend(rayon::iter::repeat_n(RowRecord::default(), total));
@@ -86,8 +90,10 @@ impl<K: Kernel> Rows<K> {
                 grid.kernel.run(
                     #[inline(always)]
                     || {
-                        for (class, opponent) in
-                            classes.iter_mut().zip(chunk_sets(chunk)).filter(|(class, _)| **class & 7 == 0)
+                        for (class, opponent) in classes
+                            .iter_mut()
+                            .zip(chunk_sets(chunk))
+                            .filter(|(class, _)| class.trailing_zeros() >= shift)
                         {
                             row.set(opponent);
                             key.clear();
@@ -98,8 +104,8 @@ impl<K: Kernel> Rows<K> {
                             });
                             let (singles, leaders, fixing) =
                                 (row.singles(), row.leaders(), symmetries.fixing(opponent));
-                            records[*class as usize >> 3] = RowRecord { opponent, fixing, singles, leaders, shape };
-                            *class += first << 3;
+                            records[*class as usize >> shift] = RowRecord { opponent, fixing, singles, leaders, shape };
+                            *class += first << shift;
                         }
                     },
                 );
@@ -107,7 +113,7 @@ impl<K: Kernel> Rows<K> {
         );
         point_at_least_images(grid, size, &mut classes);
         let shapes = shapes.into_inner().unwrap_or_else(PoisonError::into_inner).lines;
-        Self { grid, numberer: Numberer::shared(points), size, most, classes, records, shapes }
+        Self { grid, numberer: Numberer::shared(points), size, most, classes, shift, records, shapes }
     }
 
     /// The board, rules and kernel.
@@ -142,7 +148,7 @@ impl<K: Kernel> Rows<K> {
     #[inline(always)]
     pub fn find(&self, opponent: K::Set) -> (usize, Symmetry) {
         let class = self.classes[self.number(opponent)];
-        (class as usize >> 3, Symmetry(class as u8 & 7))
+        (class as usize >> self.shift, Symmetry(class as u8 & !(u8::MAX << self.shift)))
     }
 
     /// As [`Row::len`].
@@ -180,8 +186,9 @@ fn point_at_least_images<K: Kernel>(grid: Grid<K>, size: u32, classes: &mut [u32
                 || {
                     let sets = sets::range::<K::Set>(grid.board().size(), size, first as u64..u64::MAX);
                     for ((resolved, set), class) in resolved.iter_mut().zip(sets).zip(&classes[first..]) {
-                        let least = grid.symmetries().image(Symmetry(*class as u8 & 7), set);
-                        *resolved = classes[numberer.number(least)] | class & 7;
+                        let symmetry = class & (grid.symmetries().count() - 1);
+                        let least = grid.symmetries().image(Symmetry(symmetry as u8), set);
+                        *resolved = classes[numberer.number(least)] | symmetry;
                     }
                 },
             );

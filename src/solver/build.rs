@@ -13,7 +13,7 @@ use super::sizes::Sizes;
 use super::watch::{Listener, Watch};
 use super::workspace::Workspace;
 use super::{BuildError, Estimate, Job, Progress, machine_memory};
-use crate::index::Rows;
+use crate::index::within_reach;
 use crate::rules::{Board, Grid, Instructions, Kernel, Rules, Slice, Task};
 use crate::table::{Manifest, TableId};
 use crate::tablebase::root_of;
@@ -98,12 +98,18 @@ impl<'a> Build<'a> {
 
     /// What is missing, and what building it will cost. Writes nothing.
     pub fn estimate(&self) -> Result<Estimate, BuildError> {
-        self.instructions.dispatch(self.board, self.rules, Run { build: self, only_estimate: true })
+        self.instructions.dispatch(self.board, self.rules, Run { build: self, mode: Mode::Estimate })
+    }
+
+    /// As [`estimate`](Self::estimate), but reads only the headers of the tables, and so overlooks damage.
+    #[cfg(feature = "cli")]
+    pub(crate) fn glance(&self) -> Result<Estimate, BuildError> {
+        self.instructions.dispatch(self.board, self.rules, Run { build: self, mode: Mode::Glance })
     }
 
     /// Builds what is missing or damaged. A build that cannot fit in memory is refused before it starts.
     pub fn run(&self) -> Result<(), BuildError> {
-        self.instructions.dispatch(self.board, self.rules, Run { build: self, only_estimate: false }).map(drop)
+        self.instructions.dispatch(self.board, self.rules, Run { build: self, mode: Mode::Build }).map(drop)
     }
 }
 
@@ -118,9 +124,16 @@ impl fmt::Debug for Build<'_> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Glance,
+    Estimate,
+    Build,
+}
+
 struct Run<'a> {
     build: &'a Build<'a>,
-    only_estimate: bool,
+    mode: Mode,
 }
 
 impl Task for Run<'_> {
@@ -131,7 +144,10 @@ impl Task for Run<'_> {
         if let Some(pair) = wanted.iter().find(|pair| !pair.name().fits(board)) {
             return Err(BuildError::NoSuchSlice { board, slice: pair.name() });
         }
-        let (shelf, watch) = (Shelf { folder, board, rules }, Watch { listener: listener.as_deref(), stop });
+        let (shelf, watch) = (
+            Shelf { folder, board, rules, trusting: self.mode == Mode::Glance },
+            Watch { listener: listener.as_deref(), stop },
+        );
         let (missing, sound) = shelf.missing(wanted, &watch)?;
 
         let threads = rayon::current_num_threads();
@@ -145,18 +161,17 @@ impl Task for Run<'_> {
             disk: jobs.iter().fold(0, |total, job| total.saturating_add(job.disk)),
             memory: plan.peak(),
             least_memory: needed,
+            too_large: jobs.iter().map(|job| job.slice).find(|slice| !within_reach(board.size(), slice.mover())),
             jobs,
         };
-        if self.only_estimate {
+        if self.mode != Mode::Build {
             return Ok(estimate);
         }
         if needed > allowed {
             return Err(BuildError::Memory { needed, allowed });
         }
-        if let Some(pair) =
-            plan.pairs.iter().find(|pair| sizes.rows(pair.name().mover()) * 1.1 > Rows::<K>::LIMIT as f64)
-        {
-            return Err(BuildError::TooLarge(TableId::new(board, rules, pair.name().reversed())));
+        if let Some(slice) = estimate.too_large {
+            return Err(BuildError::TooLarge(TableId::new(board, rules, slice)));
         }
         // A build may have been killed between a table and its line.
         Manifest::read(folder)?;

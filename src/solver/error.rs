@@ -29,8 +29,8 @@ pub enum BuildError {
         /// The limit that was set, or else what the machine has.
         allowed: u64,
     },
-    /// The slice's index has more rows than the solver can number.
-    #[error("{0} is out of reach: its index has more than 2^29 rows")]
+    /// The slice's index has more sets of one side's stones than the solver can number.
+    #[error("{0} is out of reach: one side's stones can be placed in more than 4 billion ways")]
     TooLarge(TableId),
     /// The system refused memory.
     #[error("cannot get {} of memory: {source}", ByteSize(*bytes).display().si())]

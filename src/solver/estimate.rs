@@ -21,6 +21,8 @@ pub struct Estimate {
     pub least_memory: u64,
     /// The bytes that it will write.
     pub disk: u64,
+    /// The first pair that the solver cannot index, with any amount of memory.
+    pub(crate) too_large: Option<Slice>,
 }
 
 /// One missing pair of slices.

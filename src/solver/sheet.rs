@@ -38,11 +38,13 @@ impl<K: Kernel> Sheet<K> {
     pub fn new(index: SliceIndex<K>, known: &Known<K>, watch: &Watch<'_>) -> Result<Self, BuildError> {
         let mut cells = Slab::new(index.entries())?;
         let census = [const { AtomicU64::new(0) }; 256];
+        // A small slice gets small chunks, so that no thread is left alone with the last one for long.
+        let length = (cells.len() / 256).clamp(PAGE, CHUNK);
         // Neighbouring chunks search alike, so each thread takes the next one rather than half of the rest.
-        cells.chunks_mut(CHUNK).enumerate().par_bridge().try_for_each_init(
+        cells.chunks_mut(length).enumerate().par_bridge().try_for_each_init(
             || FirstPass::new(&index, known),
             |pass, (chunk, cells)| {
-                pass.fill((chunk * CHUNK) as u64, cells);
+                pass.fill((chunk * length) as u64, cells);
                 let mut counts = [0u32; 256];
                 cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
                 for (total, count) in census.iter().zip(counts).filter(|(_, count)| *count > 0) {

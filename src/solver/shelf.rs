@@ -15,6 +15,8 @@ pub struct Shelf<'a> {
     pub folder: &'a Path,
     pub board: Board,
     pub rules: Rules,
+    /// Whether a sound header is taken for a sound table.
+    pub trusting: bool,
 }
 
 impl Shelf<'_> {
@@ -76,7 +78,9 @@ impl Shelf<'_> {
     fn inspect(&self, slice: Slice) -> Result<Table, TableError> {
         let id = self.id(slice);
         let table = Table::open(self.folder, id)?;
-        table.check()?;
+        if !self.trusting {
+            table.check()?;
+        }
         if Manifest::known().get(id).is_some_and(|known| known != table.summary()) {
             let fault = TableFault::Damaged("it differs from the project's manifest".to_owned());
             return Err(TableError::new(&id.path(self.folder, Kind::Values), Some(id), fault));

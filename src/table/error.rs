@@ -68,6 +68,7 @@ pub enum TableFault {
     NotATable,
     /// It is shorter than it says.
     #[error("is cut short ({} of {} bytes)", grouped(*.found), grouped(*.expected))]
+    #[non_exhaustive]
     CutShort {
         /// Its length in bytes.
         found: u64,

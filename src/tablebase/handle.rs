@@ -94,6 +94,7 @@ impl Tablebase {
 
     /// Every legal turn, best first: wins, draws, unknown values, losses. Wins hurry to the next capture
     /// and losses delay it; among equals sacrifices come last, and the rest keep the order of [`Position::turns`].
+    /// Only the order of the values is promised: a finer kind of distance, once installed, may order equal ones.
     ///
     /// ```
     /// # use fanorona::{Board, Build, LineEnd, Rules, Tablebase, Value};

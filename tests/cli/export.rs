@@ -73,7 +73,11 @@ fn what_is_missing_or_impossible_is_named() {
     fs::remove_file(sandbox.tables().join("5x5/standard/2v1.dtc")).unwrap();
     export("2v1").exits(0).says("distances").prints("win\t-");
     fs::remove_file(sandbox.tables().join("5x5/standard/1v1.wdl")).unwrap();
-    sandbox.run(&["export", "--board", "dimy", "--slice", "1v2", "--count", "all"]).exits(3).says("1v1.wdl");
+    sandbox
+        .run(&["export", "--board", "dimy", "--slice", "1v2", "--count", "all"])
+        .exits(3)
+        .says("1v1.wdl")
+        .says("build --board dimy --slice 1v2");
 }
 
 #[test]

@@ -158,3 +158,15 @@ fn a_closed_output_ends_quietly() {
         assert_eq!(Run::of(sandbox.command(&args).stdout(writer)).exits(0).stderr, "");
     }
 }
+
+#[test]
+fn a_line_gets_the_distances_of_the_smaller_tables_built_too() {
+    let sandbox = Sandbox::with_tables();
+    for slice in ["1v1", "2v1", "1v2", "2v2"] {
+        fs::remove_file(sandbox.tables().join(format!("5x5/standard/{slice}.dtc"))).unwrap();
+    }
+    let probe = ["probe", "4W/5/B2B1/2W2/5 w", "--line"];
+    sandbox.run(&probe).exits(0).says("--slice 1v1 --slice 2v1 --slice 2v2");
+    sandbox.run(&[&probe[..], &["--build"]].concat()).exits(0);
+    assert_eq!(sandbox.run(&probe).exits(0).stderr, "");
+}

@@ -107,3 +107,11 @@ fn bad_requests_are_refused() {
     }
     verify(&sandbox, "--memory 1M").exits(1).says("of memory").says("--sample");
 }
+
+#[test]
+fn a_quick_check_warns_of_a_table_lost_below_others() {
+    let sandbox = Sandbox::with_tables();
+    assert!(!sandbox.run(&["verify", "--quick"]).exits(0).stderr.contains("warning"));
+    fs::remove_file(sandbox.tables().join("5x5/standard/2v1.wdl")).unwrap();
+    sandbox.run(&["verify", "--quick"]).exits(0).says("2v1.wdl is missing");
+}

@@ -20,7 +20,7 @@ pub fn check(folder: &Path, manifest: &Manifest, id: TableId) -> Result<(Table, 
     };
     let known = is_listed(Manifest::known(), "the project's manifest")?;
     let in_manifest = is_listed(manifest, &Manifest::path(folder).display().to_string())?;
-    let verified = Verified { table: id, positions: 0, distances: table.has_distances()?, in_manifest, known };
+    let verified = Verified { table: id, positions: 0, dtc: table.has_distances()?, in_manifest, known };
     Ok((table, verified))
 }
 

@@ -28,9 +28,9 @@ pub struct Verified {
     pub table: TableId,
     /// The quiet positions checked against their successors; in a full check, symmetric images count each.
     pub positions: u64,
-    /// Whether distances were checked too. Without them wins and losses are consistent, but not proved:
+    /// Whether the distances to capture were checked too. Without them wins and losses are consistent, but not proved:
     /// a cycle of false wins agrees with itself.
-    pub distances: bool,
+    pub dtc: bool,
     /// Whether the folder's manifest lists the table. If so, they agree.
     pub in_manifest: bool,
     /// Whether the project's own manifest lists the table. If so, they agree.

@@ -60,7 +60,7 @@ impl<'a, K: Kernel> Resident<'a, K> {
             let sets = sets::count(points, slice.opponent());
             // A set that equals one of its images makes a row for fewer others; an eighth covers those.
             let count = sets / u64::from(symmetries) + sets / u64::from(symmetries) / 8;
-            if count >= Rows::<K>::LIMIT {
+            if !crate::index::within_reach(points, slice.mover().max(slice.opponent())) {
                 return Err(VerifyError::TooLarge(table.id()));
             }
             rows.insert(slice.opponent(), 4 * sets + count * size_of::<RowRecord<K::Set>>() as u64);

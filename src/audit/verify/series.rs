@@ -65,7 +65,7 @@ impl Task for Series<'_> {
             request.tell(VerifyEvent::Started(id));
             let (kernel, tablebase, memo) = (grid.kernel, self.tablebase, memo.as_ref());
             let mut check = || -> Result<Verified, VerifyError> {
-                let distances = verified.distances && tables[&slice.reversed()].has_distances()?;
+                let distances = verified.dtc && tables[&slice.reversed()].has_distances()?;
                 let sample = Sample { kernel, request, tablebase, id, distances, referee };
                 let positions = if let Check::Sample(count) = request.check {
                     sample.judge(count, memo).inspect(|_| request.tell(VerifyEvent::Advanced(1)))?
@@ -78,7 +78,7 @@ impl Task for Series<'_> {
                     sample.compare(SPOT_CHECKS, &resident)?;
                     positions
                 };
-                Ok(Verified { positions, distances, ..verified })
+                Ok(Verified { positions, dtc: distances, ..verified })
             };
             match check() {
                 Ok(verified) => self.record(Ok(verified)),

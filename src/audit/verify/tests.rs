@@ -106,7 +106,7 @@ fn true_tables_pass_under_every_rule_set_on_both_kernels() {
         }
         let passed = Verify::new(folder.path()).run().unwrap();
         assert_eq!(passed.len(), Rules::ALL.len() * Slice::up_to(board, stones).len());
-        assert!(passed.iter().all(|table| table.distances && table.in_manifest));
+        assert!(passed.iter().all(|table| table.dtc && table.in_manifest));
         let mut portable = Verify::new(folder.path());
         portable.instructions = Instructions::Portable;
         assert_eq!(portable.run().unwrap(), passed);
@@ -214,7 +214,7 @@ fn a_cycle_of_false_wins_is_caught_by_its_distances() {
     // The values alone do agree with their successors, and must not be reported as proved.
     forge.remove_distances("2v1");
     let passed = forge.verify().stones(3).run().unwrap();
-    assert_eq!(passed.iter().map(|table| table.distances).collect::<Vec<_>>(), [true, false, false]);
+    assert_eq!(passed.iter().map(|table| table.dtc).collect::<Vec<_>>(), [true, false, false]);
 }
 
 #[test]

@@ -88,6 +88,8 @@ fn an_absurd_request_is_refused_and_can_be_estimated() {
         let estimate = sandbox.run(&[&args[..], &["--estimate"]].concat()).exits(0).prints("this machine has");
         assert_eq!(estimate.stdout.contains("It needs over 18.45 EB"), beyond_counting);
     }
+    sandbox.run(&["build", "--slice", "11v1", "--estimate"]).exits(0).prints("from 11v1 on");
+    assert!(!sandbox.run(&["build", "--stones", "11", "--estimate"]).exits(0).stdout.contains("No machine"));
     for [board, slice, largest] in [["sivy", "32v32", "22v22"], ["1x3", "2v1", "1v1"]] {
         for more in [&[][..], &["--estimate"]] {
             let run = sandbox.run(&[&["build", "--board", board, "--slice", slice], more].concat());
