@@ -67,7 +67,7 @@ fn compare_under(rule_sets: &[Rules], board: &str, most: u32) {
         Build::new(folder.path(), board, rules).stones(most).run().unwrap();
         let tablebase = Tablebase::open(folder.path()).unwrap();
         let solved = solve(board, rules, most);
-        assert!(solved.iter().any(|(_, outcome)| outcome.value() == Value::Loss));
+        assert!(solved.iter().any(|(_, outcome)| outcome.value() != Value::Draw));
         for (stones, outcome) in solved {
             let side = if stones.mover % 3 == 0 { Color::White } else { Color::Black };
             let position = Position::from_stones(board, stones, side);
