@@ -28,7 +28,7 @@ type Listener<'a> = dyn Fn(VerifyEvent<'_>) + Send + Sync + 'a;
 ///
 /// let passed = Verify::new(folder.path()).run()?;
 /// assert_eq!(passed.len(), 3);
-/// assert!(passed.iter().all(|table| table.distances));
+/// assert!(passed.iter().all(|table| table.dtc));
 ///
 /// let sampled = Verify::new(folder.path()).slice("2v1".parse()?).check(Check::Sample(100)).run()?;
 /// assert_eq!(sampled[0].positions, 100);
