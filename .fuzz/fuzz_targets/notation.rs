@@ -1,6 +1,6 @@
 //! No text makes the readers of positions and turns panic, and whatever they accept reads back.
 //!
-//! An input is a position, then optionally `@` and a turn. `fuzz/notation.dict` holds their words.
+//! An input is a position, then optionally `@` and a turn. `.fuzz/notation.dict` holds their words.
 
 #![no_main]
 
