@@ -3,14 +3,12 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{DecimalBytes, HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{DecimalBytes, HumanCount, ProgressBar};
 
 use super::build_estimate::rough_time;
 use super::note;
+use super::progress::{self, LOG_INTERVAL};
 use crate::{Board, Job, Progress, Rules};
-
-/// Off a terminal, a pair that takes long is told of this often.
-const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
 pub struct Display {
     title: String,
@@ -28,8 +26,7 @@ struct State {
 
 impl Display {
     pub fn new(board: Board, rules: Rules) -> Self {
-        let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}% {elapsed:>4} {msg}");
-        let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = progress::bar(0, "{prefix} {bar:30} {percent:>3}% {elapsed:>4} {msg}");
         let began = Instant::now();
         let state = Mutex::new(State { jobs: Vec::new(), done: 0, pair_began: began, logged: began });
         Self { title: format!("{board} {rules}"), began, bar, state }

@@ -14,6 +14,7 @@ mod lines;
 mod options;
 mod perft;
 mod probe;
+mod progress;
 mod remedy;
 mod report;
 mod stats;

@@ -1,8 +1,8 @@
 //! What to build when a table is missing or damaged.
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::time::Duration;
 
 use rustc_hash::FxHashSet;
@@ -35,9 +35,9 @@ impl Remedy {
         let mut slices: Vec<Slice> = Vec::new();
         while let Some(stones) = open.pop() {
             let pair = stones.slice().map(|slice| slice.min(slice.reversed()));
-            let Some(pair) = pair.filter(|&pair| !slices.iter().any(|&other| covers(other, pair))) else { continue };
+            let Some(pair) = pair.filter(|&pair| !slices.iter().any(|&other| other.reaches(pair))) else { continue };
             if grid.is_quiet(stones) || met.len() > MOST_FOLLOWED {
-                slices.retain(|&other| !covers(pair, other));
+                slices.retain(|&other| !pair.reaches(other));
                 slices.push(pair);
             } else {
                 let ControlFlow::<Infallible>::Continue(()) = grid.successors(stones, |next| {
@@ -47,16 +47,14 @@ impl Remedy {
             }
         }
         // A build leaves the tables below the ones asked for without distances, if that is how it finds them.
-        let lacks_distances = |slice: Slice| -> bool {
-            let id = TableId::new(position.board(), options.rules, slice);
-            let has = |folder: &Path, kind: Kind| -> bool { id.path(folder, kind).exists() };
-            options.folder().is_ok_and(|folder| has(&folder, Kind::Values) && !has(&folder, Kind::Distances))
-        };
-        let mut below = Slice::up_to(position.board(), u32::MAX);
-        below.retain(|&other| {
-            slices.iter().any(|&pair| covers(pair, other.min(other.reversed()))) && lacks_distances(other)
-        });
-        slices.extend(below.into_iter().map(|slice| slice.min(slice.reversed())));
+        if let Ok(folder) = options.folder() {
+            let has = |slice: Slice, kind: Kind| -> bool {
+                TableId::new(position.board(), options.rules, slice).path(&folder, kind).exists()
+            };
+            let below: BTreeSet<Slice> = slices.iter().flat_map(|pair| pair.reachable(position.board())).collect();
+            let bare = below.into_iter().filter(|&slice| has(slice, Kind::Values) && !has(slice, Kind::Distances));
+            slices.extend(bare.map(|slice| slice.min(slice.reversed())));
+        }
         slices.sort();
         slices.dedup();
         Self { board: position.board(), slices }
@@ -87,11 +85,6 @@ impl Remedy {
         let arguments = names().map(|name| format!("--slice {name}")).collect::<Vec<_>>().join(" ");
         format!("build what is missing with `{}`", options.command("build", self.board, options.rules, &arguments))
     }
-}
-
-/// Whether building one pair builds another. Each is named by its slice with the stronger mover.
-fn covers(pair: Slice, other: Slice) -> bool {
-    pair.mover() >= other.mover() && pair.opponent() >= other.opponent()
 }
 
 /// A table that cannot be used, with the command that replaces it where that would help.

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::HumanCount;
 
 use super::build::stone_count;
+use super::progress::{self, LOG_INTERVAL};
 use super::remedy::damaged;
 use super::{Failure, Options, note};
 use crate::table::Longest;
@@ -14,8 +15,6 @@ use crate::tablebase::Census;
 use crate::{BuildError, ProbeError, Slice, TableId, Tablebase};
 
 const HEADING: [&str; 6] = ["slice", "wins", "draws", "losses", "longest dtc", "a position that long"];
-/// Off a terminal, a slice that takes long is told of this often.
-const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -115,8 +114,7 @@ fn count(tables: &Tablebase, id: TableId, count: Count) -> Result<([u64; 3], Opt
     if count == Count::Quiet {
         return tables.summary(id).map(|summary| ([summary.losses, summary.draws, summary.wins], summary.longest));
     }
-    let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}% {elapsed:>4}");
-    let bar = ProgressBar::new(Census::size(id)).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = progress::bar(Census::size(id), "{prefix} {bar:30} {percent:>3}% {elapsed:>4}");
     bar.set_prefix(id.slice.to_string());
     let logged = Mutex::new(Instant::now());
     let census = tables.census(id, &|positions| {

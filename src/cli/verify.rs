@@ -3,19 +3,17 @@
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command, FromArgMatches};
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar};
 
 use super::build::stone_count;
+use super::progress::{self, LOG_INTERVAL};
 use super::{Failure, Options, note, remedy};
 use crate::table::Kind;
 use crate::{BuildError, Check, Slice, TableError, TableFault, TableId, Verified, Verify, VerifyError, VerifyEvent};
-
-/// Off a terminal, a table that takes long is told of this often.
-const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -107,8 +105,7 @@ struct Report<'a> {
 
 impl<'a> Report<'a> {
     fn new(options: &'a Options, check: Check) -> Self {
-        let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed:>4} {msg}");
-        let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = progress::bar(0, "{bar:30} {percent:>3}% {elapsed:>4} {msg}");
         let now = Instant::now();
         Self {
             options,
@@ -216,13 +213,7 @@ impl<'a> Report<'a> {
         let Ok(folder) = self.options.folder() else { return };
         let mut gaps = BTreeSet::new();
         for Verified { table, .. } in &self.passed {
-            let (larger, smaller) =
-                (table.slice.mover().max(table.slice.opponent()), table.slice.mover().min(table.slice.opponent()));
-            let reached = |slice: &Slice| -> bool {
-                slice.mover().max(slice.opponent()) <= larger && slice.mover().min(slice.opponent()) <= smaller
-            };
-            let below = Slice::up_to(table.board, table.slice.stones()).into_iter().filter(reached);
-            gaps.extend(below.map(|slice| TableId::new(table.board, table.rules, slice)));
+            gaps.extend(table.slice.reachable(table.board).map(|slice| TableId::new(table.board, table.rules, slice)));
         }
         for path in gaps.iter().map(|id| id.path(&folder, Kind::Values)).filter(|path| !path.exists()) {
             note(format_args!("warning: {} is missing, and probes of the tables checked can need it", path.display()));

@@ -61,7 +61,7 @@ impl Run {
     }
 }
 
-/// What the groups add to [`Row::rank`]. Counting the ways again costs less than fetching a stored table of them.
+/// What the groups add to a rank. Counting the ways again costs less than fetching a stored table of them.
 #[inline(always)]
 fn rank_of_groups(singles: u32, mut sizes: u64, held_singles: u32, mut held_groups: u64, stones: u32) -> u64 {
     let mut ways = [0; Slice::MOST as usize + 1];

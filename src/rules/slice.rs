@@ -65,6 +65,16 @@ impl Slice {
         Self { mover: self.opponent, opponent: self.mover }
     }
 
+    /// Whether play can lead from this slice to `other`, with either side to move. Its own pair counts.
+    pub(crate) fn reaches(self, other: Self) -> bool {
+        [other, other.reversed()].iter().any(|other| other.mover <= self.mover && other.opponent <= self.opponent)
+    }
+
+    /// Every slice of a board that this one [`reaches`](Self::reaches), in order.
+    pub(crate) fn reachable(self, board: Board) -> impl Iterator<Item = Self> {
+        Self::up_to(board, self.stones()).into_iter().filter(move |&other| self.reaches(other))
+    }
+
     /// Whether the board has positions with these counts.
     pub fn fits(self, board: Board) -> bool {
         self.mover().max(self.opponent()) <= board.stones_per_side()

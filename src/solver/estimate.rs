@@ -53,8 +53,7 @@ impl Job {
         alone.add_memos(sizes, u64::MAX, false);
         let earlier: Vec<Slice> =
             pair.below().filter(|other| missing.binary_search(other).is_ok()).map(Pair::name).collect();
-        let covers =
-            |a: &Slice, b: &Slice| -> bool { a != b && a.mover() >= b.mover() && a.opponent() >= b.opponent() };
+        let covers = |a: &Slice, b: &Slice| -> bool { a != b && a.reaches(*b) };
         let entries: f64 = pair.slices().map(|slice| sizes.entries(slice)).sum();
         let seconds = (entries * entry_seconds(sizes.points, pair.name())
             + sizes.sets(pair.name().mover()) * SET_SECONDS)

@@ -27,5 +27,5 @@ pub use error::BuildError;
 pub use estimate::{Estimate, Job};
 #[cfg(feature = "cli")]
 pub use sizes::stones_within;
-pub use slab::machine_memory;
+pub use slab::{machine_memory, zeroed};
 pub use watch::Progress;

@@ -7,17 +7,21 @@ use memmap2::MmapMut;
 
 use super::BuildError;
 
+/// Zeroed memory for an array that is read all over.
+pub fn zeroed(bytes: u64) -> std::io::Result<MmapMut> {
+    let map = MmapMut::map_anon(usize::try_from(bytes).unwrap_or(usize::MAX))?;
+    // Only a hint: small pages miss the TLB at every read, and are no less right.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Ok(map)
+}
+
 /// Zeroed bytes straight from the system, which gets them back on drop. Untouched pages cost nothing.
 pub struct Slab(MmapMut);
 
 impl Slab {
     pub fn new(bytes: u64) -> Result<Self, BuildError> {
-        let refused = |source: std::io::Error| -> BuildError { BuildError::Allocation { bytes, source } };
-        let map = MmapMut::map_anon(usize::try_from(bytes).unwrap_or(usize::MAX)).map_err(refused)?;
-        // Only a hint: the solver reads all over these arrays, and small pages miss the TLB each time.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self(map))
+        zeroed(bytes).map(Self).map_err(|source| BuildError::Allocation { bytes, source })
     }
 
     /// Gives up plain access, so that threads may write through a shared reference.

@@ -22,9 +22,5 @@ pub use request::Verify;
 
 /// Zeroed memory for an array that is read all over.
 fn zeroed(bytes: u64) -> Result<MmapMut, VerifyError> {
-    let memory = MmapMut::map_anon(usize::try_from(bytes).unwrap_or(usize::MAX)).map_err(VerifyError::Allocation)?;
-    // Only a hint: small pages are slower, and no less right.
-    #[cfg(target_os = "linux")]
-    let _ = memory.advise(memmap2::Advice::HugePage);
-    Ok(memory)
+    crate::solver::zeroed(bytes).map_err(VerifyError::Allocation)
 }

@@ -70,7 +70,7 @@ impl Task for Series<'_> {
                 let positions = if let Check::Sample(count) = request.check {
                     sample.judge(count, memo).inspect(|_| request.tell(VerifyEvent::Advanced(1)))?
                 } else {
-                    let smaller = rests_on(board, slice).filter(|other| other.stones() < slice.stones());
+                    let smaller = slice.reachable(board).filter(|other| other.stones() < slice.stones());
                     smaller.into_iter().try_for_each(|other| resident.load_values(other))?;
                     resident.load_pair(slice, distances)?;
                     let sweep = Sweep { kernel, request, id, distances, referee, mirrors, resident: &resident, memo };
@@ -95,7 +95,7 @@ impl Series<'_> {
     /// Returns those that pass, and the findings on the chosen ones among them.
     fn open_all<K: Kernel>(&mut self, grid: Grid<K>) -> (BTreeMap<Slice, Table>, Vec<Verified>) {
         let needed: BTreeSet<Slice> =
-            self.tables.iter().flat_map(|id| rests_on(id.board, id.slice).chain([id.slice])).collect();
+            self.tables.iter().flat_map(|id| id.slice.reachable(id.board).chain([id.slice])).collect();
         let (mut tables, mut ready) = (BTreeMap::new(), Vec::new());
         for slice in needed {
             let id = TableId::new(grid.board(), grid.rules, slice);
@@ -143,16 +143,7 @@ impl Series<'_> {
     }
 }
 
-/// The slices that play can lead to from a slice, with either side to move, its own pair included.
-fn rests_on(board: Board, slice: Slice) -> impl Iterator<Item = Slice> {
-    Slice::up_to(board, slice.stones()).into_iter().filter(move |&other| is_within(other, slice))
-}
-
-fn is_within(inner: Slice, outer: Slice) -> bool {
-    [inner, inner.reversed()].iter().any(|inner| inner.mover() <= outer.mover() && inner.opponent() <= outer.opponent())
-}
-
 /// Whether an error is about a table that `id` rests on.
 fn is_below(error: &TableError, id: TableId) -> bool {
-    error.table().is_some_and(|bad| (bad.board, bad.rules) == (id.board, id.rules) && is_within(bad.slice, id.slice))
+    error.table().is_some_and(|bad| (bad.board, bad.rules) == (id.board, id.rules) && id.slice.reaches(bad.slice))
 }
