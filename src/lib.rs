@@ -21,6 +21,8 @@ mod audit;
 pub mod cli;
 mod index;
 mod notation;
+#[cfg(feature = "cli")]
+mod play;
 mod rules;
 mod solver;
 mod table;

@@ -18,6 +18,7 @@ mod progress;
 mod remedy;
 mod report;
 mod stats;
+mod vela_options;
 mod verify;
 
 use std::process::ExitCode;

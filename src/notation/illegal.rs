@@ -52,7 +52,7 @@ pub fn reason(position: &Position, rules: Rules, legal: &[Turn], path: &Path) ->
             let shortest = legal.iter().map(|turn| turn.steps().len()).min();
             let captures: Vec<Turn> =
                 legal.iter().filter(|turn| Some(turn.steps().len()) == shortest).cloned().collect();
-            format!("it captures nothing, and {side} must capture, as with {}", listed(&captures))
+            format!("it captures nothing, and you must capture: {}", listed(&captures))
         }
     }
 }
@@ -69,7 +69,7 @@ fn direction(from: Point, to: Point) -> (isize, isize) {
     (to.column() as isize - from.column() as isize, to.row() as isize - from.row() as isize)
 }
 
-fn joined(from: Point, to: Point) -> bool {
+pub fn joined(from: Point, to: Point) -> bool {
     let (across, up) = direction(from, to);
     across.abs().max(up.abs()) == 1 && (across == 0 || up == 0 || from.is_strong())
 }

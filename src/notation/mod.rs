@@ -10,6 +10,8 @@ mod pasted;
 mod position;
 mod rows;
 mod turn;
+#[cfg(feature = "cli")]
+mod vela;
 
 pub use diagram::Diagram;
 pub use error::NotationError;

@@ -36,19 +36,22 @@ impl Position {
     /// # Ok::<(), fanorona::NotationError>(())
     /// ```
     pub fn read_turn(&self, text: &str, rules: Rules) -> Result<Turn, NotationError> {
-        let text = pasted::plain(text);
-        let path = Path::read(&text)?;
         let legal = self.turns(rules);
-        let whole = |turn: &&Turn| turn.steps().len() == path.steps.len() && path.begins(turn, path.steps.len());
-        let fitting: Vec<Turn> = legal.iter().filter(whole).cloned().collect();
-        let written = excerpt(&text);
-        match <[Turn; 1]>::try_from(fitting) {
-            Ok([turn]) => Ok(turn),
-            Err(fitting) if fitting.is_empty() => {
-                Err(NotationError::IllegalTurn { written, reason: illegal::reason(self, rules, &legal, &path) })
-            }
-            Err(fitting) => Err(NotationError::AmbiguousTurn { written, fitting }),
-        }
+        read_among(text, &legal, |path| illegal::reason(self, rules, &legal, path))
+    }
+}
+
+/// The one of the `legal` turns that a text names. `reason` says why a path fits none.
+pub(super) fn read_among(text: &str, legal: &[Turn], reason: impl Fn(&Path) -> String) -> Result<Turn, NotationError> {
+    let text = pasted::plain(text);
+    let path = Path::read(&text)?;
+    let whole = |turn: &&Turn| turn.steps().len() == path.steps.len() && path.begins(turn, path.steps.len());
+    let fitting: Vec<Turn> = legal.iter().filter(whole).cloned().collect();
+    let written = excerpt(&text);
+    match <[Turn; 1]>::try_from(fitting) {
+        Ok([turn]) => Ok(turn),
+        Err(fitting) if fitting.is_empty() => Err(NotationError::IllegalTurn { written, reason: reason(&path) }),
+        Err(fitting) => Err(NotationError::AmbiguousTurn { written, fitting }),
     }
 }
 

@@ -18,6 +18,10 @@ mod slice;
 mod symmetry;
 mod turn;
 mod value;
+#[cfg(feature = "cli")]
+mod variant;
+#[cfg(feature = "cli")]
+mod vela;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -33,3 +37,7 @@ pub use slice::Slice;
 pub use symmetry::{Symmetries, Symmetry};
 pub use turn::{Capture, Step, Turn};
 pub use value::{Outcome, Value};
+#[cfg(feature = "cli")]
+pub use variant::Variant;
+#[cfg(feature = "cli")]
+pub use vela::{NoCapture, Vela};

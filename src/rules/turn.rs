@@ -41,6 +41,16 @@ pub struct Turn {
 }
 
 impl Turn {
+    /// The caller vouches that the steps are legal and lead to `after`.
+    pub(super) fn new(before: &Position, origin: u32, steps: &[Step], after: Stones<u128>) -> Self {
+        Self {
+            origin: before.board().point(origin),
+            steps: steps.into(),
+            captured: before.stones::<u128>().opponent ^ after.mover,
+            after: Position::from_stones(before.board(), after, !before.side_to_move()),
+        }
+    }
+
     /// Where the stone stood.
     pub fn origin(&self) -> Point {
         self.origin
@@ -112,12 +122,6 @@ impl Lister<'_> {
     }
 
     fn record(&mut self, origin: u32, after: Stones<u128>) {
-        let board = self.position.board();
-        self.turns.push(Turn {
-            origin: board.point(origin),
-            steps: self.path.as_slice().into(),
-            captured: self.position.stones::<u128>().opponent ^ after.mover,
-            after: Position::from_stones(board, after, !self.position.side_to_move()),
-        });
+        self.turns.push(Turn::new(self.position, origin, &self.path, after));
     }
 }

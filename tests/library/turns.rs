@@ -54,7 +54,7 @@ fn an_illegal_turn_gives_the_reason() {
         (CHAIN, Rules::Standard, "f3-e3", "f3 is Black's stone, and White is to move"),
         (CHAIN, Rules::Standard, "d3-e4", "no line leads from d3 to e4"),
         (CHAIN, Rules::Standard, "d3-c3", "c3 is occupied"),
-        (CHAIN, Rules::Standard, "a1-a2", "White must capture, as with a1-b2A, d3-e3A or d3-e3W"),
+        (CHAIN, Rules::Standard, "a1-a2", "you must capture: a1-b2A, d3-e3A or d3-e3W"),
         (CHAIN, Rules::Standard, "d3-e3A-d3", "already stood on d3"),
         (CHAIN, Rules::Standard, "d3-e3A-f3", "keeps the direction"),
         (CHAIN, Rules::Standard, "d3-e3W-f3", "f3 is occupied"),

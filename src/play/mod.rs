@@ -1,0 +1,5 @@
+//! Games as people and programs play them.
+
+mod game;
+
+pub use game::{Game, Status};

@@ -1,0 +1,148 @@
+//! The vela: the rematch in which the last game's loser takes one stone a turn, until the champion has few left.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::str::FromStr;
+
+use super::{Bits, Board, Color, Grid, Kernel, Position, Stones};
+
+/// What becomes of a challenger who is left with no capture. Sources differ.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum NoCapture {
+    /// The challenger loses.
+    #[default]
+    Loses,
+    /// The challenger wins.
+    Wins,
+}
+
+/// The terms of a vela.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Vela {
+    /// The last game's loser, who moves first.
+    pub challenger: Color,
+    /// With this many stones the champion begins to capture.
+    pub threshold: u32,
+    /// The reading in force.
+    pub no_capture: NoCapture,
+}
+
+/// Terms that no vela can have.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum VelaError {
+    #[error("the {0} board has no vela: a side starts with one stone, and has none to give")]
+    Board(Board),
+    #[error(
+        "a threshold of {0} is impossible on the {1} board, where a side starts with {start} stones: give 1 to {}",
+        .1.stones_per_side() - 1,
+        start = .1.stones_per_side()
+    )]
+    Threshold(u32, Board),
+    #[error("unknown reading {0:?}: a challenger with no capture either `loses` or `wins`")]
+    Reading(String),
+    #[error("unknown challenger {0:?}: give white or black")]
+    Challenger(String),
+}
+
+impl Vela {
+    /// Checks the terms against the board. With no threshold, the board's usual one holds.
+    pub fn new(
+        board: Board,
+        challenger: Color,
+        threshold: Option<u32>,
+        no_capture: NoCapture,
+    ) -> Result<Self, VelaError> {
+        let threshold = threshold.unwrap_or_else(|| Self::usual_threshold(board));
+        match board.stones_per_side() {
+            1 => Err(VelaError::Board(board)),
+            stones if (1..stones).contains(&threshold) => Ok(Self { challenger, threshold, no_capture }),
+            _ => Err(VelaError::Threshold(threshold, board)),
+        }
+    }
+
+    /// Five on sivy, as tradition has it. Smaller boards keep a third of the stones, which is four on dimy.
+    pub fn usual_threshold(board: Board) -> u32 {
+        (board.stones_per_side() / 3).clamp(1, 5)
+    }
+
+    /// The colour that a text names, in English, French or Malagasy, as records of other programs do.
+    pub fn read_challenger(text: &str) -> Result<Color, VelaError> {
+        match text.trim().to_lowercase().as_str() {
+            "white" | "w" | "blancs" | "blanc" | "fotsy" => Ok(Color::White),
+            "black" | "b" | "noirs" | "noir" | "mainty" => Ok(Color::Black),
+            _ => Err(VelaError::Challenger(text.to_owned())),
+        }
+    }
+
+    /// The last game's winner.
+    pub fn champion(self) -> Color {
+        !self.challenger
+    }
+
+    /// Whether the champion still has more stones than the threshold, and so captures nothing.
+    pub fn is_on(self, position: &Position) -> bool {
+        position.count(self.champion()) > self.threshold
+    }
+}
+
+impl fmt::Display for NoCapture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Loses => "loses",
+            Self::Wins => "wins",
+        })
+    }
+}
+
+impl FromStr for NoCapture {
+    type Err = VelaError;
+
+    fn from_str(text: &str) -> Result<Self, VelaError> {
+        let known = [Self::Loses, Self::Wins].into_iter().find(|it| text.trim().eq_ignore_ascii_case(&it.to_string()));
+        known.ok_or_else(|| VelaError::Reading(text.to_owned()))
+    }
+}
+
+impl<K: Kernel> Grid<K> {
+    /// Visits the position after each legal turn while the vela is on. A side with none has lost, except for a
+    /// challenger who still has stones under [`NoCapture::Wins`].
+    #[inline(always)]
+    pub fn vela_turns<B>(
+        &self,
+        stones: Stones<K::Set>,
+        challenger_moves: bool,
+        mut visit: impl FnMut(Stones<K::Set>) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        if challenger_moves {
+            for origin in self.capturers(stones).points() {
+                for option in self.begin_chain(stones, origin).options() {
+                    visit(self.take_nearest(stones, origin, option))?;
+                }
+            }
+            return ControlFlow::Continue(());
+        }
+        let mut offered = false;
+        self.steps(
+            stones,
+            #[inline(always)]
+            |after| {
+                if self.is_quiet(after) {
+                    return ControlFlow::Continue(());
+                }
+                offered = true;
+                visit(after)
+            },
+        )?;
+        if offered || !stones.opponent.any() { ControlFlow::Continue(()) } else { self.steps(stones, visit) }
+    }
+
+    /// The position after one of a stone's first captures has taken the nearest stone of its run alone.
+    #[inline(always)]
+    pub(super) fn take_nearest(&self, stones: Stones<K::Set>, origin: u32, option: u32) -> Stones<K::Set> {
+        let next = |from: u32, direction: u32| u32::from(self.geometry.node(from).targets[direction as usize % 8]);
+        let to = next(origin, option);
+        let victim = if option < 8 { next(to, option) } else { next(origin, 15 - option) };
+        let after = stones.after_step(origin, to);
+        Stones { mover: after.mover ^ K::Set::point(victim), ..after }
+    }
+}
