@@ -45,10 +45,14 @@ pub(super) use unreadable;
 
 /// Turns as a phrase: `a1-a2A, a1-b2A or a1-b1W`.
 pub(super) fn listed(turns: &[Turn]) -> String {
-    const MOST: usize = 16;
-    let mut names: Vec<String> = turns.iter().take(MOST).map(Turn::to_string).collect();
-    if turns.len() > MOST {
-        names.push(format!("{} more", turns.len() - MOST));
+    listed_up_to(turns, 16)
+}
+
+/// Likewise, with only a count of those beyond the first `most`.
+pub(super) fn listed_up_to(turns: &[Turn], most: usize) -> String {
+    let mut names: Vec<String> = turns.iter().take(most).map(Turn::to_string).collect();
+    if turns.len() > most {
+        names.push(format!("{} more", turns.len() - most));
     }
     match names.split_last() {
         Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),

@@ -8,6 +8,8 @@ mod error;
 mod illegal;
 mod pasted;
 mod position;
+#[cfg(feature = "cli")]
+mod record;
 mod rows;
 mod turn;
 #[cfg(feature = "cli")]
@@ -16,4 +18,6 @@ mod vela;
 pub use diagram::Diagram;
 pub use error::NotationError;
 #[cfg(feature = "cli")]
-pub use position::read_position;
+pub use position::{counters, read_position};
+#[cfg(feature = "cli")]
+pub use record::{Entry, GameResult, Mark, Record, RecordError, Sequence};

@@ -57,6 +57,18 @@ pub fn read_position(text: &str, board: Option<Board>, rules: Option<Rules>) -> 
     Ok(position)
 }
 
+/// The numbers that end a position's text, if it has them: the turns without a capture, and the turn's number.
+#[cfg(feature = "cli")]
+pub fn counters(text: &str) -> (Option<u32>, Option<u32>) {
+    let Ok(text) = pasted::unwrap(text) else { return (None, None) };
+    let mut after_side = words(divide(&text.position).1);
+    // After an upper-case side and dashes, a number counts all the turns played.
+    let is_other_kind = after_side.next().is_some_and(|side| side.len() == 1 && side.starts_with(['W', 'B']))
+        && text.position.contains('-');
+    let mut numbers = after_side.filter(|_| !is_other_kind).filter_map(|word| word.trim_end_matches('.').parse().ok());
+    (numbers.next(), numbers.next())
+}
+
 /// `numbered` is the order that a diagram's row numbers gave.
 fn read_line(line: &str, numbered: Option<Order>) -> Result<Position, NotationError> {
     let (placement, rest) = divide(line);

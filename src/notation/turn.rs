@@ -36,17 +36,21 @@ impl Position {
     /// # Ok::<(), fanorona::NotationError>(())
     /// ```
     pub fn read_turn(&self, text: &str, rules: Rules) -> Result<Turn, NotationError> {
-        let legal = self.turns(rules);
-        read_among(text, &legal, |path| illegal::reason(self, rules, &legal, path))
+        let along = |path: &Path| self.turns_where(rules, |origin, steps| path.starts_with(origin, steps));
+        read_among(text, along, |path| illegal::reason(self, rules, &self.turns(rules), path))
     }
 }
 
-/// The one of the `legal` turns that a text names. `reason` says why a path fits none.
-pub(super) fn read_among(text: &str, legal: &[Turn], reason: impl Fn(&Path) -> String) -> Result<Turn, NotationError> {
+/// The turn that a text names. `legal` gives at least the legal turns along a path, and `reason` says why none fits.
+pub(super) fn read_among(
+    text: &str,
+    legal: impl Fn(&Path) -> Vec<Turn>,
+    reason: impl Fn(&Path) -> String,
+) -> Result<Turn, NotationError> {
     let text = pasted::plain(text);
     let path = Path::read(&text)?;
-    let whole = |turn: &&Turn| turn.steps().len() == path.steps.len() && path.begins(turn, path.steps.len());
-    let fitting: Vec<Turn> = legal.iter().filter(whole).cloned().collect();
+    let mut fitting = legal(&path);
+    fitting.retain(|turn| turn.steps().len() == path.steps.len() && path.begins(turn, path.steps.len()));
     let written = excerpt(&text);
     match <[Turn; 1]>::try_from(fitting) {
         Ok([turn]) => Ok(turn),
@@ -95,12 +99,14 @@ impl Path {
 
     /// Whether a turn starts with the first `count` steps.
     pub fn begins(&self, turn: &Turn, count: usize) -> bool {
+        turn.steps().get(..count).is_some_and(|steps| self.starts_with(turn.origin(), steps))
+    }
+
+    fn starts_with(&self, origin: Point, steps: &[Step]) -> bool {
         let fits = |(written, made): (&Step, &Step)| {
             written.to == made.to && written.capture.is_none_or(|kind| made.capture == Some(kind))
         };
-        turn.origin() == self.origin
-            && turn.steps().len() >= count
-            && self.steps[..count].iter().zip(turn.steps()).all(fits)
+        origin == self.origin && steps.len() <= self.steps.len() && self.steps.iter().zip(steps).all(fits)
     }
 }
 

@@ -10,10 +10,14 @@ impl Variant {
     pub fn parse_turn(self, position: &Position, text: &str) -> Result<Turn, NotationError> {
         let Some(vela) = self.vela_at(position) else { return position.read_turn(text, self.rules) };
         let legal = self.turns(position);
-        read_among(text, &legal, |path| {
-            vela_reason(vela, position, &legal, path)
-                .unwrap_or_else(|| illegal::reason(position, self.rules, &legal, path))
-        })
+        read_among(
+            text,
+            |_| legal.clone(),
+            |path| {
+                vela_reason(vela, position, &legal, path)
+                    .unwrap_or_else(|| illegal::reason(position, self.rules, &legal, path))
+            },
+        )
     }
 }
 

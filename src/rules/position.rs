@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Not;
 
-use super::{Bits, Board, Point, Rules, SetupError, Slice, Stones, Turn, turn};
+use super::{Bits, Board, Point, Rules, SetupError, Slice, Step, Stones, Turn, turn};
 
 /// A side.
 ///
@@ -126,7 +126,12 @@ impl Position {
     /// Every legal turn; none once the game is over. A chain that may stop early is a turn at each
     /// length, and two paths to one position are two turns.
     pub fn turns(&self, rules: Rules) -> Vec<Turn> {
-        turn::legal_turns(self, rules)
+        turn::legal_turns(self, rules, &|_, _| true)
+    }
+
+    /// The legal turns whose every beginning is `wanted`, found without listing the rest, which can be very many.
+    pub(crate) fn turns_where(&self, rules: Rules, wanted: impl Fn(Point, &[Step]) -> bool) -> Vec<Turn> {
+        turn::legal_turns(self, rules, &wanted)
     }
 
     /// The caller vouches that the sets are disjoint, on the board, and of allowed sizes.

@@ -107,7 +107,8 @@ impl<S: Bits> Symmetries<S> {
     }
 
     /// The position that stands for its symmetry class: the least opponent's set, then the least mover's.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "cli"))]
+    #[inline(always)]
     pub fn canonical(&self, stones: super::Stones<S>) -> super::Stones<S> {
         let images =
             self.all().map(|symmetry| (self.image(symmetry, stones.opponent), self.image(symmetry, stones.mover)));

@@ -78,13 +78,16 @@ impl Turn {
     }
 }
 
-pub(super) fn legal_turns(position: &Position, rules: Rules) -> Vec<Turn> {
+/// Whether a turn that starts from a point with these steps is of interest, and so worth following further.
+pub(super) type Wanted<'a> = &'a dyn Fn(Point, &[Step]) -> bool;
+
+pub(super) fn legal_turns(position: &Position, rules: Rules, wanted: Wanted) -> Vec<Turn> {
     let stones = position.stones::<u128>();
     if stones.slice().is_none() {
         return Vec::new();
     }
     let grid = Grid::new(Portable::<u128>::default(), position.board(), rules);
-    let mut lister = Lister { grid, position, path: Vec::new(), turns: Vec::new() };
+    let mut lister = Lister { grid, position, wanted, path: Vec::new(), turns: Vec::new() };
     let capturers = grid.capturers(stones);
     for origin in capturers.points() {
         lister.extend(origin, grid.begin_chain(stones, origin));
@@ -92,8 +95,10 @@ pub(super) fn legal_turns(position: &Position, rules: Rules) -> Vec<Turn> {
     if !capturers.any() {
         for origin in stones.mover.points() {
             for to in (grid.neighbours(origin) & !stones.both()).points() {
-                lister.path = vec![Step { to: position.board().point(to), capture: None }];
-                lister.record(origin, stones.after_step(origin, to));
+                let steps = [Step { to: position.board().point(to), capture: None }];
+                if wanted(position.board().point(origin), &steps) {
+                    lister.turns.push(Turn::new(position, origin, &steps, stones.after_step(origin, to)));
+                }
             }
         }
     }
@@ -103,6 +108,7 @@ pub(super) fn legal_turns(position: &Position, rules: Rules) -> Vec<Turn> {
 struct Lister<'a> {
     grid: Grid<Portable<u128>>,
     position: &'a Position,
+    wanted: Wanted<'a>,
     path: Vec<Step>,
     turns: Vec<Turn>,
 }
@@ -113,15 +119,13 @@ impl Lister<'_> {
             let next = self.grid.extend_chain(chain, option);
             self.path
                 .push(Step { to: self.position.board().point(next.at), capture: Some(Chain::<u128>::kind(option)) });
-            if self.grid.may_stop(next) {
-                self.record(origin, next.result());
+            if (self.wanted)(self.position.board().point(origin), &self.path) {
+                if self.grid.may_stop(next) {
+                    self.turns.push(Turn::new(self.position, origin, &self.path, next.result()));
+                }
+                self.extend(origin, next);
             }
-            self.extend(origin, next);
             self.path.pop();
         }
-    }
-
-    fn record(&mut self, origin: u32, after: Stones<u128>) {
-        self.turns.push(Turn::new(self.position, origin, &self.path, after));
     }
 }

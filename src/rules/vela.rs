@@ -33,8 +33,8 @@ pub enum VelaError {
     #[error("the {0} board has no vela: a side starts with one stone, and has none to give")]
     Board(Board),
     #[error(
-        "a threshold of {0} is impossible on the {1} board, where a side starts with {start} stones: give 1 to {}",
-        .1.stones_per_side() - 1,
+        "a threshold of {0} is impossible on the {1} board, where a side starts with {start} stones: give 1 to {most}",
+        most = .1.stones_per_side() - 1,
         start = .1.stones_per_side()
     )]
     Threshold(u32, Board),
