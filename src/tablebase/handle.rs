@@ -26,7 +26,7 @@ use crate::table::{TableError, TableFault};
 /// ```
 pub struct Tablebase {
     pub(super) store: Store,
-    instructions: Instructions,
+    pub(super) instructions: Instructions,
 }
 
 /// Makes a [`Prober`] with the kernel that suits the position, and calls one of its methods.

@@ -4,24 +4,32 @@
 //! [`Prober`] on each thread instead, which keeps its kernel and its working memory between them.
 
 mod answer;
+mod bounds;
 mod cache;
 #[cfg(feature = "cli")]
 mod census;
+mod deadline;
 mod folder;
 mod handle;
 mod line;
 mod prober;
 mod ranking;
+#[cfg(feature = "cli")]
+mod reader;
 mod search;
 mod store;
 #[cfg(test)]
 mod tests;
 
 pub use answer::{MissingTable, Probe, ProbeError};
+pub use bounds::Bounds;
 #[cfg(feature = "cli")]
 pub use census::Census;
+pub use deadline::Deadline;
 pub use folder::{InstalledTable, root_of};
 pub use handle::Tablebase;
 pub use line::{Line, LineEnd};
 pub use prober::Prober;
 pub use ranking::RankedTurn;
+#[cfg(feature = "cli")]
+pub use reader::Reader;

@@ -1,10 +1,11 @@
 //! Alpha-beta over forced captures, on bounds, so that a missing table widens a value and never changes it.
 
-use std::ops::{ControlFlow, Neg};
+use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
 use super::store::Store;
+use super::{Bounds, Deadline};
 use crate::rules::{Bits, Grid, Kernel, Slice, Stones, Value};
 use crate::table::{Kind, TableError, TableId};
 
@@ -14,38 +15,6 @@ const LEAST_REMEMBERED_WORK: u64 = 16;
 const READING_WORK: u64 = 16;
 /// The room that the memo keeps from one answer to the next, since clearing it takes time in proportion.
 const KEPT_MEMO_ENTRIES: usize = 256;
-
-/// The values from `low` to `high`: those that a position may have, or those that a search must tell apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Bounds {
-    low: Value,
-    high: Value,
-}
-
-impl Bounds {
-    const ANY: Self = Self { low: Value::Loss, high: Value::Win };
-
-    fn exactly(value: Value) -> Self {
-        Self { low: value, high: value }
-    }
-
-    fn contains(self, other: Self) -> bool {
-        self.low <= other.low && other.high <= self.high
-    }
-
-    /// Whether nothing is left to learn within the window.
-    fn answers(self, window: Self) -> bool {
-        self.low >= window.high || self.high <= window.low || self.low == self.high
-    }
-}
-
-impl Neg for Bounds {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        Self { low: -self.high, high: -self.low }
-    }
-}
 
 /// What an earlier visit found, and the window that it searched to the end, if any.
 #[derive(Clone, Copy)]
@@ -68,14 +37,16 @@ pub struct Search<'a, K: Kernel> {
     budget: u64,
     root: Stones<K::Set>,
     /// The largest missing slice that the present root has met, or may yet meet.
-    missing: Option<Slice>,
+    pub missing: Option<Slice>,
+    /// Once it has passed, [`bounds`](Self::bounds) gives what it has so far. [`settle`](Self::settle) must have none.
+    pub deadline: Option<Deadline<'a>>,
 }
 
 impl<'a, K: Kernel> Search<'a, K> {
     #[inline(always)]
     pub fn new(store: &'a Store, grid: Grid<K>) -> Self {
         let (replies, memo, root) = Default::default();
-        Self { store, grid, replies, memo, absent: [0; _], work: 0, budget: 0, root, missing: None }
+        Self { store, grid, replies, memo, absent: [0; _], work: 0, budget: 0, root, missing: None, deadline: None }
     }
 
     /// Makes the next answer independent of earlier ones, and of which tables were missing then.
@@ -98,16 +69,37 @@ impl<'a, K: Kernel> Search<'a, K> {
     /// work, but only if a table that it could reach is missing.
     #[inline(always)]
     pub fn settle(&mut self, stones: Stones<K::Set>, budget: u64) -> Result<Result<Value, Slice>, TableError> {
+        if let Some(value) = self.bounds(stones, budget)?.value() {
+            return Ok(Ok(value));
+        }
+        Ok(Err(self.missing.or_else(|| self.find_missing()).expect("only a missing table widens the bounds")))
+    }
+
+    /// What the tables show of the mover's value, with the budget of [`settle`](Self::settle).
+    #[inline(always)]
+    pub fn bounds(&mut self, stones: Stones<K::Set>, budget: u64) -> Result<Bounds, TableError> {
         if !stones.opponent.any() {
-            return Ok(Ok(Value::Win));
+            return Ok(Bounds::exactly(Value::Win));
         }
         (self.root, self.work, self.budget, self.missing) = (stones, 0, budget, None);
         self.replies.clear();
-        let bounds = self.resolve(stones, Bounds::ANY)?;
-        if bounds.low == bounds.high {
-            return Ok(Ok(bounds.low));
+        self.resolve(stones, Bounds::ANY)
+    }
+
+    /// Whether the deadline has passed. That spends the budget, so nothing cut short is remembered as searched.
+    #[inline(always)]
+    pub fn is_late(&mut self) -> bool {
+        let is_late = self.deadline.is_some_and(Deadline::has_passed);
+        if is_late {
+            self.budget = 0;
         }
-        Ok(Err(self.missing.or_else(|| self.find_missing()).expect("only a missing table widens the bounds")))
+        is_late
+    }
+
+    /// The number of positions remembered.
+    #[cfg(feature = "cli")]
+    pub fn remembered(&self) -> usize {
+        self.memo.len()
     }
 
     /// Whether the mover of a quiet position has no stone or no step.
@@ -128,6 +120,9 @@ impl<'a, K: Kernel> Search<'a, K> {
         let Some(slice) = stones.slice().filter(|_| !self.is_stuck(stones)) else {
             return Ok(Bounds::exactly(Value::Loss));
         };
+        if self.is_late() {
+            return Ok(Bounds::ANY);
+        }
         if !self.is_absent(slice)
             && let Some(table) = self.store.table(self.id(slice))?
         {
@@ -205,6 +200,9 @@ impl<'a, K: Kernel> Search<'a, K> {
 
     /// Whether the budget is spent. It is lifted if every table that the root could reach is installed.
     fn gives_up(&mut self) -> bool {
+        if self.is_late() {
+            return true;
+        }
         if self.work >= self.budget && self.missing.is_none() && self.find_missing().is_none() {
             self.budget = u64::MAX;
         }
