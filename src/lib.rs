@@ -19,6 +19,8 @@ mod audit;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod engine;
 mod index;
 mod notation;
 #[cfg(feature = "cli")]

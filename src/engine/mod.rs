@@ -1,0 +1,24 @@
+//! Evaluation and search for play. Its scores are estimates: proved values come from the tables and the prover.
+//!
+//! The prover's guide is a network of the same kind as the evaluation, and learns in the same way.
+
+mod budget;
+mod deepen;
+mod evaluation;
+mod features;
+mod learning;
+mod network;
+mod request;
+mod score;
+mod search;
+mod selfplay;
+mod transpositions;
+
+pub use budget::{Budget, Limits};
+pub use deepen::Engine;
+pub use features::Features;
+pub use learning::{Course, Lessons, Round, Sample, learn};
+pub use network::{Network, NetworkError, OUTPUTS};
+pub use request::{Report, Request, Variation};
+pub use score::Score;
+pub use selfplay::fit_evaluation;
