@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::answer::{self, Answer, value_name};
 use super::lines::{LONGEST_LINE, Line, Lines};
 use super::remedy::{Remedy, damaged};
-use super::{Failure, Options, Status, json, note};
+use super::{Failure, Options, Status, note};
 use crate::notation::read_position;
+use crate::tablebase::query::{self, Answer, json, value_name};
 use crate::{MissingTable, Position, Probe, TableError, Tablebase};
 
 /// The lines that a thread takes at a time.
@@ -92,7 +92,7 @@ impl Batch<'_> {
             Answer::new(tables, position, rules, false)
                 .map(|answer| json::write_answer(out, &answer).map(|()| answer.probe))
         } else {
-            answer::probe(tables, &position, rules)
+            query::probe(tables, &position, rules)
                 .map(|probe| write_row(out, &position, probe.as_ref().ok()).map(|()| probe))
         };
         Ok(match written {

@@ -1,6 +1,5 @@
 //! The command line: a file a command, each with its `Args` and a `run` that takes them and the `Options`.
 
-mod answer;
 mod batch;
 mod build;
 mod build_estimate;
@@ -9,7 +8,6 @@ mod completions;
 mod export;
 mod failure;
 mod folder;
-mod json;
 mod lines;
 mod options;
 mod perft;

@@ -3,9 +3,9 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::answer::Answer;
 use super::remedy::{Remedy, damaged};
-use super::{Failure, Options, batch, build, json, note, report};
+use super::{Failure, Options, batch, build, note, report};
+use crate::tablebase::query::{Answer, json};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::answer::{Answer, value_name};
+use crate::tablebase::query::{Answer, value_name};
 use crate::{Color, Line, LineEnd, Position, RankedTurn, Rules, Value};
 
 pub fn write(out: &mut impl Write, answer: &Answer) -> io::Result<()> {

@@ -13,6 +13,8 @@ mod folder;
 mod handle;
 mod line;
 mod prober;
+#[cfg(feature = "cli")]
+pub mod query;
 mod ranking;
 #[cfg(feature = "cli")]
 mod reader;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::answer::{Answer, value_name};
+use super::{Answer, value_name};
 use crate::{LineEnd, Position, RankedTurn};
 
 #[derive(Serialize, Default)]

@@ -1,4 +1,6 @@
-//! All that `probe` knows about a position.
+//! All that the tables say of a position, for `probe` and for the server.
+
+pub mod json;
 
 use crate::{
     Line, LineEnd, MissingTable, Position, Probe, ProbeError, RankedTurn, Rules, TableError, Tablebase, Value,
