@@ -1,8 +1,19 @@
 //! Games as people and programs play them.
 
+mod analysis;
+mod choice;
+mod ending;
 mod game;
 mod lesson;
+mod level;
+mod lookup;
+mod player;
 mod saved;
+mod survey;
 
+pub use analysis::{Analysis, Effort};
+pub use choice::{Choice, Source};
 pub use game::{Game, Status};
 pub use lesson::{Language, Lesson};
+pub use level::Level;
+pub use player::Player;

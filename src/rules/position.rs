@@ -146,7 +146,7 @@ impl Position {
         Stones { mover: S::narrow(self.stones.mover), opponent: S::narrow(self.stones.opponent) }
     }
 
-    fn set_of(&self, color: Color) -> u128 {
+    pub(crate) fn set_of(&self, color: Color) -> u128 {
         if color == self.side { self.stones.mover } else { self.stones.opponent }
     }
 }

@@ -1,0 +1,102 @@
+//! An analysis as notes to its record.
+
+use super::{Analysis, Verdict};
+use crate::notation::{Entry, Mark, Record, Sequence};
+use crate::play::choice::{estimate_phrase, proved_phrase};
+use crate::rules::{Color, Turn, Value};
+use crate::tablebase::Bounds;
+
+impl Verdict {
+    /// `??` for a turn that is proved to lose a game that was not lost, `?` for one proved to let a win go, and `?!`
+    /// for one that is only estimated to be a mistake.
+    pub fn mark(&self) -> Option<Mark> {
+        match self.after.high {
+            Value::Loss if self.is_mistake() => Some(Mark::Blunder),
+            _ if self.is_mistake() => Some(Mark::Mistake),
+            _ => self.doubt().map(|_| Mark::Dubious),
+        }
+    }
+}
+
+impl Analysis {
+    /// The record with the verdicts added to its own notes. Analysing that again adds nothing.
+    pub fn record(&self) -> Record {
+        let mut record = self.record.clone();
+        add(&mut record.main.comments, self.summary());
+        if let Some(claim) = claim(self.first, record.first.side_to_move()) {
+            add(&mut record.main.comments, format!("proved: {claim}"));
+        }
+        for (entry, verdict) in record.main.entries.iter_mut().zip(&self.verdicts) {
+            annotate(entry, verdict);
+        }
+        record
+    }
+
+    /// Where the game was lost, in a sentence.
+    pub fn summary(&self) -> String {
+        let Some(at) = self.earliest_loss() else {
+            return "No turn is proved to lose a game that was not lost already.".to_owned();
+        };
+        let turn = &self.record.main.entries[at].turn;
+        let (number, player) = (self.record.number(at), !turn.after().side_to_move());
+        let doubt = if self.verdicts[at].is_mistake() { "" } else { " The game may have been lost before it." };
+        format!("The earliest turn proved to lose is {player}'s {number} {turn}.{doubt}")
+    }
+}
+
+fn annotate(entry: &mut Entry, verdict: &Verdict) {
+    let player = !entry.turn.after().side_to_move();
+    let (before, after) = (claim(verdict.before, player), claim(verdict.after, player));
+    match (before, after) {
+        (Some(before), Some(after)) if verdict.is_mistake() => {
+            add(&mut entry.comments, format!("proved: {after}; before this turn, {before}"));
+        }
+        (_, Some(after)) if verdict.after != verdict.before => add(&mut entry.comments, format!("proved: {after}")),
+        _ => {}
+    }
+    if let Some(better) = &verdict.better {
+        suggest(entry, better, proved_phrase(verdict.before).map(str::to_owned));
+    }
+    if let Some(doubt) = verdict.doubt() {
+        add(&mut entry.comments, estimate_phrase(doubt.played));
+        suggest(entry, &doubt.best_turn, Some(estimate_phrase(doubt.best)));
+    }
+    // A proof overrules the annotator's mark, and an estimate does not.
+    match (entry.mark, verdict.mark()) {
+        (Some(old), Some(new)) if old != new && verdict.is_mistake() => {
+            add(&mut entry.comments, format!("was marked {old}"));
+            entry.mark = Some(new);
+        }
+        (old, new) => entry.mark = old.or(new),
+    }
+}
+
+/// Adds a variation of one turn, or a comment to the one that begins with it.
+fn suggest(entry: &mut Entry, turn: &Turn, comment: Option<String>) {
+    let begins = |variation: &Sequence| variation.entries.first().is_some_and(|first| first.turn == *turn);
+    let at = entry.variations.iter().position(begins).unwrap_or_else(|| {
+        entry.variations.push(Sequence::from_iter([turn.clone()]));
+        entry.variations.len() - 1
+    });
+    if let Some(comment) = comment {
+        add(&mut entry.variations[at].entries[0].comments, comment);
+    }
+}
+
+fn add(comments: &mut Vec<String>, comment: String) {
+    if !comments.contains(&comment) {
+        comments.push(comment);
+    }
+}
+
+/// What a player's bounds say of the game, if anything.
+fn claim(bounds: Bounds, player: Color) -> Option<String> {
+    Some(match (bounds.low, bounds.high) {
+        (Value::Win, _) => format!("{player} wins"),
+        (_, Value::Loss) => format!("{} wins", !player),
+        (Value::Draw, Value::Draw) => "a draw".to_owned(),
+        (Value::Draw, _) => format!("{player} does not lose"),
+        (_, Value::Draw) => format!("{} does not lose", !player),
+        _ => return None,
+    })
+}

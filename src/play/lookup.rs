@@ -1,0 +1,84 @@
+//! The tables as a player sees them: in any form of the game, against the clock, and never as an error.
+
+use crate::rules::{Position, Slice, Value, Variant};
+use crate::table::{Kind, TableError};
+use crate::tablebase::{Bounds, Deadline, MissingTable, Reader, Tablebase};
+
+/// Probes for one game. What a missing or damaged table would have said is unknown, and the table is noted.
+pub struct Lookup<'a> {
+    reader: Option<Box<dyn Reader<'a> + 'a>>,
+    variant: Variant,
+    deadline: Deadline<'a>,
+    /// The work of all probes so far, in positions generated.
+    pub work: u64,
+    /// The first table that could not be used.
+    pub damage: Option<TableError>,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn new(tables: Option<&'a Tablebase>, variant: Variant, deadline: Deadline<'a>) -> Self {
+        let reader = tables.map(|tables| tables.reader(variant.board, variant.rules));
+        let mut lookup = Self { reader, variant, deadline, work: 0, damage: None };
+        lookup.set_deadline(deadline);
+        lookup
+    }
+
+    pub fn set_deadline(&mut self, deadline: Deadline<'a>) {
+        self.deadline = deadline;
+        if let Some(reader) = &mut self.reader {
+            reader.set_deadline(deadline);
+        }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.deadline.has_passed()
+    }
+
+    /// What is proved of the mover's value. Beyond the tables it takes one of `shares` parts of a probe's budget.
+    pub fn bounds(&mut self, position: &Position, shares: usize) -> Bounds {
+        if let Some(winner) = self.variant.winner(position) {
+            return Bounds::exactly(if winner == position.side_to_move() { Value::Win } else { Value::Loss });
+        }
+        if self.variant.vela_at(position).is_some() {
+            return Bounds::ANY;
+        }
+        let bounds = self.ask(|reader| reader.bounds(position, shares).map(Some));
+        self.work += 1 + self.reader.as_ref().map_or(0, |reader| reader.work());
+        bounds.unwrap_or(Bounds::ANY)
+    }
+
+    /// The largest table that the last call of [`bounds`](Self::bounds) looked for in vain.
+    pub fn missed(&self) -> Option<MissingTable> {
+        self.reader.as_ref()?.missed()
+    }
+
+    /// The dtc of a position whose value is known.
+    pub fn dtc(&mut self, position: &Position, value: Value) -> Option<u16> {
+        if self.variant.winner(position).is_some() {
+            return Some(0);
+        }
+        self.ask(|reader| reader.dtc(position, value))
+    }
+
+    /// The dte of a position whose value is known. The tables hold none, so only a finished game has one.
+    pub fn dte(&mut self, position: &Position, _value: Value) -> Option<u16> {
+        self.variant.winner(position).map(|_| 0)
+    }
+
+    /// The longest dtc of a slice, if it is installed.
+    pub fn longest_dtc(&mut self, slice: Slice) -> Option<u16> {
+        self.ask(|reader| reader.longest_dtc(slice))
+    }
+
+    /// One of a slice's files, if the folder lacks it.
+    pub fn lacking(&self, slice: Slice, kind: Kind) -> Option<MissingTable> {
+        Some(self.reader.as_ref()?.lacking(slice, kind)).filter(|file| !file.path().exists())
+    }
+
+    fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Reader<'a>) -> Result<Option<T>, TableError>) -> Option<T> {
+        question(self.reader.as_deref_mut()?).unwrap_or_else(|error| {
+            self.damage.get_or_insert(error);
+            None
+        })
+    }
+}
