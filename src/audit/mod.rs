@@ -10,4 +10,6 @@ mod verify;
 
 #[cfg(feature = "cli")]
 pub use classes::classes;
+#[cfg(all(test, feature = "cli"))]
+pub use referee::Referee;
 pub use verify::{Check, Verified, Verify, VerifyError, VerifyEvent};

@@ -7,6 +7,10 @@ mod lines;
 mod mirrors;
 #[cfg(test)]
 mod tests;
+#[cfg(all(test, feature = "cli"))]
+mod vela;
+#[cfg(all(test, feature = "cli"))]
+mod vela_tests;
 
 use std::array;
 use std::ops::ControlFlow;

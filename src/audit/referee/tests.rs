@@ -8,14 +8,14 @@ use fastrand::Rng;
 use super::{Mirrors, Referee, Runner};
 use crate::rules::{Bits, Board, Capture, Color, Grid, Instructions, Kernel, Position, Rules, Stones, Task};
 
-fn boards() -> Vec<Board> {
+pub fn boards() -> Vec<Board> {
     let boards: Vec<Board> = (0..16).flat_map(|c| (0..16).filter_map(move |r| Board::new(c, r).ok())).collect();
     assert!([Board::DIMY, Board::SIVY, Board::CATAT].iter().all(|board| boards.contains(board)));
     boards
 }
 
 /// Random placings of every density, finished games among them, then the positions of random games.
-fn positions(board: Board, rules: Rules) -> Vec<Position> {
+pub fn positions(board: Board, rules: Rules) -> Vec<Position> {
     let mut rng = Rng::with_seed((board.columns() * 1000 + board.rows() * 10) as u64 + rules as u64);
     let mut points: Vec<_> = board.points().collect();
     let mut found = Vec::new();
@@ -130,7 +130,7 @@ impl Task for CompareGrid<'_> {
     }
 }
 
-fn keep_in<T>(list: &mut Vec<T>) -> impl FnMut(T) -> ControlFlow<()> {
+pub fn keep_in<T>(list: &mut Vec<T>) -> impl FnMut(T) -> ControlFlow<()> {
     |item| {
         list.push(item);
         ControlFlow::Continue(())
