@@ -41,3 +41,31 @@ impl Game {
         };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{Board, Color, NoCapture, Rules, Variant, Vela};
+
+    #[test]
+    fn a_game_of_any_form_is_the_same_when_resumed() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        let velas = [None, Some((Color::White, NoCapture::Loses)), Some((Color::Black, NoCapture::Wins))];
+        for board in ["sivy", "dimy", "catat", "9x1", "3x3"].map(|name| name.parse::<Board>().unwrap()) {
+            for (&rules, terms) in Rules::ALL.iter().flat_map(|rules| velas.map(|terms| (rules, terms))) {
+                let vela = terms.map(|(challenger, reading)| Vela::new(board, challenger, None, reading).unwrap());
+                let mut game = Game::new(Variant { board, rules, vela });
+                game.limit = Some(20);
+                while game.status() == Status::Ongoing {
+                    game.play(rng.choice(game.turns()).unwrap());
+                    if game.played().len() % 16 == 1 || game.status() != Status::Ongoing {
+                        let text = game.to_record().to_string();
+                        let record = Record::read_all(text.as_bytes(), Variant::default()).unwrap().remove(0);
+                        assert_eq!(Game::from_record(&record), game, "{text}");
+                        assert_eq!(record.result == GameResult::Unfinished, game.verdict().is_none(), "{text}");
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,6 +1,8 @@
 //! The ladder: five steps from a single row to the whole game.
 
 mod row;
+#[cfg(test)]
+mod tests;
 mod texts;
 
 use std::str::FromStr;

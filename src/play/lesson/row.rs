@@ -2,6 +2,7 @@
 //!
 //! Its set-up is no lesson, as White has one legal turn there and loses.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
@@ -9,39 +10,35 @@ use rustc_hash::FxHashMap;
 
 use crate::rules::{Board, Color, Grid, Portable, Position, Rules, Stones, Turn, Variant};
 
-/// How many starts are offered for each number of stones.
-const STARTS_OF_A_SIZE: usize = 4;
+/// The stones a side. One leaves no choice that matters, and four leave no room to move.
+const SIZES: [u32; 2] = [2, 3];
+const STARTS_OF_A_SIZE: usize = 5;
+/// A shorter game is over before anything has been learned.
+const FEWEST_TURNS: u32 = 5;
 
 /// The middle row of sivy.
 pub fn board() -> Board {
     Board::new(Board::SIVY.columns(), 1).expect("a row of sivy is a board")
 }
 
-/// Positions of equal sides and no capture on offer, where White wins with one first step and not with another.
-/// Of each size, those are taken that call for the most such choices.
+/// Positions of equal sides, where White wins with one first step and not with another. Of each size, those are
+/// taken that call for the most such choices, and the shorter games come first.
 pub fn starts() -> &'static [Position] {
     static STARTS: LazyLock<Vec<Position>> = LazyLock::new(|| {
         let row = Solved::new();
-        let mut starts = Vec::new();
-        for count in 2..=board().stones_per_side() {
+        let of_size = |count: u32| {
             let mut found: Vec<Stones<u64>> = row.left.keys().copied().collect();
             found.retain(|&stones| {
-                // Of a position and its mirror image, the one is kept that has White at the left.
-                let is_white_first = stones.mover.trailing_zeros() < stones.opponent.trailing_zeros();
                 let is_equal = stones.mover.count_ones() == count && stones.opponent.count_ones() == count;
-                is_equal && is_white_first && row.grid.is_quiet(stones) && row.is_choice(stones)
+                let is_new = row.grid.symmetries().canonical(stones) == stones;
+                is_equal && is_new && row.left[&stones] >= FEWEST_TURNS && row.is_choice(stones)
             });
-            found.sort_by_cached_key(|&stones| (std::cmp::Reverse(row.choices(stones)), row.left[&stones], stones));
-            let mut classes = Vec::new();
-            for stones in found {
-                let class = row.grid.symmetries().canonical(stones);
-                if classes.len() < STARTS_OF_A_SIZE && !classes.contains(&class) {
-                    classes.push(class);
-                    starts.push(Position::from_stones(board(), stones, Color::White));
-                }
-            }
-        }
-        starts
+            found.sort_by_cached_key(|&stones| (Reverse((row.choices(stones), row.left[&stones])), stones));
+            found.truncate(STARTS_OF_A_SIZE);
+            found.sort_by_key(|stones| row.left[stones]);
+            found
+        };
+        SIZES.into_iter().flat_map(of_size).map(|stones| Position::from_stones(board(), stones, Color::White)).collect()
     });
     &STARTS
 }
