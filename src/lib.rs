@@ -43,6 +43,8 @@ pub use tablebase::{InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeErr
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
+    #[cfg(feature = "cli")]
+    pub use crate::notation::rewrite_games;
     pub use crate::table::forge::{forge, read_whole};
 }
 

@@ -19,5 +19,7 @@ pub use diagram::Diagram;
 pub use error::NotationError;
 #[cfg(feature = "cli")]
 pub use position::{counters, read_position};
+#[cfg(all(feature = "cli", feature = "internals"))]
+pub use record::rewrite_games;
 #[cfg(feature = "cli")]
 pub use record::{Entry, GameResult, Mark, Record, RecordError, Sequence};

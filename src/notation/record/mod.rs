@@ -7,6 +7,8 @@ mod error;
 mod escape;
 mod form;
 mod read;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod write;
 
@@ -111,6 +113,13 @@ impl Record {
         let halves = played as u64 + u64::from(self.first.side_to_move() == Color::Black);
         format!("{}{}", u64::from(self.first_number) + halves / 2, if halves.is_multiple_of(2) { "." } else { "..." })
     }
+}
+
+/// Each game in a file's bytes as it would be written, or why it cannot be read.
+#[cfg(any(test, feature = "internals"))]
+pub fn rewrite_games(bytes: &[u8]) -> Vec<Result<String, String>> {
+    let games = Record::read_each(bytes, Variant::default()).map_or_else(|error| vec![Err(error)], Iterator::collect);
+    games.into_iter().map(|game| game.map(|record| record.to_string()).map_err(|error| error.to_string())).collect()
 }
 
 impl From<Turn> for Entry {
