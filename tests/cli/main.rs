@@ -8,6 +8,7 @@ mod export;
 mod folders;
 mod frame;
 mod probe;
+mod rule_sets;
 mod stats;
 mod support;
 mod verify;
