@@ -29,6 +29,8 @@ mod rules;
 mod solver;
 mod table;
 mod tablebase;
+#[cfg(feature = "cli")]
+mod vela;
 
 pub use audit::{Check, Verified, Verify, VerifyError, VerifyEvent};
 pub use notation::{Diagram, NotationError};

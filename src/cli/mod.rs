@@ -16,6 +16,7 @@ mod progress;
 mod remedy;
 mod report;
 mod stats;
+mod vela;
 mod vela_options;
 mod verify;
 
@@ -55,6 +56,8 @@ enum Command {
     Verify(verify::Args),
     /// Print a slice as text, a line for each symmetry class
     Export(export::Args),
+    /// Give the value of the vela, the rematch, for the challenger
+    Vela(vela::Args),
     /// Count the sequences of turns that follow a position
     Perft(perft::Args),
     /// Print a completion script for a shell
@@ -77,6 +80,7 @@ fn run(Cli { command, options }: Cli) -> Result<(), Failure> {
         Command::Export(args) => export::run(args, &options),
         Command::Perft(args) => perft::run(args, &options),
         Command::Probe(args) => probe::run(args, &options),
+        Command::Vela(args) => vela::run(args, &options),
         Command::Stats(args) => stats::run(args, &options),
         Command::Completions(args) => completions::run(args),
     }

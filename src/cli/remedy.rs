@@ -60,6 +60,11 @@ impl Remedy {
         Self { board: position.board(), slices }
     }
 
+    /// One slice, with all below it.
+    pub fn for_slice(board: Board, slice: Slice) -> Self {
+        Self { board, slices: vec![slice.min(slice.reversed())] }
+    }
+
     /// The build, unless this machine has too little memory for it or would need more than a day.
     pub fn within_reach(&self, options: &Options) -> Result<Option<Build<'static>>, Failure> {
         if self.slices.iter().any(|slice| sets::count(self.board.size(), slice.mover()) > MOST_SETS) {

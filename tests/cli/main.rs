@@ -11,4 +11,5 @@ mod probe;
 mod rule_sets;
 mod stats;
 mod support;
+mod vela;
 mod verify;

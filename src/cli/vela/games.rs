@@ -1,0 +1,130 @@
+//! How the vela ends between players who make mistakes.
+
+use std::fmt::Write;
+use std::sync::atomic::AtomicBool;
+
+use fastrand::Rng;
+use indicatif::HumanCount;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::Question;
+use crate::cli::{Failure, progress};
+use crate::engine::{Engine, Limits};
+use crate::play::{Game, Level, Player, Status};
+
+/// The turns without a capture that draw a game, since weak players may never find the end of a won one.
+const LIMIT: u32 = 100;
+
+#[derive(clap::Args)]
+#[group(id = "matches")]
+pub struct Args {
+    /// Play this many games at each level instead, and count the results
+    #[arg(long, value_name = "N", conflicts_with_all = ["build", "estimate"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub games: Option<u32>,
+
+    /// With --games: the levels of the players, from beginner, easy, medium and hard
+    #[arg(long, requires = "games", value_delimiter = ',', default_value = "beginner,easy,medium")]
+    #[arg(value_name = "LEVELS", value_parser = fallible)]
+    level: Vec<Level>,
+
+    /// With --games: the champion's level [default: the challenger's]
+    #[arg(long, requires = "games", value_name = "LEVEL", value_parser = fallible)]
+    champion: Option<Level>,
+
+    /// With --games: the same seed gives the same games
+    #[arg(long, requires = "games", value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    games: u32,
+    seed: u64,
+    results: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    challenger: String,
+    champion: String,
+    #[serde(flatten)]
+    tally: Tally,
+}
+
+/// Results for the challenger.
+#[derive(Default, Serialize)]
+struct Tally {
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    /// The games that ended before the champion could capture.
+    early: u64,
+    /// The turns of all the games.
+    turns: u64,
+}
+
+pub fn run(question: &Question, games: u32, args: &Args) -> Result<(), Failure> {
+    let bar = progress::bar(u64::from(games) * args.level.len() as u64, "{bar:30} {pos}/{len} games {elapsed:>4}");
+    let row = |&challenger: &Level| {
+        let champion = args.champion.unwrap_or(challenger);
+        let first_seed = Rng::with_seed(args.seed).u64(..);
+        let seeds = (0..games).into_par_iter().map(|game| first_seed.wrapping_add(game.into()));
+        let played = seeds.map(|seed| play(question, challenger, champion, seed)).inspect(|_| bar.inc(1));
+        let tally = played.reduce(Tally::default, Tally::plus);
+        Row { challenger: challenger.to_string(), champion: champion.to_string(), tally }
+    };
+    let results: Vec<Row> = args.level.iter().map(row).collect();
+    bar.finish_and_clear();
+
+    let mut text = format!("games     {} a row, with results for the challenger\n\n", HumanCount(games.into()));
+    text.push_str("challenger  champion     wins   draws  losses  ended early  mean turns\n");
+    for Row { challenger, champion, tally } in &results {
+        let [wins, draws, losses, early] =
+            [tally.wins, tally.draws, tally.losses, tally.early].map(|count| HumanCount(count).to_string());
+        let turns = tally.turns as f64 / f64::from(games);
+        let _ =
+            writeln!(text, "{challenger:10}  {champion:9} {wins:>7} {draws:>7} {losses:>7} {early:>12} {turns:11.1}");
+    }
+    question.answer(Answer { games, seed: args.seed, results }, &text)
+}
+
+fn play(question: &Question, challenger: Level, champion: Level, seed: u64) -> Tally {
+    // The levels that make mistakes use neither the player's engine nor tables.
+    let (engine, stop, vela) = (Engine::new(0), AtomicBool::new(false), question.vela);
+    let player = Player { seed, ..Player::new(&engine, None) };
+    let mut game = Game::new(question.variant);
+    game.limit = Some(LIMIT);
+    while game.status() == Status::Ongoing {
+        let level = if game.position().side_to_move() == vela.challenger { challenger } else { champion };
+        game.play(player.choose(&game, level, Limits::default(), &stop).expect("a game that goes on has a turn").turn);
+    }
+    let status = game.status();
+    Tally {
+        wins: (status == Status::Won(vela.challenger)).into(),
+        draws: (!matches!(status, Status::Won(_))).into(),
+        losses: (status == Status::Won(vela.champion())).into(),
+        early: vela.is_on(&game.position()).into(),
+        turns: game.played().len() as u64,
+    }
+}
+
+impl Tally {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            wins: self.wins + other.wins,
+            draws: self.draws + other.draws,
+            losses: self.losses + other.losses,
+            early: self.early + other.early,
+            turns: self.turns + other.turns,
+        }
+    }
+}
+
+fn fallible(text: &str) -> Result<Level, String> {
+    match text.parse::<Level>().map_err(|error| error.to_string())? {
+        Level::Perfect => Err("perfect play needs no games: without --games, `vela` gives its result".to_owned()),
+        level => Ok(level),
+    }
+}
