@@ -9,7 +9,7 @@ use super::verify::table_failure;
 use super::{Failure, Options, note};
 use crate::audit::classes;
 use crate::rules::{Grid, Instructions, Kernel, Task};
-use crate::table::Table;
+use crate::table::{Metric, Table};
 use crate::{BuildError, Position, ProbeError, Slice, TableId, Tablebase};
 
 /// The lines that one thread makes at a time.
@@ -45,7 +45,7 @@ pub fn run(Args { slice, count }: Args, options: &Options) -> Result<(), Failure
     }
     let cache = options.memory.map_or(CACHE_BYTES, |bytes| (bytes / 2).min(CACHE_BYTES as u64) as usize);
     let tablebase = Tablebase::with_cache(options.folder()?, cache).map_err(|error| table_failure(options, &error))?;
-    let has_distances = Table::open(tablebase.folder(), id).and_then(|table| table.has_distances());
+    let has_distances = Table::open(tablebase.folder(), id).and_then(|table| table.has(Metric::Dtc));
     if !has_distances.map_err(|error| table_failure(options, &error))? {
         note(format_args!("warning: the distances of {id} are not installed, so quiet positions have no dtc"));
     }
@@ -80,7 +80,7 @@ impl Task for Lines<'_> {
     fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
         let (mut prober, mut text) = (self.0.prober(grid), Vec::new());
         for position in self.1 {
-            let probe = prober.probe(position.stones())?;
+            let probe = prober.probe_dtc(position.stones())?;
             // Writing to memory cannot fail.
             let _ = write_row(&mut text, position, Some(&probe));
         }

@@ -21,6 +21,9 @@ pub fn write(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
         (Some(Value::Win | Value::Loss), None) => writeln!(out, "dtc       not installed")?,
         _ => {}
     }
+    if let Some(dte) = answer.dte() {
+        writeln!(out, "dte       {dte} (turns until the game ends, with best play)")?;
+    }
     writeln!(out, "\n{}", summary(turns))?;
     write_turns(out, turns, |_| String::new())?;
     answer.line.as_ref().map_or(Ok(()), |line| write_line(out, position, line))
@@ -62,10 +65,15 @@ fn write_line(out: &mut impl Write, start: &Position, line: &Line) -> io::Result
 fn write_turns(out: &mut impl Write, turns: &[RankedTurn], label: impl Fn(usize) -> String) -> io::Result<()> {
     let names: Vec<String> = turns.iter().map(|ranked| ranked.turn.to_string()).collect();
     let width = names.iter().map(String::len).max().unwrap_or(0);
-    writeln!(out, "  {:indent$}{:width$}  value    dtc", "", "turn", indent = label(0).len())?;
+    let has_dte = turns.iter().any(|ranked| ranked.dte.is_some());
+    let heading = if has_dte { "value    dtc  dte" } else { "value    dtc" };
+    writeln!(out, "  {:indent$}{:width$}  {heading}", "", "turn", indent = label(0).len())?;
     for (at, (ranked, name)) in turns.iter().zip(names).enumerate() {
-        let dtc = ranked.dtc.map_or_else(|| "-".to_owned(), |dtc| dtc.to_string());
+        let [dtc, dte] = [ranked.dtc, ranked.dte].map(|turns| turns.map_or_else(|| "-".to_owned(), |n| n.to_string()));
         write!(out, "  {}{name:width$}  {:7} {dtc:>4}", label(at), value_name(ranked.value))?;
+        if has_dte {
+            write!(out, " {dte:>4}")?;
+        }
         for (count, point) in ranked.turn.captured().enumerate() {
             write!(out, "{} {point}", if count == 0 { "  takes" } else { "" })?;
         }

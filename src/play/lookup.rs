@@ -60,9 +60,12 @@ impl<'a> Lookup<'a> {
         self.ask(|reader| reader.dtc(position, value))
     }
 
-    /// The dte of a position whose value is known. The tables hold none, so only a finished game has one.
-    pub fn dte(&mut self, position: &Position, _value: Value) -> Option<u16> {
-        self.variant.winner(position).map(|_| 0)
+    /// The dte of a position whose value is known, if there is time to find it.
+    pub fn dte(&mut self, position: &Position, value: Value) -> Option<u16> {
+        if self.variant.winner(position).is_some() {
+            return Some(0);
+        }
+        if self.is_late() { None } else { self.ask(|reader| reader.dte(position, value)) }
     }
 
     /// The longest dtc of a slice, if it is installed.

@@ -44,7 +44,7 @@ impl fmt::Display for Value {
     }
 }
 
-/// A value together with its distance to capture.
+/// A value together with its distance: to capture, unless it comes from the distances to the end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Outcome {
     /// Lost, with this dtc.

@@ -15,7 +15,7 @@ use super::workspace::Workspace;
 use super::{BuildError, Estimate, Job, Progress, machine_memory};
 use crate::index::within_reach;
 use crate::rules::{Board, Grid, Instructions, Kernel, Rules, Slice, Task};
-use crate::table::{Manifest, TableId};
+use crate::table::{Manifest, Metric, TableId};
 use crate::tablebase::root_of;
 
 /// How often a build that has nothing else to do asks whether another has finished.
@@ -174,9 +174,9 @@ impl Task for Run<'_> {
             return Err(BuildError::TooLarge(TableId::new(board, rules, slice)));
         }
         // A build may have been killed between a table and its line.
-        Manifest::read(folder)?;
+        Manifest::read(folder, Metric::Dtc)?;
         for table in sound {
-            Manifest::record(folder, table.id(), table.summary())?;
+            Manifest::record(folder, Metric::Dtc, &[(table.id(), *table.summary())])?;
         }
         watch.tell(Progress::Planned(&estimate));
         work_through(&plan, &shelf, Workspace::new(grid, folder, &plan), &watch)?;
@@ -207,7 +207,9 @@ fn work_through<K: Kernel>(
         };
         // Damage has been told of once already.
         if let Some(tables) = shelf.finished(pair, true, &Watch { listener: None, stop: None })? {
-            tables.iter().try_for_each(|table| Manifest::record(shelf.folder, table.id(), table.summary()))?;
+            tables
+                .iter()
+                .try_for_each(|table| Manifest::record(shelf.folder, Metric::Dtc, &[(table.id(), *table.summary())]))?;
             watch.tell(Progress::Found(pair.name()));
         } else {
             watch.tell(Progress::Started(pair.name()));

@@ -8,7 +8,7 @@ use super::pair::Pair;
 use super::watch::Watch;
 use super::{BuildError, Progress};
 use crate::rules::{Board, Rules, Slice};
-use crate::table::{Kind, Manifest, Table, TableError, TableFault, TableId};
+use crate::table::{Kind, Manifest, Metric, Table, TableError, TableFault, TableId};
 
 /// The tables of one board and rule set in a folder.
 pub struct Shelf<'a> {
@@ -43,11 +43,11 @@ impl Shelf<'_> {
         watch: &Watch<'_>,
     ) -> Result<Option<Vec<Table>>, BuildError> {
         // A pair is written whole, so the want of one file must not cost any of the others.
-        pair.slices().try_for_each(|slice| Table::check_replaceable(self.folder, self.id(slice)))?;
+        pair.slices().try_for_each(|slice| Table::check_replaceable(self.folder, self.id(slice), Metric::Dtc))?;
         let mut tables = Vec::new();
         for slice in pair.slices() {
             match self.inspect(slice) {
-                Ok(table) if !with_distances || table.has_distances()? => tables.push(table),
+                Ok(table) if !with_distances || table.has(Metric::Dtc)? => tables.push(table),
                 Ok(_) => return Ok(None),
                 Err(error) if error.is_missing() => return Ok(None),
                 Err(error) if error.may_be_sound() => return Err(error.into()),
@@ -81,7 +81,7 @@ impl Shelf<'_> {
         if !self.trusting {
             table.check()?;
         }
-        if Manifest::known().get(id).is_some_and(|known| known != table.summary()) {
+        if Manifest::known(Metric::Dtc).get(id).is_some_and(|known| known != table.summary()) {
             let fault = TableFault::Damaged("it differs from the project's manifest".to_owned());
             return Err(TableError::new(&id.path(self.folder, Kind::Values), Some(id), fault));
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::header::{DIRECTORY_LINE_BYTES, HEADER_BYTES, Header, IDENTITY_BYTES, Seal};
-use super::{Table, TableError, TableId};
+use super::{Metric, Table, TableError, TableId};
 
 /// The bytes of one edit: what to do, a place as two bytes, and a new byte.
 const EDIT_BYTES: usize = 4;
@@ -35,10 +35,12 @@ pub fn read_whole(folder: &Path, id: TableId) -> Result<(), TableError> {
     let table = Table::open(folder, id)?;
     table.check()?;
     table.checkpoints()?;
-    for block in 0..table.blocks() {
-        let distances = table.distance_block(block)?;
-        for (place, outcome) in table.outcomes(block)?.into_iter().enumerate() {
-            assert_eq!(distances.outcome(place), outcome);
+    for metric in [Metric::Dtc].into_iter().chain(table.has(Metric::Dte)?.then_some(Metric::Dte)) {
+        for block in 0..table.blocks() {
+            let distances = table.distance_block(metric, block)?;
+            for (place, outcome) in table.outcomes(metric, block)?.into_iter().enumerate() {
+                assert_eq!(distances.outcome(place), outcome);
+            }
         }
     }
     table.unpack_values(&mut vec![0; table.entries().div_ceil(4) as usize])

@@ -48,24 +48,54 @@ impl fmt::Display for TableId {
     }
 }
 
-/// What a file holds. The numbers are stored, and 2 is kept for distances to the end.
+/// What a file holds. The numbers are stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     /// Wins, draws and losses, with the index's checkpoints.
     Values = 0,
     /// Distances to capture.
     Distances = 1,
+    /// Distances to the end.
+    Ends = 2,
 }
 
 impl Kind {
     /// Every kind.
-    pub const ALL: [Self; 2] = [Self::Values, Self::Distances];
+    pub const ALL: [Self; 3] = [Self::Values, Self::Distances, Self::Ends];
 
     /// How the file's name ends.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Values => "wdl",
             Self::Distances => "dtc",
+            Self::Ends => "dte",
+        }
+    }
+}
+
+/// What a distance counts up to. Each has its own files, manifest and stage of a build.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Metric {
+    /// The next capture. These distances are solved and recorded together with the values.
+    Dtc,
+    /// The end of the game. These are added to finished values.
+    Dte,
+}
+
+impl Metric {
+    /// The file that holds its distances.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Dtc => Kind::Distances,
+            Self::Dte => Kind::Ends,
+        }
+    }
+
+    /// The files that its stage of a build writes.
+    pub fn written(self) -> &'static [Kind] {
+        match self {
+            Self::Dtc => &[Kind::Values, Kind::Distances],
+            Self::Dte => &[Kind::Ends],
         }
     }
 }

@@ -1,35 +1,44 @@
-//! A slice's two files, read as values, outcomes and checkpoints.
+//! A slice's files, read as values, outcomes and checkpoints.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
 use super::file::TableFile;
 use super::header::{BLOCK_CHECKPOINTS, Header};
-use super::{DistanceBlock, Kind, Summary, TableError, TableFault, TableId, codec};
+use super::{DistanceBlock, Kind, Metric, Summary, TableError, TableFault, TableId, codec};
 use crate::rules::Outcome;
 
 /// A file no longer than this is checked whole when it is opened, which takes microseconds.
 const CHECKED_WHOLE_BYTES: u64 = 128 << 10;
+/// Most folders have no distances to the end, and looking for the file costs more than the rest of a probe.
+const ABSENCE_MICROSECONDS: u64 = 200;
 
 /// An open table. Its distances are opened when they are first needed.
 pub struct Table {
     folder: PathBuf,
     values: TableFile,
-    distances: OnceLock<TableFile>,
+    /// By `Metric as usize`.
+    distances: [OnceLock<TableFile>; 2],
+    opened: Instant,
+    /// The microseconds after `opened` until which the distances to the end count as absent.
+    no_ends_until: AtomicU64,
 }
 
 impl Table {
     /// Opens the values. [`TableError::is_missing`] tells an absent table from a bad one.
     pub fn open(folder: &Path, id: TableId) -> Result<Self, TableError> {
-        Ok(Self { folder: folder.to_owned(), values: open_file(folder, id, Kind::Values)?, distances: OnceLock::new() })
+        let (values, distances) = (open_file(folder, id, Kind::Values)?, Default::default());
+        Ok(Self { folder: folder.to_owned(), values, distances, opened: Instant::now(), no_ends_until: 0.into() })
     }
 
-    /// Fails if either of a table's files is one that this release cannot judge, and so must not overwrite.
-    pub fn check_replaceable(folder: &Path, id: TableId) -> Result<(), TableError> {
-        let mut errors = Kind::ALL.into_iter().filter_map(|kind| TableFile::open(folder, id, kind).err());
+    /// Fails if a file that a build of the metric writes is one that this release cannot judge, and so must not overwrite.
+    pub fn check_replaceable(folder: &Path, id: TableId, metric: Metric) -> Result<(), TableError> {
+        let mut errors = metric.written().iter().filter_map(|&kind| TableFile::open(folder, id, kind).err());
         errors.find(TableError::may_be_sound).map_or(Ok(()), Err)
     }
 
@@ -41,6 +50,11 @@ impl Table {
     /// The statistics and digests that the header gives.
     pub fn summary(&self) -> &Summary {
         &self.values.header.summary
+    }
+
+    /// Those that the header of some distances gives, which must be installed.
+    pub fn summary_of(&self, metric: Metric) -> Result<&Summary, TableError> {
+        Ok(&self.distances(metric)?.header.summary)
     }
 
     /// The number of entries.
@@ -67,18 +81,37 @@ impl Table {
         (entry >> bits, (entry & ((1 << bits) - 1)) as usize)
     }
 
-    /// Whether the distances are installed. Ones that are there but unusable are an error.
-    pub fn has_distances(&self) -> Result<bool, TableError> {
-        match self.distances() {
+    /// Whether some distances are installed. Ones that are there but unusable are an error.
+    pub fn has(&self, metric: Metric) -> Result<bool, TableError> {
+        match self.distances(metric) {
             Err(error) if error.is_missing() => Ok(false),
             other => other.map(|_| true),
         }
     }
 
-    /// Checks every checksum of the values, and of the distances if they are installed.
+    /// As [`has`](Self::has) for the distances to the end, for a caller that asks at every probe.
+    pub fn has_ends(&self) -> Result<bool, TableError> {
+        if self.distances[Metric::Dte as usize].get().is_some() {
+            return Ok(true);
+        }
+        let now = self.opened.elapsed().as_micros() as u64;
+        if now < self.no_ends_until.load(Relaxed) {
+            return Ok(false);
+        }
+        let found = self.has(Metric::Dte)?;
+        self.no_ends_until.store(if found { 0 } else { now + ABSENCE_MICROSECONDS }, Relaxed);
+        Ok(found)
+    }
+
+    /// Checks every checksum of the values, and of the distances to capture if they are installed.
     pub fn check(&self) -> Result<(), TableError> {
         self.values.check()?;
-        if self.has_distances()? { self.distances()?.check() } else { Ok(()) }
+        self.check_distances(Metric::Dtc)
+    }
+
+    /// Checks every checksum of some distances, if they are installed.
+    pub fn check_distances(&self, metric: Metric) -> Result<(), TableError> {
+        if self.has(metric)? { self.distances(metric)?.check() } else { Ok(()) }
     }
 
     /// The error for values or checkpoints that contradict what the caller knows.
@@ -104,13 +137,13 @@ impl Table {
     }
 
     /// A block's values with their distances, which must be installed.
-    pub fn outcomes(&self, block: u64) -> Result<Vec<Outcome>, TableError> {
-        Ok(self.distance_block(block)?.outcomes(self.block_len(block)))
+    pub fn outcomes(&self, metric: Metric, block: u64) -> Result<Vec<Outcome>, TableError> {
+        Ok(self.distance_block(metric, block)?.outcomes(self.block_len(block)))
     }
 
     /// As [`outcomes`](Self::outcomes), for a caller that wants only a few of them.
-    pub fn distance_block(&self, block: u64) -> Result<DistanceBlock, TableError> {
-        let (file, packed, entries) = (self.distances()?, self.values(block)?, self.block_len(block));
+    pub fn distance_block(&self, metric: Metric, block: u64) -> Result<DistanceBlock, TableError> {
+        let (file, packed, entries) = (self.distances(metric)?, self.values(block)?, self.block_len(block));
         let mut planes = vec![0; entries * size_of::<u16>()];
         let length = file.unpack(block, &mut planes)?;
         DistanceBlock::new(packed, entries, &planes[..length])
@@ -159,17 +192,31 @@ impl Table {
     }
 
     /// Absence is not remembered, since the file may be installed at any time.
-    fn distances(&self) -> Result<&TableFile, TableError> {
-        if let Some(file) = self.distances.get() {
+    fn distances(&self, metric: Metric) -> Result<&TableFile, TableError> {
+        if let Some(file) = self.distances[metric as usize].get() {
             return Ok(file);
         }
-        let file = open_file(&self.folder, self.id(), Kind::Distances)?;
-        let shared = |header: &Header| (header.summary, header.entries, header.block_bits);
-        if shared(&file.header) != shared(&self.values.header) {
+        let file = open_file(&self.folder, self.id(), metric.kind())?;
+        let (layout, summary) = (|header: &Header| (header.entries, header.block_bits), file.header.summary);
+        let belongs = match metric {
+            Metric::Dtc => summary == *self.summary(),
+            Metric::Dte => summary.has_values_of(self.summary()),
+        };
+        if !belongs || layout(&file.header) != layout(&self.values.header) {
             let other = format!("the distances of other values than {}.wdl", self.id().slice);
             return Err(file.error(TableFault::Misplaced(other)));
         }
-        Ok(self.distances.get_or_init(|| file))
+        Ok(self.distances[metric as usize].get_or_init(|| file))
+    }
+
+    /// The header of a file of distances to the end for these values.
+    pub(super) fn ends_header(&self, summary: &Summary) -> Header {
+        Header { kind: Kind::Ends, checkpoints: 0, summary: *summary, ..self.values.header }
+    }
+
+    /// The folder that it was opened in.
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 }
 

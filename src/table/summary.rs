@@ -2,7 +2,7 @@
 
 use crate::rules::{Bits, Board, Color, Outcome, Position, Stones, Value};
 
-/// What a slice's quiet positions come to.
+/// What a slice's quiet positions come to. In a file or a manifest of distances to the end, the distances are those.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Summary {
     /// Won positions, symmetric images counted each.
@@ -15,7 +15,7 @@ pub struct Summary {
     pub longest: Option<Longest>,
     /// The digest of the values.
     pub values_digest: u64,
-    /// The digest of the distances to capture.
+    /// The digest of the distances.
     pub distances_digest: u64,
 }
 
@@ -29,9 +29,15 @@ impl Summary {
             _ => None,
         }
     }
+
+    /// Whether two summaries describe the same values, whatever their distances.
+    pub fn has_values_of(&self, other: &Self) -> bool {
+        let values = |summary: &Self| (summary.wins, summary.draws, summary.losses, summary.values_digest);
+        values(self) == values(other)
+    }
 }
 
-/// The longest distance to capture in a slice.
+/// The longest distance in a slice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Longest {
     /// The distance.

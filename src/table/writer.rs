@@ -1,7 +1,8 @@
-//! Writing a slice's two files.
+//! Writing a slice's files.
 
 use std::fs;
 use std::io::{self, Seek, SeekFrom, Write};
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -10,7 +11,7 @@ use zstd::zstd_safe::{CParameter, Strategy};
 
 use super::header::{BLOCK_CHECKPOINTS, Header, Seal};
 use super::staged::Staged;
-use super::{Kind, Summary, TableError, TableFault, TableId, codec};
+use super::{Kind, Summary, Table, TableError, TableFault, TableId, codec};
 use crate::rules::Outcome;
 
 /// A block holds two to this power of entries. Larger blocks compress better, and make a cold probe slower.
@@ -49,29 +50,10 @@ pub(crate) fn write_in_blocks(
     block_bits: u8,
     fill: &(dyn Fn(u64, &mut [Outcome]) + Sync),
 ) -> Result<(), TableError> {
-    let header =
-        Header { kind: Kind::Distances, id, block_bits, entries, checkpoints: 0, summary: *summary, length: 0 };
-    let mut distances = Output::create(folder, header)?;
-    let mut values =
-        Output::create(folder, Header { kind: Kind::Values, checkpoints: checkpoints.len() as u64, ..header })?;
-
-    let (blocks, batch) = (header.entry_blocks(), BATCH_BLOCKS * rayon::current_num_threads() as u64);
-    for first in (0..blocks).step_by(batch as usize) {
-        let start = || (Compressor::default(), Vec::new());
-        let compressed = (first..blocks.min(first + batch)).into_par_iter().map_init(start, |state, block| {
-            let ((compressor, outcomes), entry) = (state, block << block_bits);
-            outcomes.resize((entries - entry).min(1 << block_bits) as usize, Outcome::Draw);
-            fill(entry, outcomes);
-            Ok((
-                compress(compressor, VALUES_STRATEGY, &codec::encode_values(outcomes))?,
-                compress(compressor, DISTANCES_STRATEGY, &codec::encode_distances(outcomes))?,
-            ))
-        });
-        let (of_values, of_distances): (Vec<_>, Vec<_>) =
-            compressed.collect::<io::Result<_>>().map_err(|error| values.error(error))?;
-        values.append(&of_values)?;
-        distances.append(&of_distances)?;
-    }
+    let (kind, summary) = (Kind::Values, *summary);
+    let header = Header { kind, id, block_bits, entries, checkpoints: checkpoints.len() as u64, summary, length: 0 };
+    let distances = Output::create(folder, Header { kind: Kind::Distances, checkpoints: 0, ..header })?;
+    let [mut values, distances] = append_entries([Output::create(folder, header)?, distances], fill)?;
     let compressed = checkpoints.par_chunks(BLOCK_CHECKPOINTS as usize).map_init(Compressor::default, |zstd, block| {
         compress(zstd, VALUES_STRATEGY, &codec::encode_checkpoints(block))
     });
@@ -80,6 +62,44 @@ pub(crate) fn write_in_blocks(
     // The values mark a table as finished, so they come last.
     distances.publish()?;
     values.publish()
+}
+
+/// Adds the distances to the end to a table, as [`write_table`] writes one. The outcomes must have its values.
+pub fn write_ends(
+    table: &Table,
+    summary: &Summary,
+    fill: impl Fn(u64, &mut [Outcome]) + Sync,
+) -> Result<(), TableError> {
+    let [ends] = append_entries([Output::create(table.folder(), table.ends_header(summary))?], &fill)?;
+    ends.publish()
+}
+
+/// Gives each of a table's files its blocks of entries.
+fn append_entries<const N: usize>(
+    mut outputs: [Output; N],
+    fill: &(dyn Fn(u64, &mut [Outcome]) + Sync),
+) -> Result<[Output; N], TableError> {
+    let (header @ Header { entries, block_bits, .. }, kinds) =
+        (outputs[0].header, outputs.each_ref().map(|output| output.header.kind));
+    let (blocks, batch) = (header.entry_blocks(), BATCH_BLOCKS * rayon::current_num_threads() as u64);
+    for first in (0..blocks).step_by(batch as usize) {
+        let start = || (Compressor::default(), Vec::new());
+        let compressed = (first..blocks.min(first + batch)).into_par_iter().map_init(start, |state, block| {
+            let ((compressor, outcomes), entry) = (state, block << block_bits);
+            outcomes.resize((entries - entry).min(1 << block_bits) as usize, Outcome::Draw);
+            fill(entry, outcomes);
+            let stored = kinds.iter().map(|kind| match kind {
+                Kind::Values => compress(compressor, VALUES_STRATEGY, &codec::encode_values(outcomes)),
+                _ => compress(compressor, DISTANCES_STRATEGY, &codec::encode_distances(outcomes)),
+            });
+            stored.collect::<io::Result<Vec<Vec<u8>>>>()
+        });
+        let mut compressed: Vec<_> = compressed.collect::<io::Result<_>>().map_err(|error| outputs[0].error(error))?;
+        for (file, output) in outputs.iter_mut().enumerate() {
+            output.append(&compressed.iter_mut().map(|block| take(&mut block[file])).collect::<Vec<_>>())?;
+        }
+    }
+    Ok(outputs)
 }
 
 fn compress(compressor: &mut Compressor, strategy: Strategy, bytes: &[u8]) -> io::Result<Vec<u8>> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::rules::Value;
 use crate::table::{Kind, TableError, TableId};
 
-/// A position's value and distance to capture.
+/// A position's value and distances.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Probe {
@@ -15,6 +15,9 @@ pub struct Probe {
     /// winner hurrying and the loser delaying. A finished game has 0. `None` for a draw, and where the
     /// position's `.dtc` file is not installed.
     pub dtc: Option<u16>,
+    /// The turns until the loser has no stone or no step, with the winner hurrying and the loser delaying.
+    /// `None` for a draw, and where the `.dte` files that it needs are not installed.
+    pub dte: Option<u16>,
 }
 
 /// Why a position has no value.

@@ -18,6 +18,8 @@ pub struct InstalledTable {
     pub id: TableId,
     /// Whether its distances to capture are there too.
     pub has_dtc: bool,
+    /// Whether its distances to the end are.
+    pub has_dte: bool,
     /// The size of its files together.
     pub bytes: u64,
 }
@@ -45,13 +47,14 @@ pub fn installed(root: &Path) -> Result<Vec<InstalledTable>, TableError> {
         for (rules, folder) in names_in::<Rules>(&folder, None)? {
             for (slice, _) in names_in::<Slice>(&folder, Some(Kind::Values.extension()))? {
                 let id = TableId::new(board, rules, slice);
-                let [values, distances] =
+                let [values, distances, ends] =
                     Kind::ALL.map(|kind| fs::metadata(id.path(root, kind)).ok().map(|it| it.len()));
                 if let Some(values) = values {
                     tables.push(InstalledTable {
                         id,
                         has_dtc: distances.is_some(),
-                        bytes: values + distances.unwrap_or(0),
+                        has_dte: ends.is_some(),
+                        bytes: values + distances.unwrap_or(0) + ends.unwrap_or(0),
                     });
                 }
             }

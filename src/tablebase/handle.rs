@@ -87,14 +87,19 @@ impl Tablebase {
         ask!(self, rules, |prober, position| -> Result<Value, ProbeError> { prober.value(position.stones()) })
     }
 
-    /// As [`value`](Self::value), with the distance to capture.
+    /// As [`value`](Self::value), with the distances that are installed.
     pub fn probe(&self, position: &Position, rules: Rules) -> Result<Probe, ProbeError> {
         ask!(self, rules, |prober, position| -> Result<Probe, ProbeError> { prober.probe(position.stones()) })
     }
 
-    /// Every legal turn, best first: wins, draws, unknown values, losses. Wins hurry to the next capture
-    /// and losses delay it; among equals sacrifices come last, and the rest keep the order of [`Position::turns`].
-    /// Only the order of the values is promised: a finer kind of distance, once installed, may order equal ones.
+    /// As [`probe`](Self::probe), but spared the search for a dte.
+    pub(crate) fn probe_dtc(&self, position: &Position, rules: Rules) -> Result<Probe, ProbeError> {
+        ask!(self, rules, |prober, position| -> Result<Probe, ProbeError> { prober.probe_dtc(position.stones()) })
+    }
+
+    /// Every legal turn, best first: wins, draws, unknown values, losses. Wins hurry and losses delay: to the end of
+    /// the game if every turn of that value has a dte, and otherwise to the next capture. Among equals sacrifices
+    /// come last, and the rest keep the order of [`Position::turns`].
     ///
     /// ```
     /// # use fanorona::{Board, Build, LineEnd, Rules, Tablebase, Value};
@@ -109,7 +114,7 @@ impl Tablebase {
         ask!(self, rules, |prober, position| -> Result<Vec<RankedTurn>, TableError> { prober.rank_turns(position) })
     }
 
-    /// Plays the first ranked turn again and again: to the end of the game, to a draw's first
+    /// Plays the best turn again and again: to the end of the game, to a draw's first
     /// repetition, or as far as the installed tables reach.
     ///
     /// ```

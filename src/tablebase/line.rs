@@ -10,7 +10,7 @@ use crate::table::{Kind, TableError, TableFault};
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {
-    /// The turns, each the first of its position's ranking.
+    /// The turns, each the first of its position's ranking that shortens its dte, or else its dtc.
     pub turns: Vec<RankedTurn>,
     /// Why there are no more.
     pub end: LineEnd,
@@ -50,18 +50,21 @@ impl<K: Kernel> Prober<'_, K> {
         Ok(Line { turns, end })
     }
 
-    /// The first ranked turn, once it is seen to keep the value and to make progress; `None` if the game is over.
+    /// The first ranked turn that is seen to keep the value and to make progress; `None` if the game is over.
     fn best_turn(&mut self, position: &Position) -> Result<Option<RankedTurn>, ProbeError> {
-        let Probe { value, dtc } = self.probe(position.stones())?;
+        let Probe { value, dtc, dte } = self.probe(position.stones())?;
         let mut ranked = self.rank_turns(position)?;
         let (Some(slice), Some(best)) = (position.slice(), ranked.first()) else { return Ok(None) };
         let needs_progress = value != Value::Draw && !best.turn.is_capture();
-        if needs_progress && dtc.is_none() {
+        let keeping = || ranked.iter().take_while(|turn| turn.value == Some(value));
+        let follows =
+            |next: Option<u16>, now: Option<u16>| next.is_some() && next == now.and_then(|n| n.checked_sub(1));
+        let chosen = (keeping().position(|turn| follows(turn.dte, dte)))
+            .or_else(|| keeping().position(|turn| !needs_progress || follows(turn.dtc, dtc)));
+        if let Some(chosen) = chosen {
+            return Ok(Some(ranked.swap_remove(chosen)));
+        } else if needs_progress && dtc.is_none() {
             return Err(self.missing(slice, Kind::Distances).into());
-        }
-        let progresses = best.dtc.is_some() && best.dtc == dtc.and_then(|dtc| dtc.checked_sub(1));
-        if best.value == Some(value) && (progresses || !needs_progress) {
-            return Ok(Some(ranked.swap_remove(0)));
         }
         Err(self.why_no_turn_fits(slice, value, &ranked))
     }

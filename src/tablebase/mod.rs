@@ -9,6 +9,7 @@ mod cache;
 #[cfg(feature = "cli")]
 mod census;
 mod deadline;
+mod ends;
 mod folder;
 mod handle;
 mod line;
@@ -19,6 +20,7 @@ mod ranking;
 #[cfg(feature = "cli")]
 mod reader;
 mod search;
+mod span;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -35,3 +37,4 @@ pub use prober::Prober;
 pub use ranking::RankedTurn;
 #[cfg(feature = "cli")]
 pub use reader::Reader;
+pub use span::Span;

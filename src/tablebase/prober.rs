@@ -4,7 +4,7 @@ use super::search::Search;
 use super::store::Store;
 use super::{MissingTable, Probe, ProbeError};
 use crate::rules::{Bits, Grid, Kernel, Slice, Stones, Value};
-use crate::table::{Kind, TableError};
+use crate::table::{Kind, Metric, TableError};
 
 /// The work after which a search that lacks a table gives up: some ten milliseconds of it.
 pub(super) const BUDGET: u64 = 120_000;
@@ -28,11 +28,18 @@ impl<'a, K: Kernel> Prober<'a, K> {
         self.settle(stones, BUDGET)?.map_err(|slice| self.missing(slice, Kind::Values).into())
     }
 
-    /// The mover's value and distance.
+    /// The mover's value and distances.
     #[inline]
     pub fn probe(&mut self, stones: Stones<K::Set>) -> Result<Probe, ProbeError> {
+        let probe = self.probe_dtc(stones)?;
+        Ok(Probe { dte: self.dte(stones, probe.value)?, ..probe })
+    }
+
+    /// As [`probe`](Self::probe), but spared the search for a dte.
+    #[inline]
+    pub fn probe_dtc(&mut self, stones: Stones<K::Set>) -> Result<Probe, ProbeError> {
         let value = self.value(stones)?;
-        Ok(Probe { value, dtc: self.dtc(stones, value)? })
+        Ok(Probe { value, dtc: self.dtc(stones, value)?, dte: None })
     }
 
     /// [`Search::settle`], on the kernel's instructions.
@@ -44,7 +51,7 @@ impl<'a, K: Kernel> Prober<'a, K> {
         )
     }
 
-    /// The distance of a position whose value is known.
+    /// The dtc of a position whose value is known.
     pub(super) fn dtc(&self, stones: Stones<K::Set>, value: Value) -> Result<Option<u16>, TableError> {
         let Search { store, grid, .. } = &self.search;
         grid.kernel.run(
@@ -59,10 +66,10 @@ impl<'a, K: Kernel> Prober<'a, K> {
                     return Ok(Some(0));
                 }
                 let Some(table) = store.table(self.search.id(slice))? else { return Ok(None) };
-                if !table.has_distances()? {
+                if !table.has(Metric::Dtc)? {
                     return Ok(None);
                 }
-                let outcome = store.outcome(grid, table, stones)?;
+                let outcome = store.outcome(grid, table, Metric::Dtc, stones)?;
                 if outcome.value() == value {
                     Ok(outcome.dtc())
                 } else {

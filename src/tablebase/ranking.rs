@@ -20,6 +20,8 @@ pub struct RankedTurn {
     pub value: Option<Value>,
     /// The [`dtc`](super::Probe::dtc) of the position that it leads to.
     pub dtc: Option<u16>,
+    /// The [`dte`](super::Probe::dte) of the position that it leads to.
+    pub dte: Option<u16>,
     /// Whether the opponent can capture after it.
     pub sacrifice: bool,
     /// Where the value is unknown, a table that it needs.
@@ -28,13 +30,13 @@ pub struct RankedTurn {
 
 impl RankedTurn {
     /// Less is better. A distance that is not installed counts as longer than any that is.
-    fn order(&self) -> (u8, i32, bool) {
-        let dtc = self.dtc.map_or(i32::MAX, i32::from);
+    fn order(&self, by_dte: bool) -> (u8, i32, bool) {
+        let distance = if by_dte { self.dte } else { self.dtc }.map_or(i32::MAX, i32::from);
         match self.value {
-            Some(Value::Win) => (0, dtc, self.sacrifice),
+            Some(Value::Win) => (0, distance, self.sacrifice),
             Some(Value::Draw) => (1, 0, self.sacrifice),
             None => (2, 0, self.sacrifice),
-            Some(Value::Loss) => (3, -dtc, self.sacrifice),
+            Some(Value::Loss) => (3, -distance, self.sacrifice),
         }
     }
 }
@@ -55,20 +57,23 @@ impl<K: Kernel> Prober<'_, K> {
         let mut budget = TURNS_BUDGET;
         for (turns_left, turn) in (1..=turns.len() as u64).rev().zip(turns) {
             let after = turn.after().stones();
-            let (value, dtc) = match answers.get(&after) {
+            let (value, dtc, dte) = match answers.get(&after) {
                 Some(&answer) => answer,
                 None => {
                     let value = self.settle(after, (budget / turns_left).min(BUDGET))?;
                     budget = budget.saturating_sub(self.search.work);
                     let dtc = value.map_or(Ok(None), |value| self.dtc(after, value))?;
-                    *answers.entry(after).or_insert((value, dtc))
+                    let dte = value.map_or(Ok(None), |value| self.dte(after, value))?;
+                    *answers.entry(after).or_insert((value, dtc, dte))
                 }
             };
             let missing = value.err().map(|slice| self.search.id(slice));
             let value = value.ok().map(|value| -value);
-            ranked.push(RankedTurn { turn, value, dtc, sacrifice: !grid.is_quiet(after), missing });
+            ranked.push(RankedTurn { turn, value, dtc, dte, sacrifice: !grid.is_quiet(after), missing });
         }
-        ranked.sort_by_key(RankedTurn::order);
+        let all_have_dte = |value| ranked.iter().all(|turn| turn.value != Some(value) || turn.dte.is_some());
+        let [wins_by_dte, losses_by_dte] = [Value::Win, Value::Loss].map(all_have_dte);
+        ranked.sort_by_key(|turn| turn.order(if turn.value == Some(Value::Win) { wins_by_dte } else { losses_by_dte }));
         Ok(ranked)
     }
 }

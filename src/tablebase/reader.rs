@@ -26,6 +26,9 @@ pub trait Reader<'a> {
     /// The dtc of a position whose value is known.
     fn dtc(&self, position: &Position, value: Value) -> Result<Option<u16>, TableError>;
 
+    /// The dte of a position whose value is known; `None` also if the deadline passes first.
+    fn dte(&mut self, position: &Position, value: Value) -> Result<Option<u16>, TableError>;
+
     /// The longest dtc of a slice, 0 if it has no decided position, and `None` if it is not installed.
     fn longest_dtc(&self, slice: Slice) -> Result<Option<u16>, TableError>;
 
@@ -39,9 +42,7 @@ impl<'a, K: Kernel> Reader<'a> for Prober<'a, K> {
     }
 
     fn bounds(&mut self, position: &Position, shares: usize) -> Result<Bounds, TableError> {
-        if self.search.remembered() > MOST_REMEMBERED {
-            self.search.forget();
-        }
+        self.keep_memo_small();
         let budget = BUDGET.div_ceil(shares.max(1) as u64);
         self.search.grid.kernel.run(
             #[inline(always)]
@@ -61,6 +62,11 @@ impl<'a, K: Kernel> Reader<'a> for Prober<'a, K> {
         Prober::dtc(self, position.stones(), value)
     }
 
+    fn dte(&mut self, position: &Position, value: Value) -> Result<Option<u16>, TableError> {
+        self.keep_memo_small();
+        Prober::dte(self, position.stones(), value)
+    }
+
     fn longest_dtc(&self, slice: Slice) -> Result<Option<u16>, TableError> {
         let table = self.search.store.table(self.search.id(slice))?;
         Ok(table.map(|table| table.summary().longest.map_or(0, |longest| longest.dtc)))
@@ -68,6 +74,14 @@ impl<'a, K: Kernel> Reader<'a> for Prober<'a, K> {
 
     fn lacking(&self, slice: Slice, kind: Kind) -> MissingTable {
         self.missing(slice, kind)
+    }
+}
+
+impl<K: Kernel> Prober<'_, K> {
+    fn keep_memo_small(&mut self) {
+        if self.search.remembered() > MOST_REMEMBERED {
+            self.search.forget();
+        }
     }
 }
 

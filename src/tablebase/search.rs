@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
+use super::ends::Span;
 use super::store::Store;
 use super::{Bounds, Deadline};
 use crate::rules::{Bits, Grid, Kernel, Slice, Stones, Value};
@@ -28,8 +29,10 @@ pub struct Search<'a, K: Kernel> {
     pub store: &'a Store,
     pub grid: Grid<K>,
     /// The replies of every position on the path, each with its place in the order of search.
-    replies: Vec<(u32, Stones<K::Set>)>,
+    pub replies: Vec<(u32, Stones<K::Set>)>,
     memo: FxHashMap<Stones<K::Set>, Remembered>,
+    /// What the search for distances to the end has found.
+    pub spans: FxHashMap<Stones<K::Set>, Span>,
     /// The slices found missing: a word for each mover's count, and a bit for each opponent's.
     absent: [u32; Slice::MOST as usize],
     /// The positions generated and read for the present root.
@@ -45,8 +48,8 @@ pub struct Search<'a, K: Kernel> {
 impl<'a, K: Kernel> Search<'a, K> {
     #[inline(always)]
     pub fn new(store: &'a Store, grid: Grid<K>) -> Self {
-        let (replies, memo, root) = Default::default();
-        Self { store, grid, replies, memo, absent: [0; _], work: 0, budget: 0, root, missing: None, deadline: None }
+        let (replies, memo, spans, root, absent) = Default::default();
+        Self { store, grid, replies, memo, spans, absent, work: 0, budget: 0, root, missing: None, deadline: None }
     }
 
     /// Makes the next answer independent of earlier ones, and of which tables were missing then.
@@ -56,6 +59,10 @@ impl<'a, K: Kernel> Search<'a, K> {
         if !self.memo.is_empty() {
             self.memo.clear();
             self.memo.shrink_to(KEPT_MEMO_ENTRIES);
+        }
+        if !self.spans.is_empty() {
+            self.spans.clear();
+            self.spans.shrink_to(KEPT_MEMO_ENTRIES);
         }
     }
 
@@ -99,7 +106,7 @@ impl<'a, K: Kernel> Search<'a, K> {
     /// The number of positions remembered.
     #[cfg(feature = "cli")]
     pub fn remembered(&self) -> usize {
-        self.memo.len()
+        self.memo.len() + self.spans.len()
     }
 
     /// Whether the mover of a quiet position has no stone or no step.
@@ -163,7 +170,7 @@ impl<'a, K: Kernel> Search<'a, K> {
 
     /// Stacks the positions after each capture, and breaks if one takes the last stone.
     #[inline(always)]
-    fn list_replies(&mut self, stones: Stones<K::Set>, capturers: K::Set) -> ControlFlow<()> {
+    pub fn list_replies(&mut self, stones: Stones<K::Set>, capturers: K::Set) -> ControlFlow<()> {
         let Self { grid, replies, work, .. } = self;
         // A closure can carry an attribute only as an argument.
         let mut stack = std::convert::identity(

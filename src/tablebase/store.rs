@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::cache::Cache;
 use crate::index::{CHECKPOINT_SETS, Run, sets};
 use crate::rules::{Grid, Kernel, Outcome, Rules, Slice, Stones, Value};
-use crate::table::{Table, TableError, TableId, packed_value};
+use crate::table::{Metric, Table, TableError, TableId, packed_value};
 
 /// Half a board's side, rounded down, is less than this.
 const HALF_SIDES: usize = 7;
@@ -70,13 +70,14 @@ impl Store {
         &self,
         grid: &Grid<K>,
         table: &Table,
+        metric: Metric,
         stones: Stones<K::Set>,
     ) -> Result<Outcome, TableError> {
         let (block, within) = table.locate(self.entry(grid, table, stones)?);
-        let unpack = || table.distance_block(block).map(Box::new);
+        let unpack = || table.distance_block(metric, block).map(Box::new);
         self.cache.read(
             place(table.id()),
-            block,
+            block << 1 | metric as u64,
             unpack,
             #[inline(always)]
             |distances| distances.outcome(within),

@@ -8,7 +8,7 @@ use super::*;
 use crate::Build;
 use crate::index::SliceIndex;
 use crate::rules::{Bits, Board, Color, Grid, Instructions, Kernel, Portable, Position, Rules, Slice, Stones, Task};
-use crate::table::{Kind, Table, TableId, forge};
+use crate::table::{Kind, Metric, Table, TableId, forge};
 
 fn built(board: Board, rules: Rules, stones: u32) -> TempDir {
     let folder = TempDir::new().unwrap();
@@ -32,7 +32,8 @@ impl Task for EveryEntry<'_> {
 
     fn run<K: Kernel>(self, grid: Grid<K>) {
         let table = Table::open(self.0.folder(), TableId::new(grid.board(), grid.rules, self.1)).unwrap();
-        let outcomes: Vec<_> = (0..table.blocks()).flat_map(|block| table.outcomes(block).unwrap()).collect();
+        let outcomes: Vec<_> =
+            (0..table.blocks()).flat_map(|block| table.outcomes(Metric::Dtc, block).unwrap()).collect();
         let (index, mut prober) = (SliceIndex::new(grid, self.1), self.0.prober(grid));
         let mut symmetries = grid.symmetries().all().collect::<Vec<_>>().into_iter().cycle();
         index.for_each_row(0..index.entries(), |record, first, movers| {
@@ -40,7 +41,10 @@ impl Task for EveryEntry<'_> {
                 let image = |set| grid.symmetries().image(symmetry, set);
                 let stones = Stones { mover: image(mover), opponent: image(record.opponent) };
                 if grid.is_quiet(stones) {
-                    assert_eq!(prober.probe(stones).unwrap(), Probe { value: outcome.value(), dtc: outcome.dtc() });
+                    assert_eq!(
+                        prober.probe(stones).unwrap(),
+                        Probe { value: outcome.value(), dtc: outcome.dtc(), dte: None }
+                    );
                 }
             }
         });
@@ -102,7 +106,7 @@ fn forged_files_never_cause_a_panic() {
     let id = TableId::new(Board::DIMY, Rules::Standard, "1v2".parse().unwrap());
     let mut random = fastrand::Rng::with_seed(2);
     let (mut accepted, mut refused) = (0, 0);
-    for kind in Kind::ALL.repeat(1000) {
+    for kind in [Kind::Values, Kind::Distances].repeat(1000) {
         let path = id.path(folder.path(), kind);
         let sound = fs::read(&path).unwrap();
         let edits: Vec<u8> = (0..4 * random.usize(1..3)).map(|_| random.u8(..)).collect();

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Verified;
 use crate::rules::Bits;
 use crate::rules::{Color, Outcome, Position, Stones};
-use crate::table::{Kind, Manifest, Summary, Table, TableError, TableFault, TableId};
+use crate::table::{Kind, Manifest, Metric, Summary, Table, TableError, TableFault, TableId};
 
 /// Opens a table that passes the quick check.
 pub fn check(folder: &Path, manifest: &Manifest, id: TableId) -> Result<(Table, Verified), TableError> {
@@ -18,9 +18,9 @@ pub fn check(folder: &Path, manifest: &Manifest, id: TableId) -> Result<(Table, 
             None => Ok(listed.is_some()),
         }
     };
-    let known = is_listed(Manifest::known(), "the project's manifest")?;
-    let in_manifest = is_listed(manifest, &Manifest::path(folder).display().to_string())?;
-    let verified = Verified { table: id, positions: 0, dtc: table.has_distances()?, in_manifest, known };
+    let known = is_listed(Manifest::known(Metric::Dtc), "the project's manifest")?;
+    let in_manifest = is_listed(manifest, &Manifest::path(folder, Metric::Dtc).display().to_string())?;
+    let verified = Verified { table: id, positions: 0, dtc: table.has(Metric::Dtc)?, in_manifest, known };
     Ok((table, verified))
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::series::{Findings, Series};
 use super::{Check, Verified, VerifyError, VerifyEvent};
 use crate::rules::{Board, Instructions, Rules, Slice};
-use crate::table::{Manifest, Table, TableId};
+use crate::table::{Manifest, Metric, Table, TableId};
 use crate::tablebase::{Tablebase, root_of};
 
 /// Random probes gain little from a large cache.
@@ -115,7 +115,7 @@ impl<'a> Verify<'a> {
         if chosen.is_empty() {
             return Err(VerifyError::NoTables(self.folder.clone()));
         }
-        let manifest = Manifest::read(&self.folder)?;
+        let manifest = Manifest::read(&self.folder, Metric::Dtc)?;
         let work = |&id: &TableId| match self.check {
             Check::Full => Table::open(&self.folder, id).map_or(0, |table| table.entries()),
             _ => 1,

@@ -13,7 +13,7 @@ use super::files::wrong;
 use super::{VerifyError, zeroed};
 use crate::index::{RowRecord, Rows, SliceIndex, sets};
 use crate::rules::{Bits, Color, Grid, Kernel, Outcome, Position, Slice, Stones, Value};
-use crate::table::{Kind, Table, TableError, TableId, packed_value};
+use crate::table::{Kind, Metric, Table, TableError, TableId, packed_value};
 
 /// The positions that are looked up together.
 pub const GROUP: usize = 64;
@@ -254,7 +254,7 @@ fn unpack_codes(table: &Table, distances: bool) -> Result<MmapMut, VerifyError> 
     let blocks = codes.as_chunks_mut().0.par_chunks_mut(table.block_entries(0).end.max(1) as usize);
     blocks.enumerate().try_for_each(|(block, codes)| {
         let outcomes = if distances {
-            table.outcomes(block as u64)?
+            table.outcomes(Metric::Dtc, block as u64)?
         } else {
             let packed = table.values(block as u64)?;
             (0..codes.len()).map(|place| without_distance(packed_value(&packed, place))).collect()

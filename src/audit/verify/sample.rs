@@ -111,7 +111,7 @@ impl<K: Kernel> Claims<K::Set> for Sample<'_, K> {
     fn outcomes(&self, positions: &[Stones<K::Set>], into: &mut Vec<Outcome>) -> Result<(), TableError> {
         into.clear();
         for &stones in positions {
-            let probe = self.tablebase.probe(&self.position(stones), self.id.rules).map_err(file_at_fault)?;
+            let probe = self.tablebase.probe_dtc(&self.position(stones), self.id.rules).map_err(file_at_fault)?;
             into.push(match (probe.value, probe.dtc.filter(|_| self.distances)) {
                 (Value::Win, Some(dtc)) => Outcome::Win(dtc),
                 (Value::Loss, Some(dtc)) => Outcome::Loss(dtc),

@@ -10,7 +10,7 @@ use super::{Check, Verified, Verify, VerifyError, VerifyEvent, files};
 use crate::audit::referee::{Mirrors, Referee};
 use crate::rules::{Board, Grid, Kernel, Slice, Task};
 use crate::solver::machine_memory;
-use crate::table::{Manifest, Table, TableError, TableId};
+use crate::table::{Manifest, Metric, Table, TableError, TableId};
 use crate::tablebase::Tablebase;
 
 /// The program itself, and the cache of the probes.
@@ -65,7 +65,7 @@ impl Task for Series<'_> {
             request.tell(VerifyEvent::Started(id));
             let (kernel, tablebase, memo) = (grid.kernel, self.tablebase, memo.as_ref());
             let mut check = || -> Result<Verified, VerifyError> {
-                let distances = verified.dtc && tables[&slice.reversed()].has_distances()?;
+                let distances = verified.dtc && tables[&slice.reversed()].has(Metric::Dtc)?;
                 let sample = Sample { kernel, request, tablebase, id, distances, referee };
                 let positions = if let Check::Sample(count) = request.check {
                     sample.judge(count, memo).inspect(|_| request.tell(VerifyEvent::Advanced(1)))?

@@ -10,7 +10,7 @@ use crate::Build;
 use crate::audit::referee::Referee;
 use crate::index::SliceIndex;
 use crate::rules::{Board, Grid, Instructions, Outcome, Portable, Rules, Slice, Stones, Value};
-use crate::table::{Kind, Manifest, Summary, Table, TableFault, TableId, Tally, write_table};
+use crate::table::{Kind, Manifest, Metric, Summary, Table, TableFault, TableId, Tally, write_table};
 
 /// Tables of a board that the project's manifest does not list, so that only the referee can show a lie.
 struct Forge {
@@ -26,7 +26,7 @@ impl Forge {
         let (folder, board) = (tempfile::tempdir().unwrap(), Board::new(3, 7).unwrap());
         Build::new(folder.path(), board, rules).slice(slice("2v2")).run().unwrap();
         let forge = Self { folder, grid: Grid::new(Portable::default(), board, rules) };
-        assert!(Manifest::known().get(forge.id("1v1")).is_none());
+        assert!(Manifest::known(Metric::Dtc).get(forge.id("1v1")).is_none());
         forge
     }
 
@@ -40,7 +40,10 @@ impl Forge {
         index.for_each_row(0..index.entries(), |row, _, movers| {
             positions.extend(movers.iter().map(|&mover| Stones { mover, opponent: row.opponent }));
         });
-        positions.into_iter().zip((0..table.blocks()).flat_map(|block| table.outcomes(block).unwrap())).collect()
+        positions
+            .into_iter()
+            .zip((0..table.blocks()).flat_map(|block| table.outcomes(Metric::Dtc, block).unwrap()))
+            .collect()
     }
 
     fn index(&self, name: &str) -> SliceIndex<Portable<u64>> {
@@ -63,7 +66,7 @@ impl Forge {
             outcomes.iter_mut().zip(&entries[first as usize..]).for_each(|(outcome, entry)| *outcome = entry.1);
         };
         write_table(self.folder.path(), self.id(name), summary, checkpoints, entries.len() as u64, fill).unwrap();
-        Manifest::record(self.folder.path(), self.id(name), summary).unwrap();
+        Manifest::record(self.folder.path(), Metric::Dtc, &[(self.id(name), *summary)]).unwrap();
         self.verify().check(Check::Quick).run().expect("the forgery should pass the quick check");
     }
 
@@ -276,7 +279,12 @@ fn a_false_header_checkpoint_or_length_is_caught() {
 fn a_header_must_agree_with_the_manifest() {
     let forge = Forge::new(Rules::Standard);
     let truth = forge.summary(&forge.read("2v1"));
-    Manifest::record(forge.folder.path(), forge.id("2v1"), &Summary { draws: truth.draws + 1, ..truth }).unwrap();
+    Manifest::record(
+        forge.folder.path(),
+        Metric::Dtc,
+        &[(forge.id("2v1"), Summary { draws: truth.draws + 1, ..truth })],
+    )
+    .unwrap();
     assert!(forge.complaint(Check::Quick).contains("manifest.tsv differ"));
 }
 

@@ -80,6 +80,9 @@ fn a_file_of_another_table_is_refused() {
     rebuilt.summary.distances_digest += 1;
     rebuilt.write(4).unwrap();
     assert!(sample.refusal(Kind::Distances, &rebuilt.bytes(Kind::Distances)).contains("distances of other values"));
+    rebuilt.summary.values_digest += 1;
+    rebuilt.write(4).unwrap();
+    assert!(sample.refusal(Kind::Ends, &rebuilt.bytes(Kind::Ends)).contains("distances of other values"));
 }
 
 #[test]
@@ -96,7 +99,7 @@ fn a_hostile_header_with_a_valid_checksum_is_refused() {
     let sample = Sample::tiny();
     let cases: [(usize, &[u8], &str); 14] = [
         (8, &[2], "has format version 2, which needs a newer release of fanorona"),
-        (12, &[2], "has contents of kind 2"),
+        (12, &[3], "has contents of kind 3"),
         (13, &[4], "impossible board"),
         (15, &[4], "has rule set 4"),
         (16, &[0], "impossible slice"),

@@ -49,7 +49,8 @@ impl Sample {
             block.copy_from_slice(&self.outcomes[first as usize..][..block.len()]);
         };
         let entries = self.outcomes.len() as u64;
-        write_in_blocks(self.folder.path(), self.id, &self.summary, &self.checkpoints, entries, block_bits, &fill)
+        write_in_blocks(self.folder.path(), self.id, &self.summary, &self.checkpoints, entries, block_bits, &fill)?;
+        write_ends(&self.open()?, &self.summary, fill)
     }
 
     fn open(&self) -> Result<Table, TableError> {

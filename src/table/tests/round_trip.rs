@@ -6,7 +6,8 @@ fn assert_reads_back(sample: &Sample) {
     let table = sample.open().unwrap();
     assert_eq!((table.id(), *table.summary()), (sample.id, sample.summary));
     assert_eq!(table.checkpoints().unwrap(), sample.checkpoints);
-    let outcomes: Vec<Outcome> = (0..table.blocks()).flat_map(|block| table.outcomes(block).unwrap()).collect();
+    let outcomes: Vec<Outcome> =
+        (0..table.blocks()).flat_map(|block| table.outcomes(Metric::Dtc, block).unwrap()).collect();
     assert_eq!(outcomes, sample.outcomes);
     let mut packed = vec![0; table.entries().div_ceil(4) as usize];
     table.unpack_values(&mut packed).unwrap();
@@ -57,10 +58,10 @@ fn values_open_without_distances_and_find_them_later() {
     fs::remove_file(sample.path(Kind::Distances)).unwrap();
     let table = sample.open().unwrap();
     table.check().unwrap();
-    assert!(!table.has_distances().unwrap());
-    assert!(table.outcomes(0).unwrap_err().is_missing());
+    assert!(!table.has(Metric::Dtc).unwrap());
+    assert!(table.outcomes(Metric::Dtc, 0).unwrap_err().is_missing());
     fs::write(sample.path(Kind::Distances), distances).unwrap();
-    assert_eq!(table.outcomes(0).unwrap(), sample.outcomes[..16]);
+    assert_eq!(table.outcomes(Metric::Dtc, 0).unwrap(), sample.outcomes[..16]);
 }
 
 #[test]
@@ -72,7 +73,7 @@ fn a_writer_clears_what_a_killed_one_left() {
     sample.write(4).unwrap();
     assert_reads_back(&sample);
     let folder = sample.id.folder(sample.folder.path());
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
 
     fs::write(folder.join("plain"), "").unwrap();
     let permissions = |path: PathBuf| fs::metadata(path).unwrap().permissions();

@@ -46,7 +46,7 @@ impl Serialize for Moves<'_> {
             sacrifice: ranked.sacrifice,
             value: value_name(ranked.value),
             dtc: ranked.dtc,
-            dte: None,
+            dte: ranked.dte,
         }))
     }
 }
@@ -61,6 +61,7 @@ pub fn write_answer(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
         fen: Some(answer.position.to_string()),
         value: value_name(answer.value()),
         dtc: answer.dtc(),
+        dte: answer.dte(),
         moves: Moves(&answer.turns),
         line: answer.line.as_ref().map(|line| Moves(&line.turns)),
         line_end,

@@ -20,7 +20,7 @@ impl Answer {
         Ok(Self {
             position,
             rules,
-            probe: probe(tables, &position, rules)?,
+            probe: answered(tables.probe(&position, rules))?,
             turns: tables.rank_turns(&position, rules)?,
             line: with_line.then(|| tables.best_line(&position, rules)).transpose()?,
         })
@@ -34,7 +34,11 @@ impl Answer {
         self.probe.as_ref().ok()?.dtc
     }
 
-    /// Whether more tables would add nothing.
+    pub fn dte(&self) -> Option<u16> {
+        self.probe.as_ref().ok()?.dte
+    }
+
+    /// Whether more tables would add nothing but distances to the end.
     pub fn is_complete(&self) -> bool {
         let is_known = |value, dtc: Option<u16>| value == Some(Value::Draw) || dtc.is_some();
         is_known(self.value(), self.dtc())
@@ -43,9 +47,13 @@ impl Answer {
     }
 }
 
-/// A probe, in which a missing table is an answer and only a bad one is an error.
+/// A position's value and dtc, with no search for its dte. A missing table is an answer, and only a bad one an error.
 pub fn probe(tables: &Tablebase, position: &Position, rules: Rules) -> Result<Result<Probe, MissingTable>, TableError> {
-    match tables.probe(position, rules) {
+    answered(tables.probe_dtc(position, rules))
+}
+
+fn answered(probe: Result<Probe, ProbeError>) -> Result<Result<Probe, MissingTable>, TableError> {
+    match probe {
         Ok(probe) => Ok(Ok(probe)),
         Err(ProbeError::Missing(table)) => Ok(Err(table)),
         Err(ProbeError::Table(error)) => Err(error),
