@@ -1,16 +1,19 @@
 //! The command line: a file a command, each with its `Args` and a `run` that takes them and the `Options`.
 
+mod analyze;
 mod batch;
 mod build;
 mod build_estimate;
 mod build_progress;
 mod completions;
+mod engine;
 mod export;
 mod failure;
 mod folder;
 mod lines;
 mod options;
 mod perft;
+mod play;
 mod probe;
 mod progress;
 mod remedy;
@@ -58,6 +61,13 @@ enum Command {
     Export(export::Args),
     /// Give the value of the vela, the rematch, for the challenger
     Vela(vela::Args),
+    /// Play a game in the terminal, or a lesson
+    Play(play::Args),
+    /// Mark the turns of a game that changed its value, and give better ones
+    #[command(alias = "analyse")]
+    Analyze(analyze::Args),
+    /// Speak the UCI-like protocol for match tools and interfaces
+    Engine,
     /// Count the sequences of turns that follow a position
     Perft(perft::Args),
     /// Print a completion script for a shell
@@ -66,7 +76,7 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match run(if engine::is_implied() { Cli::parse_from(["fanorona", "engine"]) } else { Cli::parse() }) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }
@@ -78,6 +88,9 @@ fn run(Cli { command, options }: Cli) -> Result<(), Failure> {
         Command::Build(args) => build::run(args, &options),
         Command::Verify(args) => verify::run(args, &options),
         Command::Export(args) => export::run(args, &options),
+        Command::Play(args) => play::run(args, &options),
+        Command::Analyze(args) => analyze::run(args, &options),
+        Command::Engine => engine::run(&options),
         Command::Perft(args) => perft::run(args, &options),
         Command::Probe(args) => probe::run(args, &options),
         Command::Vela(args) => vela::run(args, &options),

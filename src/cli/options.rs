@@ -9,7 +9,7 @@ use super::{Failure, folder};
 use crate::notation::read_position;
 use crate::{Board, Position, Rules, Tablebase};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Shared options")]
 pub struct Options {
     /// sivy, dimy, catat, or columns x rows such as 7x5 [default: the position's, or sivy]
@@ -27,7 +27,7 @@ pub struct Options {
 
     /// The number of threads [default: one a core]
     #[arg(long, global = true, value_name = "N", value_parser = thread_count)]
-    threads: Option<NonZeroU16>,
+    pub threads: Option<NonZeroU16>,
 
     /// The most memory to use, such as 4G or 512MiB
     #[arg(long, global = true, value_name = "SIZE", value_parser = bytes)]
@@ -47,9 +47,12 @@ impl Options {
 
     /// The tables, with a cache that leaves half of `--memory` for everything else.
     pub fn tablebase(&self) -> Result<Tablebase, Failure> {
-        let half = self.memory.and_then(|bytes| usize::try_from(bytes / 2).ok());
-        let cache = half.unwrap_or(Tablebase::DEFAULT_CACHE_BYTES);
-        Tablebase::with_cache(self.folder()?, cache).map_err(Failure::failed)
+        Tablebase::within(&self.folder()?, self.memory).map_err(Failure::failed)
+    }
+
+    /// The same options for a game whose record or lesson sets its rules.
+    pub fn with_rules(&self, rules: Rules) -> Self {
+        Self { rules, ..self.clone() }
     }
 
     /// Reads a position, which an unquoted command line has broken into words.

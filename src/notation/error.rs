@@ -61,7 +61,7 @@ pub(super) fn listed_up_to(turns: &[Turn], most: usize) -> String {
 }
 
 /// The start of a user's text, safe to print in one line.
-pub(super) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     const MOST: usize = 120;
     let mut shown = String::new();
     for (at, character) in text.trim().chars().enumerate() {

@@ -18,6 +18,8 @@ mod vela;
 pub use diagram::Diagram;
 pub use error::NotationError;
 #[cfg(feature = "cli")]
+pub use error::excerpt;
+#[cfg(feature = "cli")]
 pub use position::{counters, read_position};
 #[cfg(all(feature = "cli", feature = "internals"))]
 pub use record::rewrite_games;

@@ -24,6 +24,8 @@ const GRACE: Duration = Duration::from_millis(10);
 const FINISHING_NODES: u64 = 8_000;
 /// It is tried when the opponent has no more stones than this.
 const FINISHED_STONES: u32 = 2;
+/// As many stones as the largest tables of sivy have.
+const ENDING_STONES: u32 = 9;
 
 /// The computer as a player. It holds no state of its own, so threads can share one.
 #[derive(Clone, Copy)]
@@ -126,6 +128,7 @@ impl<'a> Thought<'a> {
                 _ => bounds.low == Value::Draw || (bounds.high == Value::Win && !is_cautious),
             };
             prefer(&mut candidates, |candidate| keeps(candidate.bounds));
+            let missing = missing.filter(|_| is_ending(&position));
             Choice { missing, ..self.search(self.player.engine, self.request, candidates, on_depth) }
         };
         choice.damage = lookup.damage;
@@ -217,6 +220,11 @@ impl<'a> Thought<'a> {
         let at = time.map(|time| self.began + time.mul_f64(share * part));
         Deadline { earliest: self.began + grace.mul_f64(part), at, stop: self.request.stop }
     }
+}
+
+/// Whether a position has so few stones that a player could expect tables for it, and should hear of their lack.
+pub fn is_ending(position: &Position) -> bool {
+    position.slice().is_some_and(|slice| slice.stones() <= ENDING_STONES)
 }
 
 fn reach(lookup: &mut Lookup<'_>, position: &Position) -> Reach {

@@ -25,5 +25,7 @@ pub use error::{TableError, TableFault};
 pub use id::{Kind, Metric, TableId};
 pub use manifest::Manifest;
 pub use reader::Table;
+#[cfg(feature = "cli")]
+pub use staged::Staged;
 pub use summary::{Longest, Summary, Tally};
 pub use writer::{write_ends, write_table};

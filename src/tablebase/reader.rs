@@ -86,6 +86,12 @@ impl<K: Kernel> Prober<'_, K> {
 }
 
 impl Tablebase {
+    /// Opens a folder with a cache that leaves half of `memory` for everything else.
+    pub(crate) fn within(folder: &std::path::Path, memory: Option<u64>) -> Result<Self, TableError> {
+        let half = memory.and_then(|bytes| usize::try_from(bytes / 2).ok());
+        Self::with_cache(folder, half.unwrap_or(Self::DEFAULT_CACHE_BYTES))
+    }
+
     /// A reader for one thread, with no deadline yet.
     pub(crate) fn reader(&self, board: Board, rules: Rules) -> Box<dyn Reader<'_> + '_> {
         struct Make<'a>(&'a Tablebase);

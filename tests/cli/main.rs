@@ -2,11 +2,14 @@
 
 #![cfg(feature = "cli")]
 
+mod analyze;
 mod batch;
 mod build;
+mod engine;
 mod export;
 mod folders;
 mod frame;
+mod play;
 mod probe;
 mod rule_sets;
 mod stats;

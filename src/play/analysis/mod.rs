@@ -13,7 +13,7 @@ use super::survey::Candidate;
 use super::{Game, Level, Player, Status};
 use crate::engine::{Budget, Limits, Report, Request, Score};
 use crate::notation::Record;
-use crate::rules::{Position, Turn, Value, Variant};
+use crate::rules::{Position, Rules, Turn, Value, Variant};
 use crate::table::TableError;
 use crate::tablebase::{Bounds, Deadline};
 
@@ -115,6 +115,10 @@ impl Analysis {
         let is_unknown = |at: &usize| bounds[*at].value().is_none() && variant.vela_at(&positions[*at]).is_none();
         let last_unknown = (0..positions.len()).rev().find(is_unknown).map(|at| positions[at]);
         Self { record: record.clone(), verdicts, first: bounds[0], last_unknown, damage: lookup.damage }
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.record.variant.rules
     }
 
     /// The place of the earliest turn that is proved to lose, of those not made in a position proved lost already.

@@ -1,10 +1,13 @@
 //! An analysis as notes to its record.
 
-use super::{Analysis, Verdict};
+use super::{Analysis, Estimate, Verdict};
 use crate::notation::{Entry, Mark, Record, Sequence};
 use crate::play::choice::{estimate_phrase, proved_phrase};
 use crate::rules::{Color, Turn, Value};
 use crate::tablebase::Bounds;
+
+const NO_LOSS: &str = "No turn is proved to lose a game that was not lost already.";
+const EARLIEST_LOSS: &str = "The earliest turn proved to lose is";
 
 impl Verdict {
     /// `??` for a turn that is proved to lose a game that was not lost, `?` for one proved to let a win go, and `?!`
@@ -16,16 +19,27 @@ impl Verdict {
             _ => self.doubt().map(|_| Mark::Dubious),
         }
     }
+
+    /// What is wrong with a marked turn, as the end of a sentence that begins with it.
+    pub fn fault(&self) -> Option<String> {
+        if let Some(Estimate { played, best, best_turn }) = self.doubt() {
+            return Some(format!("is {}, and {best_turn} is {}.", estimate_phrase(*played), estimate_phrase(*best)));
+        }
+        let fault = proved_phrase(self.after).filter(|_| self.is_mistake())?;
+        let better = self.better.as_ref().map_or_else(|| "another turn".to_owned(), Turn::to_string);
+        Some(format!("is {fault}, and {better} is {}.", proved_phrase(self.before)?))
+    }
 }
 
 impl Analysis {
     /// The record with the verdicts added to its own notes. Analysing that again adds nothing.
     pub fn record(&self) -> Record {
         let mut record = self.record.clone();
-        add(&mut record.main.comments, self.summary());
+        record.main.comments.retain(|comment| comment != NO_LOSS && !comment.starts_with(EARLIEST_LOSS));
         if let Some(claim) = claim(self.first, record.first.side_to_move()) {
             add(&mut record.main.comments, format!("proved: {claim}"));
         }
+        add(&mut record.main.comments, self.summary());
         for (entry, verdict) in record.main.entries.iter_mut().zip(&self.verdicts) {
             annotate(entry, verdict);
         }
@@ -35,12 +49,12 @@ impl Analysis {
     /// Where the game was lost, in a sentence.
     pub fn summary(&self) -> String {
         let Some(at) = self.earliest_loss() else {
-            return "No turn is proved to lose a game that was not lost already.".to_owned();
+            return NO_LOSS.to_owned();
         };
         let turn = &self.record.main.entries[at].turn;
         let (number, player) = (self.record.number(at), !turn.after().side_to_move());
         let doubt = if self.verdicts[at].is_mistake() { "" } else { " The game may have been lost before it." };
-        format!("The earliest turn proved to lose is {player}'s {number} {turn}.{doubt}")
+        format!("{EARLIEST_LOSS} {player}'s {number} {turn}.{doubt}")
     }
 }
 

@@ -1,0 +1,108 @@
+//! `analyze`: records, with the turns that changed their value marked.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::remedy::{Remedy, damaged};
+use super::vela_options::VelaOptions;
+use super::{Failure, Options, Status, note};
+use crate::engine::Engine;
+use crate::notation::Record;
+use crate::play::{Analysis, Effort, Player, is_ending};
+
+/// The memory of each game's searches. It starts empty, so that a game's notes do not depend on its neighbours.
+const HASH_BYTES: usize = 2 << 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file of one game or many, in FGN or as a bare list of turns; `-` is standard input
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    game: PathBuf,
+
+    /// Print one JSON object a game
+    #[arg(long)]
+    json: bool,
+
+    /// Spend up to this long on each game, such as 30s, proving values backwards from where it enters the tables
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+
+    /// The positions to search for each estimate; 0 makes no estimates
+    #[arg(long, value_name = "N", default_value_t = Effort::default().nodes)]
+    nodes: u64,
+
+    #[command(flatten, next_help_heading = "For games whose tags name no vela")]
+    vela: VelaOptions,
+}
+
+pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    let assumed = args.vela.variant(options.board_or_default(), options.rules)?;
+    let mut records = Record::read_each(&read(&args.game)?, assumed).map_err(|error| in_file(&args.game, error))?;
+    let (tables, stop) = (options.tablebase()?, AtomicBool::new(false));
+    let effort = Effort { proof_time: args.time, nodes: args.nodes, deadline: None };
+    let analyse =
+        |record: Record| Analysis::new(&Player::new(&Engine::new(HASH_BYTES), Some(&tables)), &record, effort, &stop);
+    let at_once = if args.time.is_some() { 1 } else { 4 * rayon::current_num_threads() };
+    let (mut failures, mut unreached, mut is_first) = (Vec::<Status>::new(), None, true);
+    while let batch = records.by_ref().take(at_once).collect::<Vec<_>>()
+        && !batch.is_empty()
+    {
+        for analysis in batch.into_par_iter().map(|record| record.map(analyse)).collect::<Vec<_>>() {
+            let failure = match analysis {
+                Ok(analysis) => {
+                    write(&analysis, args.json, std::mem::take(&mut is_first))?;
+                    unreached = unreached.or(analysis.last_unknown.filter(is_ending).zip(Some(analysis.rules())));
+                    analysis.damage.map(|error| damaged(&error, options))
+                }
+                Err(error) => Some(in_file(&args.game, error)),
+            };
+            if let Some(failure) = failure {
+                failure.report();
+                failures.push(failure.status);
+            }
+        }
+    }
+    if let Some((position, rules)) = unreached.filter(|_| !args.json && failures.is_empty()) {
+        let options = &options.with_rules(rules);
+        let (folder, help) = (tables.folder().display(), Remedy::new(&position, options).help(options));
+        note(format_args!("note: the tables in {folder} do not reach the ending {position}\nhelp: {help}"));
+    }
+    failures.into_iter().min().map_or(Ok(()), |status| Err(Failure::silent(status)))
+}
+
+fn write(analysis: &Analysis, as_json: bool, is_first: bool) -> io::Result<()> {
+    let text = match as_json {
+        true => serde_json::to_string(analysis)? + "\n",
+        false => format!("{}{}", if is_first { "" } else { "\n" }, analysis.record()),
+    };
+    io::stdout().write_all(text.as_bytes())
+}
+
+/// A file of records, or as much of it as shows that it is too large.
+pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    let (mut bytes, most) = (Vec::new(), Record::MOST_BYTES as u64 + 1);
+    let result = match path == Path::new("-") {
+        true => io::stdin().take(most).read_to_end(&mut bytes),
+        false => File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)),
+    };
+    result.map_err(|error| Failure::usage(format_args!("cannot read {}: {error}", path.display())))?;
+    Ok(bytes)
+}
+
+/// A fault in a file of records.
+pub fn in_file(path: &Path, error: impl std::fmt::Display) -> Failure {
+    let name = if path == Path::new("-") { Path::new("standard input") } else { path };
+    Failure::usage(format_args!("{}: {error}", name.display()))
+}
+
+/// A time such as `500ms` or `2m`. A number alone is seconds.
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = || Duration::try_from_secs_f64(text.parse().ok()?).ok();
+    let time = humantime::parse_duration(text).ok().or_else(seconds);
+    time.filter(|time| time.as_secs() <= u32::MAX.into()).ok_or("give a time such as 500ms, 30s or 2m")
+}

@@ -1,0 +1,31 @@
+//! `engine`: the text protocol for programs.
+
+use std::io::{self, IsTerminal};
+
+use super::{Failure, Options};
+use crate::play::{Input, Settings, speak};
+
+pub fn run(options: &Options) -> Result<(), Failure> {
+    // A match gives an engine one core unless it says otherwise.
+    let threads = options.threads.map_or(1, |threads| threads.get().into());
+    let settings =
+        Settings::new(options.board_or_default(), options.rules, options.tablebase()?, threads, options.memory);
+    Ok(speak(input()?, settings)?)
+}
+
+/// The lines of standard input.
+pub fn input() -> Result<Input, Failure> {
+    Input::new(io::stdin()).map_err(|error| Failure::failed(format_args!("cannot start a thread: {error}")))
+}
+
+/// Whether the binary was started as match tools start an engine: with no arguments, on a pipe.
+pub fn is_implied() -> bool {
+    #[cfg(unix)]
+    let is_device = || {
+        use std::os::unix::fs::FileTypeExt;
+        std::fs::metadata("/dev/stdin").is_ok_and(|input| input.file_type().is_char_device())
+    };
+    #[cfg(not(unix))]
+    let is_device = || false;
+    std::env::args_os().len() == 1 && !io::stdin().is_terminal() && !is_device()
+}

@@ -1,0 +1,197 @@
+//! What a player can type.
+
+use std::io;
+use std::path::Path;
+
+use super::screen::{self, say, tell};
+use super::session::{INTERRUPTED, Session};
+use super::{Side, Sitting};
+use crate::notation::{GameResult, NotationError, excerpt};
+use crate::play::{Analysis, Effort, Game, Lesson, Level, first_word};
+use crate::rules::{Turn, Variant};
+
+const HELP: &str = "\
+A turn is its points: e2-e3, or d3-e3A-d4W for a chain of captures, with A for
+approach and W for withdrawal. Hyphens may be left out, and so may marks where
+only one turn fits. On the board, o is where the last turn began, and x is a
+stone that it took.
+
+  moves [POINT]  list the legal turns, or one stone's; then a number plays one
+  hint           suggest a turn, and say what is known of it
+  undo           take back your last turn
+  review         show the mistakes so far, and where the game was lost
+  board          draw the board again, and give the position as text
+  level LEVEL    beginner, easy, medium, hard or perfect
+  swap           change sides with the computer
+  save [FILE]    keep the game in a file, from now on
+  resign         give the game up
+  new            begin another game
+  vela           begin the rematch, after a game that was won
+  next           go on to the next lesson
+  quit           leave; the game is kept";
+
+impl Session<'_> {
+    /// Obeys a line, and tells whether the player stays.
+    pub fn obey(&mut self, line: &str) -> io::Result<bool> {
+        let ((word, rest), is_over) = (first_word(line), self.sitting.is_over());
+        match &*word.to_lowercase() {
+            "" => Ok(()),
+            "quit" | "exit" | "q" => return Ok(false),
+            "no" | "n" if is_over => return Ok(false),
+            "help" | "?" => say(HELP),
+            "board" | "d" => self.show().and_then(|()| say(self.sitting.game.position())),
+            "undo" | "u" | "back" if self.sitting.undo() => self.changed(),
+            "undo" | "u" | "back" => say("You have no turn to take back."),
+            "review" | "analyze" | "analyse" => screen::review(&self.analysis(&self.sitting.game, Effort::default())),
+            "level" => self.set_level(rest),
+            "save" => self.save(rest),
+            "new" => self.again(),
+            "next" => self.next_lesson(),
+            "vela" => self.vela(),
+            "yes" | "y" if is_over => self.vela(),
+            _ if is_over => tell(format_args!("The game is over. {}", self.offer())),
+            "moves" | "m" => self.list(&rest.to_lowercase()),
+            "hint" | "h" => match self.choose(Level::Perfect) {
+                Some(choice) => tell(format_args!("Hint: {} ({}).", choice.turn, choice.reason())),
+                None => Ok(()),
+            },
+            "swap" if self.sitting.side == Side::Both => say("The computer is not playing."),
+            "swap" => {
+                self.sitting.side = Side::of(!self.sitting.mover());
+                say(format_args!("You now play {}.", !self.sitting.mover()))
+            }
+            "resign" => {
+                self.sitting.conceded = GameResult::Won(!self.sitting.mover());
+                self.changed()
+            }
+            _ => self.read_turn(line).map_or_else(tell, |turn| self.play_own(turn)),
+        }?;
+        Ok(true)
+    }
+
+    /// What can follow a game that is over.
+    pub fn offer(&self) -> String {
+        let vela = self.rematch().ok().and_then(|variant| variant.vela);
+        let vela = vela.map(|vela| format!("`vela` for the rematch, in which {} challenges; ", vela.challenger));
+        let next = if self.lesson_after().is_some() { "`next` for the next lesson; " } else { "" };
+        format!(
+            "Type {}{next}`new` for another game; `review` to see the mistakes; or `quit`.",
+            vela.unwrap_or_default()
+        )
+    }
+
+    fn read_turn(&self, text: &str) -> Result<Turn, String> {
+        let game = &self.sitting.game;
+        if let Ok(number) = text.parse::<usize>() {
+            let turn = number.checked_sub(1).and_then(|at| self.listed.get(at)).cloned();
+            return turn.ok_or_else(|| format!("No turn in the list has the number {number}: type `moves` to see it."));
+        }
+        game.variant().parse_turn(&game.position(), text).map_err(|error| match error {
+            NotationError::Unreadable(_) if !text.contains(|digit: char| digit.is_ascii_digit()) => {
+                format!("{} is neither a turn nor a command: type `help` to see them.", excerpt(text))
+            }
+            _ => format!("{error}."),
+        })
+    }
+
+    /// In a lesson, a turn that is proved to be a mistake is pointed out at once.
+    fn play_own(&mut self, turn: Turn) -> io::Result<()> {
+        let mut alone = Game::from_position(self.sitting.game.variant(), self.sitting.game.position());
+        alone.play(turn.clone());
+        self.play(turn)?;
+        let analysis = self.sitting.lesson.map(|_| self.analysis(&alone, Effort { nodes: 0, ..Effort::default() }));
+        match analysis.and_then(|analysis| analysis.verdicts[0].fault()) {
+            Some(fault) => tell(format_args!("That turn {fault} Type `undo` to try again.")),
+            None => Ok(()),
+        }
+    }
+
+    fn analysis(&self, game: &Game, effort: Effort) -> Analysis {
+        Analysis::new(&self.player(), &game.to_record(), effort, &INTERRUPTED)
+    }
+
+    fn list(&mut self, which: &str) -> io::Result<()> {
+        self.listed = self.sitting.game.turns();
+        self.listed.retain(|turn| ["", "all", &turn.origin().to_string()].contains(&which));
+        self.listed.sort_by_key(|turn| (turn.origin().column(), turn.origin().row()));
+        if self.listed.is_empty() {
+            return say(format_args!("No legal turn begins on {}.", excerpt(which)));
+        }
+        screen::list(&self.listed, which == "all")
+    }
+
+    fn set_level(&mut self, name: &str) -> io::Result<()> {
+        match excerpt(name).parse() {
+            Ok(level) => self.sitting.level = level,
+            Err(error) if !name.is_empty() => tell(format_args!("{error}."))?,
+            Err(_) => {}
+        }
+        say(format_args!("The computer's level is {}.", self.sitting.level))
+    }
+
+    fn save(&mut self, name: &str) -> io::Result<()> {
+        let name = name.trim_matches(['"', '\'']);
+        let in_home = name.strip_prefix("~/").zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
+        let path = in_home.as_deref().or((!name.is_empty()).then(|| Path::new(name)));
+        match self.archive.save(path, &self.sitting) {
+            Ok(path) => say(format_args!("Saved in {}, as every later turn will be.", path.display())),
+            Err(failure) => say(format_args!("Not saved: {}", failure.error.unwrap_or_default())),
+        }
+    }
+
+    /// A game like the present one. After a rematch that is an ordinary game, and in a lesson its next start.
+    fn again(&mut self) -> io::Result<()> {
+        let (game, level) = (&self.sitting.game, self.sitting.level);
+        let vela = game.variant().vela.filter(|_| self.args.vela.vela.is_some());
+        let mut sitting = match self.sitting.lesson {
+            Some((lesson, round)) => Sitting::lesson(lesson, round + 1),
+            None if vela == game.variant().vela => Sitting::new(Game::from_position(game.variant(), game.first())),
+            None => Sitting::new(Game::new(Variant { vela, ..game.variant() })),
+        };
+        sitting.level = level;
+        self.switch(sitting)
+    }
+
+    fn lesson_after(&self) -> Option<Lesson> {
+        Lesson::ALL.get(self.sitting.lesson?.0.number() as usize).copied()
+    }
+
+    fn next_lesson(&mut self) -> io::Result<()> {
+        let Some(lesson) = self.lesson_after() else {
+            return say("No lesson follows this game. The ladder begins with `fanorona play --lesson 1`.");
+        };
+        let mut sitting = Sitting::lesson(lesson, 0);
+        sitting.level = self.args.level.unwrap_or(sitting.level);
+        self.switch(sitting)
+    }
+
+    /// The vela in which this game's loser challenges, on the terms of the options or else of this game.
+    fn rematch(&self) -> Result<Variant, String> {
+        let (GameResult::Won(winner), variant) = (self.sitting.result(), self.sitting.game.variant()) else {
+            return Err("The vela follows a game that was won. To begin with one, use `play --vela white`.".to_owned());
+        };
+        if matches!(self.sitting.lesson, Some((Lesson::Row, _))) {
+            return Err("This lesson has no vela.".to_owned());
+        }
+        let mut vela = match variant.vela {
+            Some(vela) => vela,
+            None => self
+                .args
+                .vela
+                .terms
+                .vela(variant.board, !winner)
+                .map_err(|failure| failure.error.unwrap_or_default())?,
+        };
+        vela.challenger = !winner;
+        Ok(Variant { vela: Some(vela), ..variant })
+    }
+
+    fn vela(&mut self) -> io::Result<()> {
+        let mut sitting = match self.rematch() {
+            Ok(variant) => Sitting::new(Game::new(variant)),
+            Err(cause) => return tell(cause),
+        };
+        sitting.level = self.sitting.level;
+        self.switch(sitting)
+    }
+}

@@ -1,0 +1,112 @@
+//! `play`: a game in the terminal.
+
+mod archive;
+mod commands;
+mod screen;
+mod session;
+mod sitting;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use archive::Archive;
+use session::Session;
+use sitting::{Side, Sitting};
+
+use super::analyze::duration;
+use super::vela_options::VelaOptions;
+use super::{Failure, Options};
+use crate::notation::counters;
+use crate::play::{Game, Language, Lesson, Level};
+use crate::rules::{Rules, Variant};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The side that you play: `both` is for two people, and `none` lets you watch [default: white]
+    #[arg(long, value_enum, ignore_case = true, aliases = ["color", "colour"])]
+    side: Option<Side>,
+
+    /// beginner, easy, medium, hard or perfect, or 1 to 5 [default: medium]
+    #[arg(long)]
+    level: Option<Level>,
+
+    /// The longest that the computer thinks about a turn or a hint
+    #[arg(long, default_value = "1s", value_parser = duration)]
+    time: Duration,
+
+    /// Start from this position instead of the set-up
+    #[arg(long, num_args = 1..)]
+    position: Vec<String>,
+
+    /// Learn step N of the ladder, from 1 (a single row) to 5 (the whole game)
+    #[arg(long, value_name = "N", conflicts_with_all = ["position", "vela"])]
+    lesson: Option<Lesson>,
+
+    /// The language in which a lesson is explained
+    #[arg(long, value_enum, default_value_t)]
+    language: Language,
+
+    /// Go on with the last game in FILE, and keep it there
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "lesson"])]
+    resume: Option<PathBuf>,
+
+    /// Write the game to FILE at every turn, after any games that it holds
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
+    /// Draw the game after N turns without a capture [default: no limit]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    no_capture_limit: Option<u32>,
+
+    /// Make the same choices again at the levels below perfect
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    vela: VelaOptions,
+}
+
+pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    let position = (!args.position.is_empty()).then(|| options.position(&args.position)).transpose()?;
+    let board = args.lesson.map(|lesson| lesson.variant().board).or(position.map(|position| position.board()));
+    let variant = args.vela.variant(board.unwrap_or(options.board_or_default()), options.rules)?;
+    let mut archive = Archive::new(variant);
+    let mut sitting = if let Some(path) = &args.resume {
+        let record = archive.resume(path)?;
+        args.must_fit(record.variant, &format!("the game in {}", path.display()), options)?;
+        Sitting::resume(record)
+    } else if let Some(lesson) = args.lesson {
+        args.must_fit(lesson.variant(), &format!("lesson {}", lesson.number()), options)?;
+        Sitting::lesson(lesson, 0)
+    } else {
+        let is_start = matches!(&args.position[..], [word] if word.eq_ignore_ascii_case("start"));
+        let mut game = Game::from_position(variant, position.filter(|_| !is_start).unwrap_or(variant.start()));
+        game.first_counter = counters(&args.position.join(" ")).0.unwrap_or(0);
+        Sitting::new(game)
+    };
+    sitting.side = args.side.unwrap_or(sitting.side);
+    sitting.level = args.level.unwrap_or(sitting.level);
+    sitting.game.limit = args.no_capture_limit.or(sitting.game.limit);
+    if let Some(path) = &args.save {
+        archive.save(Some(path), &sitting)?;
+    }
+    Session::new(&args, options, sitting, archive)?.run()
+}
+
+impl Args {
+    /// Refuses options that contradict a game whose form is settled.
+    fn must_fit(&self, variant: Variant, game: &str, options: &Options) -> Result<(), Failure> {
+        let (terms, vela) = (&self.vela.terms, variant.vela);
+        let clashes = [
+            ("--board", options.board.is_some_and(|board| board != variant.board)),
+            ("--rules", options.rules != Rules::default() && options.rules != variant.rules),
+            ("--vela", self.vela.vela.is_some_and(|colour| vela.is_none_or(|vela| vela.challenger != colour))),
+            ("--threshold", terms.threshold.zip(vela).is_some_and(|(given, vela)| given != vela.threshold)),
+            ("--no-capture", terms.no_capture.zip(vela).is_some_and(|(given, vela)| given != vela.no_capture)),
+        ];
+        match clashes.into_iter().find(|&(_, clashes)| clashes) {
+            Some((option, _)) => Err(Failure::usage(format_args!("{option} does not fit {game}, which is {variant}"))),
+            None => self.vela.variant(variant.board, variant.rules).map(drop),
+        }
+    }
+}

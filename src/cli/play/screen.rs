@@ -1,0 +1,134 @@
+//! What the player sees.
+
+use std::env;
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+
+use super::{Side, Sitting};
+use crate::play::{Analysis, Game, Language};
+use crate::rules::{Color, Point, Turn};
+
+const WIDTH: usize = 80;
+/// A longer list of turns is cut, unless all are asked for.
+const MOST_LISTED: usize = 60;
+
+pub fn say(text: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{text}")
+}
+
+/// Prose, broken into lines.
+pub fn tell(text: impl Display) -> io::Result<()> {
+    say(textwrap::fill(
+        &text.to_string(),
+        textwrap::Options::new(WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    ))
+}
+
+/// The lesson if there is one, the form of the game, and who plays.
+pub fn introduce(sitting: &Sitting, language: Language) -> io::Result<()> {
+    if let Some((lesson, 0)) = sitting.lesson {
+        let word = if language == Language::French { "Leçon" } else { "Lesson" };
+        tell(format_args!(
+            "{word} {}. {}\n\n{}\n",
+            lesson.number(),
+            lesson.title(language),
+            lesson.explanation(language)
+        ))?;
+    }
+    let (variant, level) = (sitting.game.variant(), sitting.level);
+    let players = match sitting.side {
+        Side::White | Side::Black => format!("You play {:?}, and the computer's level is {level}.", sitting.side),
+        Side::Both => "Two people play.".to_owned(),
+        Side::None => format!("The computer plays both sides, and its level is {level}."),
+    };
+    tell(format_args!("Fanorona on {variant}. {players}"))?;
+    if let Some(vela) = variant.vela {
+        let (challenger, champion, threshold) = (vela.challenger, vela.champion(), vela.threshold);
+        tell(format_args!(
+            "In the vela {challenger} takes exactly one stone a turn. {champion} captures nothing, and must leave a \
+             capture where a step can. When {champion} is down to {threshold}, the usual rules return."
+        ))?;
+    }
+    match sitting.game.turns().first().filter(|_| sitting.side != Side::None && !sitting.is_over()) {
+        Some(turn) => tell(format_args!("Type a turn such as {turn}, `moves` to list them, `hint`, or `help`.")),
+        None => Ok(()),
+    }
+}
+
+/// The board, with `o` where the last turn began and `x` where it captured.
+pub fn board(game: &Game) -> io::Result<()> {
+    let (position, last) = (game.position(), game.played().last());
+    let rows = position.board().rows();
+    let has_colour = io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let draw = |line: usize, column: usize, drawn: char| -> String {
+        let is_point = line.is_multiple_of(2) && column % 4 == 3;
+        let point = is_point.then(|| Point::new(column / 4, rows - 1 - line / 2)).flatten();
+        let was = |test: fn(&Turn, Point) -> bool| last.zip(point).is_some_and(|(turn, point)| test(turn, point));
+        let has_moved = was(|turn, point| turn.steps().last().is_some_and(|step| step.to == point));
+        let stone = |colour: AnsiColor| {
+            if has_moved { colour.on_default().bold().invert() } else { colour.on_default().bold() }
+        };
+        let (sign, style) = match drawn {
+            'W' => ('W', stone(AnsiColor::Yellow)),
+            'B' => ('B', stone(AnsiColor::Cyan)),
+            '.' if was(|turn, point| turn.captured().any(|taken| taken == point)) => ('x', AnsiColor::Red.on_default()),
+            '.' if was(|turn, point| turn.origin() == point) => ('o', Style::new()),
+            '-' | '|' | '/' | '\\' => (drawn, Style::new().dimmed()),
+            _ => (drawn, Style::new()),
+        };
+        if has_colour { format!("{style}{sign}{style:#}") } else { sign.to_string() }
+    };
+    let (diagram, mut text) = (position.diagram().to_string(), "\n".to_owned());
+    for (line, drawn) in diagram.lines().take(2 * rows).enumerate() {
+        text.extend(
+            drawn.chars().enumerate().map(|(column, drawn)| draw(line, column, drawn)).chain(["\n".to_owned()]),
+        );
+    }
+    let limit =
+        game.quiet_left().filter(|&left| left < 20).map(|left| format!("; {left} left before the no-capture limit"));
+    say(format_args!(
+        "{text}White {}, Black {}{}",
+        position.count(Color::White),
+        position.count(Color::Black),
+        limit.unwrap_or_default()
+    ))
+}
+
+/// As in `d3-e3A, taking 2`.
+pub fn described(turn: &Turn) -> String {
+    match turn.captured().count() {
+        0 => turn.to_string(),
+        taken => format!("{turn}, taking {taken}"),
+    }
+}
+
+/// Turns with the numbers that choose them.
+pub fn list(turns: &[Turn], shows_all: bool) -> io::Result<()> {
+    let shown = if shows_all { turns } else { &turns[..turns.len().min(MOST_LISTED)] };
+    let items: Vec<String> =
+        shown.iter().zip(1..).map(|(turn, number)| format!("{number:>3}  {}", described(turn))).collect();
+    let width = items.iter().map(String::len).max().unwrap_or(0) + 2;
+    for row in items.chunks((WIDTH / width).max(1)) {
+        say(row.iter().map(|item| format!("{item:width$}")).collect::<String>().trim_end())?;
+    }
+    match turns.len() - shown.len() {
+        0 => Ok(()),
+        more => say(format_args!(
+            "and {more} more: type `moves all`, or a stone's point as in `moves {}`",
+            turns[0].origin()
+        )),
+    }
+}
+
+/// The turns that an analysis finds fault with, and where the game was lost.
+pub fn review(analysis: &Analysis) -> io::Result<()> {
+    let record = analysis.record();
+    for (at, (entry, verdict)) in record.main.entries.iter().zip(&analysis.verdicts).enumerate() {
+        if let (Some(mark), Some(fault)) = (verdict.mark(), verdict.fault()) {
+            tell(format_args!("{} {}{mark} {fault}", record.number(at), entry.turn))?;
+        }
+    }
+    tell(analysis.summary())
+}

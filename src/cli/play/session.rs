@@ -1,0 +1,181 @@
+//! The course of games at the terminal: whose turn it is, the computer's turns, and keeping what was played.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use super::screen::{self, say, tell};
+use super::{Archive, Args, Side, Sitting};
+use crate::cli::remedy::{Remedy, damaged};
+use crate::cli::{Failure, Options, engine, folder, note};
+use crate::engine::{Budget, Engine, Limits};
+use crate::notation::{GameResult, excerpt};
+use crate::play::{Choice, Event, Input, Lesson, Level, Player};
+use crate::rules::{Turn, Variant};
+use crate::{Build, Tablebase};
+
+const HASH_BYTES: usize = 16 << 20;
+/// A lesson builds the endings of this many stones for its hints, which takes a moment.
+const LESSON_STONES: u32 = 4;
+
+/// Raised by Ctrl-C, and by the signals of a closed terminal or a shutdown.
+pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub struct Session<'a> {
+    pub args: &'a Args,
+    options: &'a Options,
+    pub sitting: Sitting,
+    pub archive: Archive,
+    tables: Tablebase,
+    engine: Engine,
+    seed: u64,
+    input: Input,
+    /// The turns that `moves` last listed for this position.
+    pub listed: Vec<Turn>,
+    /// Whether this game has heard of a missing table, and of a damaged one.
+    told: [bool; 2],
+}
+
+impl<'a> Session<'a> {
+    pub fn new(args: &'a Args, options: &'a Options, sitting: Sitting, archive: Archive) -> Result<Self, Failure> {
+        let (tables, input) = (options.tablebase()?, engine::input()?);
+        let wake = input.waker();
+        let on_signal = move || {
+            INTERRUPTED.store(true, SeqCst);
+            wake();
+        };
+        ctrlc::set_handler(on_signal).map_err(|error| Failure::failed(format_args!("cannot catch Ctrl-C: {error}")))?;
+        let (engine, seed) = (Engine::new(HASH_BYTES), args.seed.unwrap_or_else(|| fastrand::u64(..)));
+        Ok(Self { args, options, sitting, archive, tables, engine, seed, input, listed: Vec::new(), told: [false; 2] })
+    }
+
+    /// Plays until the player leaves. However that comes about, the games are kept.
+    pub fn run(mut self) -> Result<(), Failure> {
+        let played = self.begin().and_then(|()| self.converse());
+        self.keep()?;
+        Ok(played?)
+    }
+
+    fn converse(&mut self) -> io::Result<()> {
+        while !INTERRUPTED.load(SeqCst) {
+            let (side, mover, is_over) = (self.sitting.side, self.sitting.mover(), self.sitting.is_over());
+            if !is_over && !side.has(mover) {
+                if let Some(choice) = self.choose(self.sitting.level) {
+                    say(format_args!("\n{mover} plays {}", screen::described(&choice.turn)))?;
+                    self.play(choice.turn)?;
+                }
+                continue;
+            } else if side == Side::None {
+                break;
+            }
+            write!(io::stdout(), "{}> ", if is_over { String::new() } else { format!("{mover} to move") })?;
+            io::stdout().flush()?;
+            let goes_on = match self.input.next() {
+                Event::Line(line) if io::stdin().is_terminal() => self.obey(&line)?,
+                Event::Line(line) => say(excerpt(&line)).and_then(|()| self.obey(&line))?,
+                Event::TooLong => say("That line is too long to be a turn.").map(|()| true)?,
+                Event::End | Event::Wake => say("").map(|()| false)?,
+            };
+            if !goes_on {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the present game by, and begins another with the same players.
+    pub fn switch(&mut self, mut sitting: Sitting) -> io::Result<()> {
+        (sitting.side, sitting.game.limit) = (self.sitting.side, self.sitting.game.limit);
+        self.archive.shelve(&std::mem::replace(&mut self.sitting, sitting));
+        (self.seed, self.told) = (self.seed.wrapping_add(1), [false; 2]);
+        say("")?;
+        self.begin()
+    }
+
+    fn begin(&mut self) -> io::Result<()> {
+        if let Some((lesson, _)) = self.sitting.lesson {
+            let Variant { board, rules, .. } = lesson.variant();
+            let stones = if lesson == Lesson::Row { 2 * board.stones_per_side() } else { LESSON_STONES };
+            if let Err(error) =
+                Build::new(self.tables.folder(), board, rules).stones(stones).stop_on(&INTERRUPTED).run()
+            {
+                note(format_args!("note: hints will be estimates, as the lesson's tables cannot be built: {error}"));
+            }
+        }
+        screen::introduce(&self.sitting, self.args.language)?;
+        self.show()
+    }
+
+    pub fn player(&self) -> Player<'_> {
+        Player {
+            threads: rayon::current_num_threads(),
+            seed: self.seed,
+            ..Player::new(&self.engine, Some(&self.tables))
+        }
+    }
+
+    /// The computer's choice, unless it was interrupted. Says once a game what its tables lack.
+    pub fn choose(&mut self, level: Level) -> Option<Choice> {
+        let (game, limits) =
+            (&self.sitting.game, Limits { time: Some(Budget::fixed(self.args.time)), ..Limits::default() });
+        let choice = self.player().choose(game, level, limits, &INTERRUPTED).filter(|_| !INTERRUPTED.load(SeqCst))?;
+        if let Some(table) = choice.missing.as_ref().filter(|_| !std::mem::replace(&mut self.told[0], true)) {
+            let options = self.options.with_rules(game.variant().rules);
+            let help = Remedy::new(&game.position(), &options).help(&options);
+            note(format_args!("note: play is not perfect here, as {table}\nhelp: {help}"));
+        }
+        if let Some(error) = choice.damage.as_ref().filter(|_| !std::mem::replace(&mut self.told[1], true)) {
+            damaged(error, self.options).report();
+        }
+        Some(choice)
+    }
+
+    pub fn play(&mut self, turn: Turn) -> io::Result<()> {
+        self.sitting.game.play(turn);
+        self.changed()
+    }
+
+    /// Follows any change to the game.
+    pub fn changed(&mut self) -> io::Result<()> {
+        self.archive.is_behind = true;
+        if self.archive.path.is_some()
+            && let Err(failure) = self.archive.save(None, &self.sitting)
+        {
+            failure.help("type `save FILE` to keep the game elsewhere").report();
+            self.archive.path = None;
+        }
+        self.show()
+    }
+
+    /// The board, and if the game is over its result and what can follow.
+    pub fn show(&mut self) -> io::Result<()> {
+        self.listed.clear();
+        screen::board(&self.sitting.game)?;
+        let conceded = match self.sitting.result() {
+            GameResult::Unfinished => return Ok(()),
+            GameResult::Won(winner) => format!("{winner} wins: {} has given up", !winner),
+            GameResult::Drawn => "Draw: the players have agreed".to_owned(),
+        };
+        say(format_args!("\n{}.", self.sitting.game.verdict().unwrap_or(conceded)))?;
+        if self.sitting.side == Side::None { Ok(()) } else { tell(self.offer()) }
+    }
+
+    /// Writes what no file holds yet. If that fails, it goes to standard output.
+    fn keep(&mut self) -> Result<(), Failure> {
+        if self.archive.is_behind
+            && let Err(failure) = self.archive.save(None, &self.sitting)
+        {
+            say(format_args!("\n{}", self.archive.text(&self.sitting))).ok();
+            return Err(failure.help("the game is printed above instead"));
+        }
+        if let Some(path) = &self.archive.path {
+            let command = if self.sitting.is_over() { "analyze" } else { "play --resume" };
+            say(format_args!(
+                "The game is kept in {}. Try `fanorona {command} {}`.",
+                path.display(),
+                folder::quoted(path)
+            ))
+            .ok();
+        }
+        Ok(())
+    }
+}

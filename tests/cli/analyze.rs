@@ -1,0 +1,81 @@
+//! `analyze`.
+
+use fanorona::{Position, Rules, Tablebase, Value};
+use serde_json::Value as Json;
+
+use crate::support::Sandbox;
+
+const WON: &str = "2W6/1W7/3B5/9/9 w";
+
+/// A game from a won position, each of whose turns has the given value for its player.
+fn game(sandbox: &Sandbox, values: &[Value]) -> (String, Vec<String>) {
+    let (tables, mut position) = (Tablebase::open(sandbox.tables()).unwrap(), WON.parse::<Position>().unwrap());
+    let turns = values.iter().map(|&value| {
+        let ranked = tables.rank_turns(&position, Rules::Standard).unwrap();
+        let turn = ranked.into_iter().find(|ranked| ranked.value == Some(value)).unwrap().turn;
+        position = turn.after();
+        turn.to_string()
+    });
+    let turns: Vec<String> = turns.collect();
+    (format!("[FEN \"{WON}\"]\n{}\n", turns.join(" ")), turns)
+}
+
+fn objects(stdout: &str) -> Vec<Json> {
+    stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn turns_that_change_the_value_are_marked_and_the_record_reads_again() {
+    let sandbox = Sandbox::with_tables();
+    let (record, turns) = game(&sandbox, &[Value::Draw, Value::Loss, Value::Win]);
+    let noted = sandbox.feed(&["analyze", "-"], &record).exits(0);
+    let noted = noted.prints(&format!("1. {}? ", turns[0])).prints(&format!("1... {}??", turns[1])).stdout;
+    assert!(noted.contains(&format!("proved to lose is Black's 1... {}.", turns[1])) && !noted.contains("estimated"));
+    assert_eq!(sandbox.feed(&["analyze", "-"], &noted).exits(0).stdout, noted);
+
+    let object = objects(&sandbox.feed(&["analyze", "-", "--json"], &record).exits(0).stdout).remove(0);
+    let (tables, mut position) = (Tablebase::open(sandbox.tables()).unwrap(), WON.parse::<Position>().unwrap());
+    for (at, (value, better)) in
+        [("draw", Some(Value::Win)), ("loss", Some(Value::Draw)), ("win", None)].into_iter().enumerate()
+    {
+        let (turn, after) =
+            (&object["moves"][at], |text: &str| position.read_turn(text, Rules::Standard).unwrap().after());
+        assert_eq!((turn["move"].as_str(), turn["value"].as_str()), (Some(&*turns[at]), Some(value)));
+        assert_eq!(turn["better"].as_str().map(|text| -tables.value(&after(text), Rules::Standard).unwrap()), better);
+        position = after(&turns[at]);
+    }
+    assert_eq!(object["earliest_loss"]["index"], 1);
+}
+
+#[test]
+fn estimates_are_never_given_as_values() {
+    let sandbox = Sandbox::new();
+    let object =
+        objects(&sandbox.feed(&["analyze", "-", "--json", "--nodes", "2000"], "e2e3 f4e5").exits(0).stdout).remove(0);
+    for turn in object["moves"].as_array().unwrap() {
+        assert!(turn["value"] == "unknown" && turn["mistake"] == false && turn["estimate"]["score"].is_i64(), "{turn}");
+    }
+    let (record, _) = game(&Sandbox::with_tables(), &[Value::Win]);
+    sandbox.feed(&["analyze", "-", "--nodes", "0"], record).exits(0).prints("No turn is proved").says("fanorona build");
+}
+
+#[test]
+fn a_bad_game_is_named_and_the_rest_go_on() {
+    let (sandbox, args) = (Sandbox::new(), ["analyze", "-", "--json", "--nodes", "0"]);
+    let text =
+        "\u{feff}[Event \"Fête\"]\r\n1. e2-e3A *\r\n[Event \"2\"]\r\n1. a1-a2 *\r\n[Variant \"dimy\"]\r\n1. c2-c3A *";
+    let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let run = sandbox.feed(&args, bytes).exits(2).says("game 2, line 4: turn 1").says("the legal turns are d2-e3A");
+    let games = objects(&run.stdout);
+    assert!(games.len() == 2 && games[0]["tags"]["Event"] == "Fête" && games[1]["board"] == "5x5", "{games:?}");
+    sandbox.feed(&args, vec![b' '; 17 << 20]).exits(2).says("16 MiB");
+    sandbox.feed(&args, "e2e3 (".repeat(99)).exits(2).says("32");
+    sandbox.feed(&args, "").exits(2).says("holds no game");
+    sandbox.run(&["analyze", "absent.fgn"]).exits(2).says("cannot read absent.fgn");
+}
+
+#[test]
+fn options_give_the_form_of_a_bare_list() {
+    let args = ["analyze", "-", "--board", "dimy", "--rules", "single-capture", "--vela", "black", "--nodes", "500"];
+    Sandbox::new().feed(&args, "c4c3").exits(0).prints("[Vela \"Noirs\"]").prints("[Rules \"single-capture\"]");
+}

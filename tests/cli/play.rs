@@ -1,0 +1,138 @@
+//! `play`, as a person would type it.
+
+use std::fs;
+
+use crate::support::Sandbox;
+
+/// White takes the last stone with a1-b1A.
+const LAST_STONE: &str = "5/5/5/5/W1B2 w";
+
+fn read(sandbox: &Sandbox, name: &str) -> String {
+    fs::read_to_string(sandbox.path().join(name)).unwrap()
+}
+
+#[test]
+fn illegal_turns_are_explained_and_legal_ones_answered() {
+    let input = "a1a2\nd3e3\nfrobnicate\n7\nundo\nmoves e2\n1\nhint\nundo\nboard\nlevel 9\nlevel hard\nhelp";
+    Sandbox::new()
+        .feed(&["play", "--time", "20ms"], input)
+        .exits(0)
+        .prints("a1a2 is illegal: a2 is occupied")
+        .prints("it fits d3-e3A or d3-e3W")
+        .prints("neither a turn nor a command")
+        .prints("No turn in the list has the number 7")
+        .prints("no turn to take back")
+        .prints("1  e2-e3A, taking 2")
+        .prints("5  B---B---B---B---x---B")
+        .prints("Black plays ")
+        .prints("Hint: ")
+        .prints("BWBW1BWBW/WWWWWWWWW/WWWWWWWWW w")
+        .prints("unknown level")
+        .prints("level is hard");
+    Sandbox::new().feed(&["play", "--position", LAST_STONE], "a1a2").prints("you must capture: a1-b1A");
+}
+
+#[test]
+fn every_level_finishes_a_game_that_reads_back() {
+    for (level, form) in ["1", "easy", "medium", "hard", "perfect"].into_iter().zip([
+        &["--board", "catat"][..],
+        &["--board", "7x3", "--rules", "approach-only"],
+        &["--board", "dimy", "--vela", "black", "--threshold", "3", "--no-capture", "wins"],
+        &["--board", "5x3", "--rules", "forced-chain"],
+        &["--board", "3x3"],
+    ]) {
+        let sandbox = Sandbox::new();
+        let args = ["play", "--side", "none", "--level", level, "--time", "20ms", "--no-capture-limit", "12"];
+        sandbox.run(&[&args, form].concat()).exits(0).prints("fanorona analyze fanorona-1.fgn");
+        let record = read(&sandbox, "fanorona-1.fgn");
+        assert!(!record.contains('*'), "{record}");
+        sandbox.run(&["play", "--resume", "fanorona-1.fgn"]).exits(0).prints("both sides");
+        assert_eq!(read(&sandbox, "fanorona-1.fgn"), record);
+    }
+}
+
+#[test]
+fn a_won_game_offers_the_vela_and_both_are_kept() {
+    let sandbox = Sandbox::new();
+    let args = ["play", "--position", LAST_STONE, "--side", "both", "--threshold", "3", "--save", "club.fgn"];
+    sandbox
+        .feed(&args, "vela\na1b1\nb1c1\nvela\nc4c3\nquit")
+        .exits(0)
+        .prints("The vela follows a game that was won")
+        .prints("White wins: Black has no stone left")
+        .prints("`vela` for the rematch, in which Black challenges")
+        .prints("The game is over")
+        .prints("White 11, Black 12");
+    sandbox.feed(&["play", "--resume", "club.fgn"], "resign").exits(0).prints("threshold 3").prints("Two people");
+    let record = read(&sandbox, "club.fgn");
+    assert!(record.contains("1. a1-b1A 1-0") && record.ends_with("1... c4-c3A 0-1\n"), "{record}");
+}
+
+#[test]
+fn no_file_loses_what_it_held() {
+    let (sandbox, old) = (Sandbox::new(), "[Event \"Final\"]\n1. e2-e3A {bold} f4-e5W *");
+    fs::write(sandbox.path().join("old.fgn"), old).unwrap();
+    fs::write(sandbox.path().join("notes.txt"), "shopping").unwrap();
+    sandbox.run(&["play", "--save", "notes.txt"]).exits(2).says("left alone");
+    let input = "undo\nundo\nd2e3\nsave notes.txt\nsave .\nsave no/such.fgn";
+    let run = sandbox.feed(&["play", "--resume", "old.fgn", "--side", "both"], input).exits(0);
+    assert_eq!((run.stdout.matches("Not saved").count(), &*read(&sandbox, "notes.txt")), (3, "shopping"));
+    sandbox.feed(&["play", "--side", "both"], "f2e3\nsave old.fgn").exits(0);
+    let record = read(&sandbox, "old.fgn");
+    let games: Vec<&str> = record.lines().filter(|line| line.starts_with("1.")).collect();
+    assert_eq!(games, ["1. e2-e3A {bold} 1... f4-e5W *", "1. d2-e3A *", "1. f2-e3A *"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_game_is_kept_at_ctrl_c() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    // While the computer thinks, and while the player does.
+    for side in ["white", "both"] {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command(&["play", "--side", side, "--level", "perfect", "--time", "1h"]);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        writeln!(stdin, "f2e3").unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        lines.find(|line| line == "White 22, Black 20").unwrap();
+        // SAFETY: it only sends a signal, to our own child.
+        unsafe { libc::kill(child.id() as i32, libc::SIGINT) };
+        assert!(lines.last().unwrap().contains("--resume fanorona-1.fgn") && child.wait().unwrap().success());
+        assert!(read(&sandbox, "fanorona-1.fgn").ends_with("1. f2-e3A *\n"));
+    }
+}
+
+#[test]
+fn lessons_explain_themselves_and_hint_from_tables() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.feed(&["play", "--lesson", "1"], "hint\nmoves\n1\nundo\nmoves\n2\nundo\nmoves\n3\nnext").exits(0);
+    run.prints("Lesson 1.").prints("(proved to win").prints("That turn is proved to").prints("Lesson 2.");
+    sandbox.feed(&["play", "--resume", "fanorona-1.fgn"], "").exits(0).prints("Lesson 2.").prints("approach-only");
+    sandbox.run(&["play", "--lesson", "3", "--language", "fr"]).exits(0).prints("Leçon 3.");
+}
+
+#[test]
+fn impossible_combinations_exit_2_with_the_cause() {
+    let sandbox = Sandbox::new();
+    fs::write(sandbox.path().join("game.fgn"), "[Variant \"Fanoron-Dimy\"] *").unwrap();
+    for (args, cause) in [
+        ("--lesson 6", "no step \"6\""),
+        ("--lesson 2 --board sivy", "--board does not fit lesson 2"),
+        ("--lesson 4 --rules forced-chain", "--rules does not fit lesson 4"),
+        ("--lesson 1 --vela white", "cannot be used with"),
+        ("--board 8x5", "odd"),
+        ("--board telo", "three in a row"),
+        ("--board dimy --vela white --threshold 12", "a side starts with 12"),
+        ("--board 3x1 --vela white", "has no vela"),
+        ("--level 0", "unknown level"),
+        ("--time never", "such as 500ms"),
+        ("--resume absent.fgn", "cannot read absent.fgn"),
+        ("--resume game.fgn --board sivy", "--board does not fit the game in game.fgn"),
+    ] {
+        let args: Vec<&str> = ["play"].into_iter().chain(args.split(' ')).collect();
+        assert_eq!(sandbox.run(&args).exits(2).says(cause).stdout, "");
+    }
+}
