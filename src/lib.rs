@@ -25,6 +25,8 @@ mod index;
 mod notation;
 #[cfg(feature = "cli")]
 mod play;
+#[cfg(feature = "cli")]
+mod proof;
 mod rules;
 mod solver;
 mod table;
@@ -45,6 +47,8 @@ pub use tablebase::{InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeErr
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
+    #[cfg(feature = "cli")]
+    pub use crate::audit::certificate::forge::check_sealed;
     #[cfg(feature = "cli")]
     pub use crate::notation::rewrite_games;
     pub use crate::table::forge::{forge, read_whole};

@@ -1,6 +1,8 @@
 //! A second opinion: the referee, and the verification of tables against it.
 
 #[cfg(feature = "cli")]
+pub mod certificate;
+#[cfg(feature = "cli")]
 mod classes;
 #[cfg(test)]
 mod forward;

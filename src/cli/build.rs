@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Once;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::build_estimate::{self, megabytes};
 use super::build_progress::Display;
-use super::{Failure, Options, Status, note};
+use super::interrupt::stoppable;
+use super::{Failure, Options, note};
 use crate::solver::{machine_memory, stones_within};
 use crate::{Board, Build, BuildError, Rules, Slice, TableFault};
 
@@ -79,22 +78,8 @@ pub fn limited<'a>(folder: &Path, board: Board, options: &Options) -> Build<'a> 
 
 /// Runs a build with its progress on standard error, until it ends or the user stops it.
 pub fn perform(build: Build<'_>, folder: &Path, board: Board, options: &Options) -> Result<(), Failure> {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    static HANDLER: Once = Once::new();
-    // A second signal, or one outside a build, ends the process at once, which is safe too.
-    HANDLER.call_once(|| {
-        let on_signal = || {
-            if STOP.swap(true, Relaxed) {
-                std::process::exit(Status::Failed as i32);
-            }
-        };
-        // This declines to replace a signal that is ignored, as under nohup.
-        ctrlc::try_set_handler(on_signal).ok();
-    });
-    STOP.store(false, Relaxed);
     let display = Display::new(board, options.rules);
-    let result = build.stop_on(&STOP).on_progress(|progress| display.show(progress)).run();
-    STOP.store(true, Relaxed);
+    let result = stoppable(|stop| build.stop_on(stop).on_progress(|progress| display.show(progress)).run());
     let elapsed = display.finish();
     result?;
     note(format_args!(

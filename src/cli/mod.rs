@@ -5,20 +5,24 @@ mod batch;
 mod build;
 mod build_estimate;
 mod build_progress;
+mod check;
 mod completions;
 mod engine;
 mod export;
 mod failure;
 mod folder;
+mod interrupt;
 mod lines;
 mod options;
 mod perft;
 mod play;
 mod probe;
 mod progress;
+mod prove;
 mod remedy;
 mod report;
 mod stats;
+mod train;
 mod vela;
 mod vela_options;
 mod verify;
@@ -33,7 +37,7 @@ use options::Options;
 const EXIT_STATUSES: &str = "\
 Exit status:
   0  done
-  1  a table is damaged or wrong, or the work failed
+  1  a table or certificate is damaged or wrong, or the work failed or ran past its limit
   2  bad usage or input
   3  the answer needs a table that is missing";
 
@@ -57,6 +61,10 @@ enum Command {
     Stats(stats::Args),
     /// Check installed tables against a second implementation of the rules
     Verify(verify::Args),
+    /// Find a position's value by search down to the tables, and write a certificate
+    Prove(prove::Args),
+    /// Check certificates, and print what they prove
+    Check(check::Args),
     /// Print a slice as text, a line for each symmetry class
     Export(export::Args),
     /// Give the value of the vela, the rematch, for the challenger
@@ -70,6 +78,8 @@ enum Command {
     Engine,
     /// Count the sequences of turns that follow a position
     Perft(perft::Args),
+    /// Fit the prover's guide, or the engine's evaluation
+    Train(train::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -87,6 +97,9 @@ fn run(Cli { command, options }: Cli) -> Result<(), Failure> {
     match command {
         Command::Build(args) => build::run(args, &options),
         Command::Verify(args) => verify::run(args, &options),
+        Command::Prove(args) => prove::run(args, &options),
+        Command::Check(args) => check::run(args, &options),
+        Command::Train(args) => train::run(args, &options),
         Command::Export(args) => export::run(args, &options),
         Command::Play(args) => play::run(args, &options),
         Command::Analyze(args) => analyze::run(args, &options),

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::network::{add_scaled, lit};
 use super::{Features, Network, OUTPUTS};
 use crate::rules::{Bits, Grid, Kernel, Portable, Stones, Symmetry};
-use crate::table::TableError;
+use crate::tablebase::ProbeError;
 
 const BATCH: usize = 256;
 /// The new samples of a round, and how many of the latest are drawn from.
@@ -30,7 +30,7 @@ pub trait Lessons<const WIDE: usize, const NARROW: usize>: Sync {
     const USES: usize;
 
     /// At least `count` new samples.
-    fn samples(&self, network: &Network<WIDE, NARROW>, count: usize, seed: u64) -> Result<Vec<Sample>, TableError>;
+    fn samples(&self, network: &Network<WIDE, NARROW>, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError>;
 
     /// The slope of the loss in each output.
     fn errors(features: &Features<u128>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS];
@@ -57,7 +57,7 @@ pub fn learn<K: Kernel, L: Lessons<WIDE, NARROW>, const WIDE: usize, const NARRO
     lessons: &L,
     network: Network<WIDE, NARROW>,
     course: &Course<'_>,
-) -> Result<Network<WIDE, NARROW>, TableError> {
+) -> Result<Network<WIDE, NARROW>, ProbeError> {
     const SHARES: usize = 16;
     let (began, mut random) = (Instant::now(), Rng::with_seed(course.seed));
     let wide = Grid::new(Portable::<u128>::default(), grid.board(), grid.rules);
@@ -72,7 +72,7 @@ pub fn learn<K: Kernel, L: Lessons<WIDE, NARROW>, const WIDE: usize, const NARRO
             let [mover, opponent] = [stones.mover, stones.opponent].map(|set| wide.symmetries().image(symmetry, set));
             (Features::of(&wide, Stones { mover, opponent }), targets)
         };
-        let (squares, fresh): (f32, Result<Vec<Vec<Sample>>, TableError>) = rayon::join(
+        let (squares, fresh): (f32, Result<Vec<Vec<Sample>>, ProbeError>) = rayon::join(
             || {
                 let batch = |_| -> f32 {
                     grid.kernel.run(

@@ -7,7 +7,6 @@ use fastrand::Rng;
 use super::evaluation::{self, Evaluation, UNIT, material};
 use super::{Course, Engine, Features, Lessons, Limits, OUTPUTS, Request, Sample, learn};
 use crate::rules::{Board, Grid, Instructions, Kernel, Position, Rules, Task, Variant};
-use crate::table::TableError;
 use crate::tablebase::{ProbeError, Tablebase};
 
 const DEPTH: u32 = 2;
@@ -28,7 +27,7 @@ pub fn fit_evaluation(
     tables: &Tablebase,
     afresh: bool,
     course: &Course<'_>,
-) -> Result<Evaluation, TableError> {
+) -> Result<Evaluation, ProbeError> {
     let known = evaluation::fitted(board, rules).filter(|_| !afresh).cloned();
     let network = known.unwrap_or_else(|| Evaluation::random(board, &mut Rng::with_seed(course.seed)));
     let games = Games { variant: Variant { board, rules, vela: None }, tables };
@@ -38,7 +37,7 @@ pub fn fit_evaluation(
 struct Fit<'a>(Games<'a>, Evaluation, &'a Course<'a>);
 
 impl Task for Fit<'_> {
-    type Output = Result<Evaluation, TableError>;
+    type Output = Result<Evaluation, ProbeError>;
 
     fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
         learn(grid, &self.0, self.1, self.2)
@@ -53,7 +52,7 @@ struct Games<'a> {
 impl Lessons<128, 16> for Games<'_> {
     const USES: usize = 8;
 
-    fn samples(&self, network: &Evaluation, count: usize, seed: u64) -> Result<Vec<Sample>, TableError> {
+    fn samples(&self, network: &Evaluation, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError> {
         let (engine, mut random, mut samples) = (Engine::new(1 << 18), Rng::with_seed(seed), Vec::new());
         while samples.len() < count {
             let mut later = None;
@@ -79,7 +78,7 @@ impl Games<'_> {
         engine: &Engine,
         network: &Evaluation,
         random: &mut Rng,
-    ) -> Result<Vec<(Position, f32, bool)>, TableError> {
+    ) -> Result<Vec<(Position, f32, bool)>, ProbeError> {
         let (stop, rules) = (AtomicBool::new(false), self.variant.rules);
         let (mut position, mut game, mut idle) = (self.variant.start(), Vec::new(), 0);
         while idle < IDLE_PLIES {
@@ -100,7 +99,7 @@ impl Games<'_> {
     }
 
     /// The result of a quiet position that the tables hold.
-    fn known(&self, position: &Position) -> Result<Option<f32>, TableError> {
+    fn known(&self, position: &Position) -> Result<Option<f32>, ProbeError> {
         let rules = self.variant.rules;
         let grid = Grid::new(crate::rules::Portable::<u128>::default(), position.board(), rules);
         if !grid.is_quiet(position.stones()) {
@@ -109,7 +108,7 @@ impl Games<'_> {
         match self.tables.value(position, rules) {
             Ok(value) => Ok(Some(f32::from(value as u8) - 1.0)),
             Err(ProbeError::Missing(_)) => Ok(None),
-            Err(ProbeError::Table(error)) => Err(error),
+            Err(error) => Err(error),
         }
     }
 }

@@ -61,7 +61,7 @@ impl<S: Bits> Referee<S> {
     }
 
     /// The distinct positions after the legal turns, in order; none once the game is over.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the definition that the tests hold the other methods to"))]
+    #[cfg(any(test, feature = "cli"))]
     pub fn successors(&self, stones: Stones<S>) -> Vec<Stones<S>> {
         let mut found = Vec::new();
         let keep = |after| {

@@ -19,6 +19,8 @@ use memmap2::MmapMut;
 
 pub use report::{Check, Verified, VerifyError, VerifyEvent};
 pub use request::Verify;
+#[cfg(feature = "cli")]
+pub(super) use {claims::Claims, resident::Resident, sample::file_at_fault};
 
 /// Zeroed memory for an array that is read all over.
 fn zeroed(bytes: u64) -> Result<MmapMut, VerifyError> {

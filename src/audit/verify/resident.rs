@@ -54,8 +54,15 @@ impl<'a, K: Kernel> Resident<'a, K> {
 
     /// The most bytes that loading every table takes.
     pub fn memory(&self) -> Result<u64, VerifyError> {
+        let largest = self.tables.values().map(Table::entries).max().unwrap_or(0);
+        // A pair has two bytes an entry, and one slice a bit more.
+        Ok(self.memory_of_values()?.saturating_add((largest / 8).saturating_mul(33)))
+    }
+
+    /// The same for their values alone.
+    pub fn memory_of_values(&self) -> Result<u64, VerifyError> {
         let (points, symmetries) = (self.grid.board().size(), self.grid.symmetries().count());
-        let (mut rows, mut slices, mut largest) = (BTreeMap::new(), 0u64, 0);
+        let (mut rows, mut slices) = (BTreeMap::new(), 0u64);
         for (slice, table) in self.tables {
             let sets = sets::count(points, slice.opponent());
             // A set that equals one of its images makes a row for fewer others; an eighth covers those.
@@ -65,10 +72,8 @@ impl<'a, K: Kernel> Resident<'a, K> {
             }
             rows.insert(slice.opponent(), 4 * sets + count * size_of::<RowRecord<K::Set>>() as u64);
             slices = slices.saturating_add(8 * count + table.entries() / 4);
-            largest = largest.max(table.entries());
         }
-        // A pair has two bytes an entry, and one slice a bit more.
-        Ok(slices.saturating_add(rows.values().sum()).saturating_add((largest / 8).saturating_mul(33)))
+        Ok(slices.saturating_add(rows.values().sum()))
     }
 
     /// Loads a slice's values, for the searches that end in it.

@@ -122,7 +122,7 @@ impl<K: Kernel> Claims<K::Set> for Sample<'_, K> {
     }
 }
 
-fn file_at_fault(error: ProbeError) -> TableError {
+pub fn file_at_fault(error: ProbeError) -> TableError {
     match error {
         ProbeError::Table(error) => error,
         ProbeError::Missing(missing) => TableError::new(&missing.path(), Some(missing.table()), TableFault::Missing),

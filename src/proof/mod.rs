@@ -1,0 +1,32 @@
+//! Proof search from a position down to the tables. docs/proof.md gives the method.
+//!
+//! A stored [`top`] tree is planned again and again, and its leaves are [`job`]s for one thread each. A job that
+//! succeeds becomes a part of the certificate.
+
+mod archive;
+mod book;
+mod error;
+mod findings;
+mod graph;
+mod guide;
+mod horizon;
+mod job;
+mod journal;
+mod library;
+mod plan;
+mod prover;
+mod strategy;
+mod team;
+#[cfg(test)]
+mod tests;
+mod top;
+mod training;
+
+pub use archive::{Archive, default_folder, write_file};
+pub use book::Book;
+pub use error::ProofError;
+pub use guide::Guide;
+pub use horizon::Horizon;
+pub use plan::Question;
+pub use prover::{Progress, Prover};
+pub use training::train_guide;
