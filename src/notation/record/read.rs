@@ -30,7 +30,8 @@ impl Record {
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, true);
-        let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+        // A record has few letters to judge by, and without this hint a French word may be taken for a Baltic one.
+        let (text, ..) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes);
         let text = text.replace("\r\n", "\n").replace(escape::LINE_ENDS, "\n");
         let first = Tokens { rest: &text, line: 1 }.game();
         if first.is_ok_and(|parts| parts.iter().all(|part| matches!(part.kind, Kind::Comment(_)))) {

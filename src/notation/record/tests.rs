@@ -50,6 +50,14 @@ fn encodings_and_line_ends_change_nothing() {
 }
 
 #[test]
+fn a_single_word_in_latin_1_is_read_as_such() {
+    for word in ["maître", "Ambàto", "Ñu", "à", "École", "Noël", "1ère", "Müller", "N°3", "Île"] {
+        let bytes: Vec<u8> = format!("[Event \"{word}\"] e2-e3A").chars().map(|character| character as u8).collect();
+        assert_eq!(one(bytes).tag("Event"), Some(word));
+    }
+}
+
+#[test]
 fn turns_are_read_however_they_are_listed() {
     for text in [
         "e2-e3A f4-e5W",
