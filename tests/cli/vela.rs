@@ -55,7 +55,10 @@ fn sivy_is_out_of_reach_and_gets_an_estimate_marked_as_one() {
     run(&sandbox, "vela --build").exits(3).says("22v5").says("out of reach").says("--estimate");
     run(&sandbox, "vela --estimate --depth 4").exits(0).prints("value     unknown").prints("proves nothing");
     let answer = object(&sandbox, "vela --estimate --depth 4 --json");
-    assert_eq!((&answer["value"], &answer["estimate"]["depth"]), (&"unknown".into(), &4.into()));
+    assert_eq!(answer["value"], "unknown");
+    // The challenger's seventeenth capture leaves Black with five stones, and Black's turn follows.
+    let line = answer["line"].as_array().unwrap();
+    assert_eq!((line[32]["fen"].as_str().unwrap().matches('B').count(), line.len() > 33), (5, true));
 }
 
 #[test]

@@ -1,4 +1,7 @@
 //! What the engine makes of a vela that is too large to solve.
+//!
+//! Every line of a vela leads to the same counts, so a search that stops short of the threshold has nothing to judge.
+//! The engine therefore plays the vela out against itself, and the estimate is its score at the threshold.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -7,8 +10,7 @@ use serde::Serialize;
 
 use super::{Move, Question};
 use crate::cli::{Failure, Options};
-use crate::engine::{Budget, Engine, Limits, Request};
-use crate::rules::{Position, Turn};
+use crate::engine::{Budget, Engine, Limits, Request, Score};
 use crate::tablebase::query::value_name;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -21,7 +23,7 @@ struct Answer {
     line: Vec<Move>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Estimate {
     score: i32,
     depth: u32,
@@ -29,34 +31,50 @@ struct Estimate {
 }
 
 pub fn run(question: &Question, time: Option<Duration>, depth: Option<u32>, options: &Options) -> Result<(), Failure> {
-    let (variant, stop, tables) = (question.variant, AtomicBool::new(false), options.tablebase()?);
-    let time = time.or(depth.is_none().then_some(DEFAULT_TIME));
+    let Question { variant, vela, .. } = *question;
+    let (stop, tables) = (AtomicBool::new(false), options.tablebase()?);
+    let searches = 2 * (variant.board.stones_per_side() - vela.threshold);
+    let time = time.or(depth.is_none().then_some(DEFAULT_TIME)).map(|time| Budget::fixed(time / searches));
     let request = Request {
-        limits: Limits { depth, nodes: None, time: time.map(Budget::fixed) },
+        limits: Limits { depth, nodes: None, time },
         threads: rayon::current_num_threads(),
         tables: Some(&tables),
         ..Request::new(variant, variant.start(), &stop)
     };
-    let hash_bytes = options.memory.map_or(MOST_HASH_BYTES, |bytes| MOST_HASH_BYTES.min(bytes / 2));
-    let report = Engine::new(hash_bytes as usize).search(&request, |_| {});
-    let best = report.lines.first().ok_or_else(|| Failure::usage("the challenger has no first turn on this board"))?;
+    let engine = Engine::new(options.memory.map_or(MOST_HASH_BYTES, |bytes| MOST_HASH_BYTES.min(bytes / 2)) as usize);
 
-    let step = |before: &mut Position, &after: &Position| {
-        variant.turns(&std::mem::replace(before, after)).into_iter().find(|turn| turn.after() == after)
-    };
-    let line: Vec<Turn> = best.positions.iter().scan(variant.start(), step).collect();
-    let score = best.score.hundredths();
-    let outlook = match (best.score.is_decisive(), score > 0) {
-        (true, true) => "a win".to_owned(),
-        (true, false) => "a loss".to_owned(),
-        (false, _) => format!("{:+.2} stones", f64::from(score) / 100.0),
-    };
+    let (mut position, mut line, mut estimate) = (variant.start(), Vec::new(), Estimate::default());
+    let mut outlook = String::new();
+    loop {
+        let report = engine.search(&Request { position, ..request }, |_| {});
+        let Some(best) = report.lines.first() else { break };
+        let score = if position.side_to_move() == vela.challenger { best.score } else { -best.score };
+        estimate = Estimate { score: score.hundredths(), depth: report.depth, nodes: estimate.nodes + report.nodes };
+        outlook = describe(score);
+        let is_last = !vela.is_on(&position);
+        for &after in &best.positions[..if is_last { best.positions.len() } else { 1 }] {
+            line.extend(variant.turns(&position).into_iter().find(|turn| turn.after() == after));
+            position = after;
+        }
+        if is_last {
+            break;
+        }
+    }
+    if line.is_empty() {
+        return Err(Failure::usage("the challenger has no first turn on this board, so there is nothing to estimate"));
+    }
     let text = format!(
-        "value     unknown\nestimate  {outlook} for the challenger, from a search {} turns deep; it proves nothing\n\n\
-         Expected play:\n{}",
-        report.depth,
+        "value     unknown\nestimate  {outlook} for the challenger after the engine's play on both sides; it proves \
+         nothing\n\n{}",
         question.record(&line)
     );
-    let estimate = Estimate { score, depth: report.depth, nodes: report.nodes };
     question.answer(Answer { value: value_name(None), estimate, line: line.iter().map(Move::from).collect() }, &text)
+}
+
+fn describe(score: Score) -> String {
+    match (score.is_decisive(), score.hundredths()) {
+        (true, 1..) => "a win".to_owned(),
+        (true, _) => "a loss".to_owned(),
+        (false, hundredths) => format!("{:+.2} stones", f64::from(hundredths) / 100.0),
+    }
 }

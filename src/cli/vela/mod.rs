@@ -31,11 +31,11 @@ pub struct Args {
     #[arg(long)]
     estimate: bool,
 
-    /// With --estimate: how long to search [default: 10s, unless --depth is given]
+    /// With --estimate: how long to search in all [default: 10s, unless --depth is given]
     #[arg(long, requires = "estimate", value_name = "10s", value_parser = humantime::parse_duration)]
     time: Option<Duration>,
 
-    /// With --estimate: how many turns deep to search
+    /// With --estimate: how deep to search at each turn
     #[arg(long, requires = "estimate", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     depth: Option<u32>,
 
