@@ -10,6 +10,7 @@ mod level;
 mod lookup;
 mod player;
 mod protocol;
+mod rematch;
 mod saved;
 mod survey;
 

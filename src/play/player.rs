@@ -12,7 +12,7 @@ use super::ending::{Ending, Plan};
 use super::level::FRESH_HASH_BYTES;
 use super::lookup::Lookup;
 use super::survey::{Candidate, measure, prefer, survey};
-use super::{Choice, Game, Level, Source};
+use super::{Choice, Game, Level, Source, rematch};
 use crate::engine::{Budget, Engine, Limits, Report, Request};
 use crate::rules::{Position, Slice, Value};
 use crate::table::Kind;
@@ -102,6 +102,15 @@ impl<'a> Thought<'a> {
     fn choose(&self, mut candidates: Vec<Candidate>, on_depth: &mut dyn FnMut(&Report)) -> Choice {
         let position = self.request.position;
         let mut lookup = Lookup::new(self.player.tables, self.game.variant(), self.deadline(Reach::Far, 1.0));
+        if rematch::solve(&self.request, &mut lookup, self.deadline(Reach::Inside, 0.7).at, &mut candidates).is_some() {
+            let rank = |candidate: &Candidate| (candidate.bounds.low, candidate.bounds.high);
+            let best = candidates.iter().map(rank).max();
+            candidates.retain(|candidate| Some(rank(candidate)) == best);
+            if candidates[0].bounds.low > Value::Loss {
+                return Choice::new(candidates.swap_remove(0), Source::Tables, None);
+            }
+            return self.search(self.player.engine, self.request, candidates, on_depth);
+        }
         let mut reach = reach(&mut lookup, &position);
         // Asking for the value alone is the quickest way to a turn that keeps it, which the survey then finds at once.
         lookup.set_deadline(self.deadline(reach, 0.5));
