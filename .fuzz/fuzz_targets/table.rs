@@ -11,7 +11,8 @@ use std::sync::LazyLock;
 use fanorona::internals::{forge, read_whole};
 use fanorona::{Board, Position, Rules, TableId, Tablebase};
 
-const FILES: [&str; 6] = ["1v1.wdl", "1v1.dtc", "2v1.wdl", "2v1.dtc", "1v2.wdl", "1v2.dtc"];
+const FILES: [&str; 9] =
+    ["1v1.wdl", "1v1.dtc", "1v1.dte", "2v1.wdl", "2v1.dtc", "2v1.dte", "1v2.wdl", "1v2.dtc", "1v2.dte"];
 /// Quiet positions from the first, a middle and the last rows of the fixture's slices.
 const POSITIONS: [&str; 5] =
     ["5/5/4W/5/1B3 w", "5/W4/5/1B3/2W2 w", "2W2/5/5/B4/4B w", "4W/5/5/5/BB3 w", "2B2/W4/5/5/2B2 w"];

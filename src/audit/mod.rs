@@ -6,6 +6,8 @@ pub mod certificate;
 mod classes;
 #[cfg(test)]
 mod forward;
+#[cfg(test)]
+mod forward_ends;
 mod placings;
 mod referee;
 mod verify;

@@ -23,6 +23,10 @@ pub struct Args {
     #[arg(long, value_name = "4v3")]
     slice: Vec<Slice>,
 
+    /// Add the distances to the end, by which wins are the shortest
+    #[arg(long)]
+    dte: bool,
+
     /// Build nothing: give the time, memory and disk that the build would take
     #[arg(long)]
     estimate: bool,
@@ -51,7 +55,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
         let stones = if unasked { default_stones(board, options.rules) } else { args.stones.unwrap_or(0) };
         let build =
             args.slice.iter().fold(limited(&folder, board, options).stones(stones), |build, &slice| build.slice(slice));
-        builds.push((board, build));
+        builds.push((board, if args.dte { build.dte() } else { build }));
     }
     if args.tsv {
         writeln!(io::stdout(), "{}", build_estimate::TSV_HEADING)?;
@@ -65,6 +69,12 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
         }
     }
     Ok(())
+}
+
+/// Refuses a slice in which a side has more stones than it starts with.
+pub fn check_slices(board: Board, slices: &[Slice]) -> Result<(), Failure> {
+    let unfit = slices.iter().find(|slice| !slice.fits(board));
+    unfit.map_or(Ok(()), |&slice| Err(BuildError::NoSuchSlice { board, slice }.into()))
 }
 
 /// A build of nothing yet, within `--memory`.
@@ -107,6 +117,9 @@ impl From<BuildError> for Failure {
             BuildError::Memory { .. } => Self::failed(error)
                 .help("that is more than this machine has: build fewer stones; --estimate gives each pair's needs"),
             BuildError::Mismatch(_) => Self::failed(error).help("check the smaller tables with `fanorona verify`"),
+            BuildError::Table(ref file) if matches!(file.fault(), TableFault::Wrong(_)) => {
+                Self::failed(error).help("find the table at fault with `fanorona verify`")
+            }
             // Only a manifest is damaged without being a table's file.
             BuildError::Table(ref file) if file.table().is_none() && matches!(file.fault(), TableFault::Damaged(_)) => {
                 Self::failed(error)

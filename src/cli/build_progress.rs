@@ -18,7 +18,9 @@ pub struct Display {
 }
 
 struct State {
+    /// The jobs of the present stage, and those of the stage for distances to the end.
     jobs: Vec<Job>,
+    later: Vec<Job>,
     done: usize,
     pair_began: Instant,
     logged: Instant,
@@ -28,7 +30,8 @@ impl Display {
     pub fn new(board: Board, rules: Rules) -> Self {
         let bar = progress::bar(0, "{prefix} {bar:30} {percent:>3}% {elapsed:>4} {msg}");
         let began = Instant::now();
-        let state = Mutex::new(State { jobs: Vec::new(), done: 0, pair_began: began, logged: began });
+        let state =
+            Mutex::new(State { jobs: Vec::new(), later: Vec::new(), done: 0, pair_began: began, logged: began });
         Self { title: format!("{board} {rules}"), began, bar, state }
     }
 
@@ -37,13 +40,19 @@ impl Display {
         match progress {
             Progress::Planned(estimate) if estimate.jobs.is_empty() => {}
             Progress::Planned(estimate) => {
-                state.jobs.clone_from(&estimate.jobs);
+                state.jobs = estimate.jobs.iter().filter(|job| job.values).cloned().collect();
+                state.later = estimate.jobs.iter().filter(|job| job.dte).cloned().collect();
                 let (time, memory, disk) =
                     (rough_time(estimate.time), DecimalBytes(estimate.memory), DecimalBytes(estimate.disk));
                 self.line(format!(
                     "pairs to build: {}; about {time}, {memory} of memory, {disk} of disk",
                     estimate.jobs.len()
                 ));
+            }
+            Progress::Ends if state.later.is_empty() => {}
+            Progress::Ends => {
+                (state.jobs, state.done) = (std::mem::take(&mut state.later), 0);
+                self.line(format!("pairs to get distances to the end: {}", state.jobs.len()));
             }
             Progress::Unusable(error) => self.line(format!("{error}; it will be built again")),
             Progress::Waiting(pair) => self.line(format!("waiting for another build to finish {pair}")),
@@ -68,7 +77,7 @@ impl Display {
             }
             Progress::Found(pair) => {
                 state.done += 1;
-                self.line(format!("[{}/{}] {pair} was built by another build", state.done, state.jobs.len()));
+                self.line(format!("[{}/{}] {pair} was found finished", state.done, state.jobs.len()));
             }
         }
         if bar.is_hidden()

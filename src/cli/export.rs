@@ -5,12 +5,14 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::batch::write_row;
+use super::build::check_slices;
+use super::remedy::unbuilt;
 use super::verify::table_failure;
 use super::{Failure, Options, note};
 use crate::audit::classes;
 use crate::rules::{Grid, Instructions, Kernel, Task};
 use crate::table::{Metric, Table};
-use crate::{BuildError, Position, ProbeError, Slice, TableId, Tablebase};
+use crate::{Position, ProbeError, Slice, TableId, Tablebase};
 
 /// The lines that one thread makes at a time.
 const CHUNK: usize = 2048;
@@ -40,9 +42,7 @@ enum Count {
 
 pub fn run(Args { slice, count }: Args, options: &Options) -> Result<(), Failure> {
     let id = TableId::new(options.board_or_default(), options.rules, slice);
-    if !slice.fits(id.board) {
-        return Err(BuildError::NoSuchSlice { board: id.board, slice }.into());
-    }
+    check_slices(id.board, &[slice])?;
     let cache = options.memory.map_or(CACHE_BYTES, |bytes| (bytes / 2).min(CACHE_BYTES as u64) as usize);
     let tablebase = Tablebase::with_cache(options.folder()?, cache).map_err(|error| table_failure(options, &error))?;
     let has_distances = Table::open(tablebase.folder(), id).and_then(|table| table.has(Metric::Dtc));
@@ -62,10 +62,7 @@ pub fn run(Args { slice, count }: Args, options: &Options) -> Result<(), Failure
         for text in batch.par_chunks(CHUNK).map(lines).collect::<Vec<_>>() {
             out.write_all(&text.map_err(|error| match error {
                 ProbeError::Table(error) => table_failure(options, &error),
-                missing => {
-                    let build = options.command("build", id.board, id.rules, &format!("--slice {slice}"));
-                    Failure::missing(missing).help(format_args!("build what is missing with `{build}`"))
-                }
+                missing => unbuilt(missing, &format!("--slice {slice}"), options),
             })?)?;
         }
     }

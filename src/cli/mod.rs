@@ -29,7 +29,8 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use failure::{Failure, Status, note};
 use options::Options;
@@ -86,10 +87,19 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    match run(if engine::is_implied() { Cli::parse_from(["fanorona", "engine"]) } else { Cli::parse() }) {
+    match run(parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }
+}
+
+fn parse() -> Cli {
+    let command = Cli::command();
+    let matches =
+        if engine::is_implied() { command.get_matches_from(["fanorona", "engine"]) } else { command.get_matches() };
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    cli.options.rules_are_given = matches.value_source("rules") == Some(ValueSource::CommandLine);
+    cli
 }
 
 fn run(Cli { command, options }: Cli) -> Result<(), Failure> {

@@ -20,6 +20,10 @@ pub struct Options {
     #[arg(long, global = true, default_value_t)]
     pub rules: Rules,
 
+    /// Whether `--rules` was given, which its default hides.
+    #[arg(skip)]
+    pub rules_are_given: bool,
+
     /// The folder of the tables [default: $FANORONA_TABLES, ./tables if it holds the manifest, or the user's data
     /// folder]
     #[arg(long, global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
@@ -63,7 +67,16 @@ impl Options {
     /// A command to suggest, such as `fanorona build --board dimy --slice 4v3`, from its name and its own
     /// arguments. Pasted into a shell, it works on this run's folder.
     pub fn command(&self, name: &str, board: Board, rules: Rules, arguments: &str) -> String {
-        let mut words = vec![format!("fanorona {name} --board {}", board.name())];
+        self.suggest(format!("{name} --board {}", board.name()), rules, arguments)
+    }
+
+    /// The command that searches for a position's value, likewise.
+    pub fn proof_command(&self, position: &Position) -> String {
+        self.suggest(format!("prove \"{position}\""), self.rules, "")
+    }
+
+    fn suggest(&self, beginning: String, rules: Rules, arguments: &str) -> String {
+        let mut words = vec![format!("fanorona {beginning}")];
         words.extend((rules != Rules::default()).then(|| format!("--rules {rules}")));
         words.extend((!arguments.is_empty()).then(|| arguments.to_owned()));
         words.extend(self.tables.as_deref().map(|tables| format!("--tables {}", folder::quoted(tables))));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::convert::Infallible;
+use std::fmt::Display;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -25,6 +26,8 @@ const MOST_FOLLOWED: usize = 5_000;
 pub struct Remedy {
     board: Board,
     slices: Vec<Slice>,
+    /// The position, which a proof search may settle where no build can.
+    position: Option<Position>,
 }
 
 impl Remedy {
@@ -57,12 +60,12 @@ impl Remedy {
         }
         slices.sort();
         slices.dedup();
-        Self { board: position.board(), slices }
+        Self { board: position.board(), slices, position: Some(*position) }
     }
 
     /// One slice, with all below it.
     pub fn for_slice(board: Board, slice: Slice) -> Self {
-        Self { board, slices: vec![slice.min(slice.reversed())] }
+        Self { board, slices: vec![slice.min(slice.reversed())], position: None }
     }
 
     /// The build, unless this machine has too little memory for it or would need more than a day.
@@ -81,25 +84,41 @@ impl Remedy {
         let names = || self.slices.iter().map(Slice::to_string);
         // If the estimate fails, so will the command, and it will say why.
         if let Ok(None) = self.within_reach(options) {
+            let proof = self.position.map_or_else(String::new, |position| {
+                format!("; try a proof search with `{}`", options.proof_command(&position))
+            });
             return format!(
                 "building the tables up to {} is out of reach: it needs more memory than this machine has, \
-                 or more than a day",
+                 or more than a day{proof}",
                 names().collect::<Vec<_>>().join(" and ")
             );
         }
         let arguments = names().map(|name| format!("--slice {name}")).collect::<Vec<_>>().join(" ");
-        format!("build what is missing with `{}`", options.command("build", self.board, options.rules, &arguments))
+        building(self.board, &arguments, options)
     }
+}
+
+fn building(board: Board, arguments: &str, options: &Options) -> String {
+    format!("build what is missing with `{}`", options.command("build", board, options.rules, arguments))
+}
+
+/// A missing table of the options' board, with the arguments that make `build` supply it.
+pub fn unbuilt(error: impl Display, arguments: &str, options: &Options) -> Failure {
+    Failure::missing(error).help(building(options.board_or_default(), arguments, options))
 }
 
 /// A table that cannot be used, with the command that replaces it where that would help.
 pub fn damaged(error: &TableError, options: &Options) -> Failure {
     let failure = Failure::failed(error);
-    match (error.table(), error.fault()) {
+    match (rebuilding(error, options), error.fault()) {
         (None, _) | (_, TableFault::Read(_) | TableFault::Write(_) | TableFault::Newer(_)) => failure,
-        (Some(TableId { board, rules, slice }), _) => {
-            let command = options.command("build", board, rules, &format!("--slice {slice}"));
-            failure.help(format_args!("rebuild it with `{command}`"))
-        }
+        (Some(command), _) => failure.help(format_args!("rebuild it with `{command}`")),
     }
+}
+
+/// The command that writes the file at fault, if that is a table's.
+pub fn rebuilding(error: &TableError, options: &Options) -> Option<String> {
+    let TableId { board, rules, slice } = error.table()?;
+    let is_ends = error.path().extension().is_some_and(|extension| extension == Kind::Ends.extension());
+    Some(options.command("build", board, rules, &format!("--slice {slice}{}", if is_ends { " --dte" } else { "" })))
 }

@@ -6,13 +6,13 @@ use std::time::Instant;
 
 use indicatif::HumanCount;
 
-use super::build::stone_count;
+use super::build::{check_slices, stone_count};
 use super::progress::{self, LOG_INTERVAL};
-use super::remedy::damaged;
+use super::remedy::{damaged, unbuilt};
 use super::{Failure, Options, note};
 use crate::table::Longest;
 use crate::tablebase::Census;
-use crate::{BuildError, ProbeError, Slice, TableId, Tablebase};
+use crate::{ProbeError, Slice, TableId, Tablebase};
 
 const HEADING: [&str; 6] = ["slice", "wins", "draws", "losses", "longest dtc", "a position that long"];
 
@@ -77,9 +77,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
 /// The tables to list, in order. All are installed and open.
 fn chosen(args: &Args, tables: &Tablebase, options: &Options) -> Result<Vec<TableId>, Failure> {
     let (board, rules) = (options.board_or_default(), options.rules);
-    if let Some(&slice) = args.slice.iter().find(|slice| !slice.fits(board)) {
-        return Err(BuildError::NoSuchSlice { board, slice }.into());
-    }
+    check_slices(board, &args.slice)?;
     let slices = Slice::up_to(board, args.stones.unwrap_or(0)).into_iter().chain(args.slice.iter().copied());
     let mut ids: Vec<TableId> = slices.map(|slice| TableId::new(board, rules, slice)).collect();
     if ids.is_empty() {
@@ -102,11 +100,6 @@ fn chosen(args: &Args, tables: &Tablebase, options: &Options) -> Result<Vec<Tabl
             Err(unbuilt(&table, &wanted.join(" "), options))
         }
     }
-}
-
-fn unbuilt(error: &dyn std::fmt::Display, wanted: &str, options: &Options) -> Failure {
-    let command = options.command("build", options.board_or_default(), options.rules, wanted);
-    Failure::missing(error).help(format_args!("build what is missing with `{command}`"))
 }
 
 /// The losses, draws and wins, and the longest ending.

@@ -5,17 +5,13 @@ use std::io::{self, ErrorKind, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use clap::parser::ValueSource;
-use clap::{ArgMatches, Command, FromArgMatches};
 use indicatif::{HumanCount, ProgressBar};
 
-use super::build::stone_count;
+use super::build::{check_slices, stone_count};
 use super::progress::{self, LOG_INTERVAL};
 use super::{Failure, Options, note, remedy};
 use crate::table::Kind;
-use crate::{
-    Board, BuildError, Check, Slice, TableError, TableFault, TableId, Verified, Verify, VerifyError, VerifyEvent,
-};
+use crate::{Board, Check, Slice, TableError, TableFault, TableId, Verified, Verify, VerifyError, VerifyEvent};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,32 +34,6 @@ pub struct Args {
     /// Choose other positions for the sample
     #[arg(long, value_name = "N", requires = "sample")]
     seed: Option<u64>,
-
-    #[command(flatten)]
-    rules: RulesGiven,
-}
-
-/// Whether the shared `--rules` was given, which its default hides.
-struct RulesGiven(bool);
-
-impl FromArgMatches for RulesGiven {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(matches.value_source("rules") == Some(ValueSource::CommandLine)))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|given| *self = given)
-    }
-}
-
-impl clap::Args for RulesGiven {
-    fn augment_args(command: Command) -> Command {
-        command
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        command
-    }
 }
 
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
@@ -75,7 +45,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
 /// A full check of some slices, for a command that keeps standard output to itself.
 pub fn in_full(board: Board, slices: &BTreeSet<Slice>, options: &Options) -> Result<(), Failure> {
     let report = Mutex::new(Report { is_aside: true, ..Report::new(options, Check::Full) });
-    let verify = Verify::new(options.folder()?).board(board).rules(options.rules);
+    let verify = Verify::new(options.folder()?).board(board).rules(options.rules).without_dte();
     let verify = slices.iter().copied().fold(verify, Verify::slice);
     perform(options.memory.into_iter().fold(verify, Verify::memory), &report)
 }
@@ -90,12 +60,10 @@ fn perform<'a>(verify: Verify<'a>, report: &'a Mutex<Report<'_>>) -> Result<(), 
 fn request<'a>(args: &Args, options: &Options) -> Result<Verify<'a>, Failure> {
     let mut verify = Verify::new(options.folder()?).seed(args.seed.unwrap_or(0));
     if let Some(board) = options.board {
-        if let Some(&slice) = args.slice.iter().find(|slice| !slice.fits(board)) {
-            return Err(BuildError::NoSuchSlice { board, slice }.into());
-        }
+        check_slices(board, &args.slice)?;
         verify = verify.board(board);
     }
-    if options.board.is_some() || args.rules.0 {
+    if options.board.is_some() || options.rules_are_given {
         verify = verify.rules(options.rules);
     }
     let verify = args.slice.iter().copied().fold(verify, Verify::slice);
@@ -166,7 +134,12 @@ impl<'a> Report<'a> {
     }
 
     fn describe(&self, verified: &Verified) -> String {
-        let held = if verified.dtc { "values and distances" } else { "values only" };
+        let held = match (verified.dtc, verified.dte) {
+            (true, true) => "values, dtc and dte",
+            (true, false) => "values and distances",
+            (false, true) => "values and dte",
+            (false, false) => "values only",
+        };
         let (count, seconds) = (HumanCount(verified.positions), self.table_began.elapsed().as_secs_f64());
         let checked = match self.check {
             Check::Quick => format!("checksums of {held}"),
@@ -248,8 +221,7 @@ impl<'a> Report<'a> {
 
 /// A file's fault, with the command that mends it.
 pub fn table_failure(options: &Options, error: &TableError) -> Failure {
-    let Some(TableId { board, rules, slice }) = error.table() else { return Failure::failed(error) };
-    let build = options.command("build", board, rules, &format!("--slice {slice}"));
+    let Some(build) = remedy::rebuilding(error, options) else { return Failure::failed(error) };
     match error.fault() {
         TableFault::Missing => Failure::missing(error).help(format_args!("build it with `{build}`")),
         // A build keeps any table that passes its checksums.

@@ -4,22 +4,13 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use super::pair::Pair;
-use super::plan::Plan;
-use super::shelf::Shelf;
-use super::sizes::Sizes;
-use super::watch::{Listener, Watch};
-use super::workspace::Workspace;
-use super::{BuildError, Estimate, Job, Progress, machine_memory};
-use crate::index::within_reach;
-use crate::rules::{Board, Grid, Instructions, Kernel, Rules, Slice, Task};
-use crate::table::{Manifest, Metric, TableId};
+use super::run::{Mode, Run};
+use super::watch::Listener;
+use super::{BuildError, Estimate, Progress};
+use crate::rules::{Board, Instructions, Rules, Slice};
 use crate::tablebase::root_of;
-
-/// How often a build that has nothing else to do asks whether another has finished.
-const PATIENCE: Duration = Duration::from_millis(100);
 
 /// Builds the tables that a folder lacks.
 ///
@@ -39,13 +30,14 @@ const PATIENCE: Duration = Duration::from_millis(100);
 /// ```
 #[must_use]
 pub struct Build<'a> {
-    folder: PathBuf,
-    board: Board,
-    rules: Rules,
-    wanted: BTreeSet<Pair>,
-    memory: Option<u64>,
-    listener: Option<Box<Listener<'a>>>,
-    stop: Option<&'a AtomicBool>,
+    pub(super) folder: PathBuf,
+    pub(super) board: Board,
+    pub(super) rules: Rules,
+    pub(super) wanted: BTreeSet<Pair>,
+    pub(super) dte: bool,
+    pub(super) memory: Option<u64>,
+    pub(super) listener: Option<Box<Listener<'a>>>,
+    pub(super) stop: Option<&'a AtomicBool>,
     pub(crate) instructions: Instructions,
 }
 
@@ -59,6 +51,7 @@ impl<'a> Build<'a> {
             board,
             rules,
             wanted,
+            dte: false,
             memory: None,
             listener: None,
             stop: None,
@@ -75,6 +68,13 @@ impl<'a> Build<'a> {
     /// Asks for a slice, with its reverse and the smaller slices that they need.
     pub fn slice(mut self, slice: Slice) -> Self {
         self.wanted.insert(Pair::of(slice));
+        self
+    }
+
+    /// Asks for the distances to the end too, of the slices asked for and of all that they need. They are
+    /// added to the values, which are not solved again.
+    pub fn dte(mut self) -> Self {
+        self.dte = true;
         self
     }
 
@@ -122,101 +122,4 @@ impl fmt::Debug for Build<'_> {
             .field("rules", rules)
             .finish_non_exhaustive()
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Mode {
-    Glance,
-    Estimate,
-    Build,
-}
-
-struct Run<'a> {
-    build: &'a Build<'a>,
-    mode: Mode,
-}
-
-impl Task for Run<'_> {
-    type Output = Result<Estimate, BuildError>;
-
-    fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
-        let Build { ref folder, board, rules, ref wanted, memory, ref listener, stop, .. } = *self.build;
-        if let Some(pair) = wanted.iter().find(|pair| !pair.name().fits(board)) {
-            return Err(BuildError::NoSuchSlice { board, slice: pair.name() });
-        }
-        let (shelf, watch) = (
-            Shelf { folder, board, rules, trusting: self.mode == Mode::Glance },
-            Watch { listener: listener.as_deref(), stop },
-        );
-        let (missing, sound) = shelf.missing(wanted, &watch)?;
-
-        let threads = rayon::current_num_threads();
-        let sizes = Sizes::sample(grid, missing.iter().map(|pair| pair.name().mover()).max().unwrap_or(0));
-        let jobs: Vec<Job> = missing.iter().map(|&pair| Job::new(&sizes, pair, &missing, threads)).collect();
-        let mut plan = Plan::new(&sizes, missing, threads);
-        let (needed, allowed) = (plan.peak(), memory.unwrap_or(u64::MAX).min(machine_memory()));
-        plan.add_memos(&sizes, allowed, memory.is_some());
-        let estimate = Estimate {
-            time: jobs.iter().fold(Duration::ZERO, |total, job| total.saturating_add(job.time)),
-            disk: jobs.iter().fold(0, |total, job| total.saturating_add(job.disk)),
-            memory: plan.peak(),
-            least_memory: needed,
-            too_large: jobs.iter().map(|job| job.slice).find(|slice| !within_reach(board.size(), slice.mover())),
-            jobs,
-        };
-        if self.mode != Mode::Build {
-            return Ok(estimate);
-        }
-        if needed > allowed {
-            return Err(BuildError::Memory { needed, allowed });
-        }
-        if let Some(slice) = estimate.too_large {
-            return Err(BuildError::TooLarge(TableId::new(board, rules, slice)));
-        }
-        // A build may have been killed between a table and its line.
-        Manifest::read(folder, Metric::Dtc)?;
-        for table in sound {
-            Manifest::record(folder, Metric::Dtc, &[(table.id(), *table.summary())])?;
-        }
-        watch.tell(Progress::Planned(&estimate));
-        work_through(&plan, &shelf, Workspace::new(grid, folder, &plan), &watch)?;
-        Ok(estimate)
-    }
-}
-
-/// Takes the first pair that is ready and that no other build has, until none is left.
-fn work_through<K: Kernel>(
-    plan: &Plan,
-    shelf: &Shelf<'_>,
-    mut workspace: Workspace<'_, K>,
-    watch: &Watch<'_>,
-) -> Result<(), BuildError> {
-    let mut left: BTreeSet<Pair> = plan.pairs.iter().copied().collect();
-    let mut awaited = None;
-    while let Some(&first) = left.first() {
-        watch.check()?;
-        let mut ready = left.iter().filter(|pair| pair.below().all(|other| !left.contains(&other)));
-        let claimed =
-            ready.find_map(|&pair| shelf.claim(pair).map(|lock| Some((pair, lock?))).transpose()).transpose()?;
-        let Some((pair, _lock)) = claimed else {
-            if awaited.replace(first) != Some(first) {
-                watch.tell(Progress::Waiting(first.name()));
-            }
-            std::thread::sleep(PATIENCE);
-            continue;
-        };
-        // Damage has been told of once already.
-        if let Some(tables) = shelf.finished(pair, true, &Watch { listener: None, stop: None })? {
-            tables
-                .iter()
-                .try_for_each(|table| Manifest::record(shelf.folder, Metric::Dtc, &[(table.id(), *table.summary())]))?;
-            watch.tell(Progress::Found(pair.name()));
-        } else {
-            watch.tell(Progress::Started(pair.name()));
-            workspace.build(plan.pairs.partition_point(|&other| other < pair), watch)?;
-            watch.tell(Progress::Finished(pair.name()));
-        }
-        left.remove(&pair);
-    }
-    Ok(())
 }

@@ -4,6 +4,7 @@ use std::io;
 
 use bytesize::ByteSize;
 
+use super::ends::LONGEST;
 use crate::rules::{Board, Slice};
 use crate::table::{TableError, TableId};
 
@@ -41,8 +42,8 @@ pub enum BuildError {
         /// The system's reason.
         source: io::Error,
     },
-    /// An ending is longer than the format can say.
-    #[error("{0} has a distance above 65,535")]
+    /// An ending is longer than the solver can count.
+    #[error("{0} has an ending too long for the solver, which counts a dtc to 65,535 and a dte to {LONGEST}")]
     DistanceOverflow(TableId),
     /// The result is not the one in the project's manifest, so it was not written.
     #[error(

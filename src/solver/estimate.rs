@@ -6,6 +6,7 @@ use super::pair::Pair;
 use super::plan::Plan;
 use super::sizes::Sizes;
 use crate::rules::Slice;
+use crate::table::Metric;
 
 /// The work that a [`Build`](super::Build) has left. Time and disk are rough; memory is an upper bound.
 #[derive(Debug, Clone, Default)]
@@ -25,12 +26,16 @@ pub struct Estimate {
     pub(crate) too_large: Option<Slice>,
 }
 
-/// One missing pair of slices.
+/// One pair of slices that lacks something.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Job {
     /// The pair's slice with the stronger mover.
     pub slice: Slice,
+    /// Whether its values and distances to capture are to be built.
+    pub values: bool,
+    /// Whether its distances to the end are.
+    pub dte: bool,
     /// The jobs that must finish first, less those that one of these waits for.
     pub after: Vec<Slice>,
     /// The entries of both slices.
@@ -46,26 +51,34 @@ pub struct Job {
 }
 
 impl Job {
-    /// The job of `pair`, among the `missing` ones.
-    pub(super) fn new(sizes: &Sizes, pair: Pair, missing: &[Pair], threads: usize) -> Self {
-        let mut alone = Plan::new(sizes, vec![pair], threads);
-        let least_memory = alone.peak();
-        alone.add_memos(sizes, u64::MAX, false);
+    /// The job of `pair` in some of the `plans`, among all the `missing` pairs.
+    pub(super) fn new(sizes: &Sizes, pair: Pair, plans: &[Plan], missing: &[Pair], threads: usize) -> Self {
         let earlier: Vec<Slice> =
             pair.below().filter(|other| missing.binary_search(other).is_ok()).map(Pair::name).collect();
         let covers = |a: &Slice, b: &Slice| -> bool { a != b && a.reaches(*b) };
         let entries: f64 = pair.slices().map(|slice| sizes.entries(slice)).sum();
-        let seconds = (entries * entry_seconds(sizes.points, pair.name())
-            + sizes.sets(pair.name().mover()) * SET_SECONDS)
-            / threads as f64;
+        let (mut seconds, mut disk, mut memory, mut least_memory) = (0.0, 0.0, 0, 0);
+        let metrics = plans.iter().filter(|plan| plan.pairs.binary_search(&pair).is_ok()).map(|plan| plan.metric);
+        for metric in metrics.clone() {
+            let mut alone = Plan::new(sizes, metric, vec![pair], threads);
+            least_memory = alone.peak().max(least_memory);
+            alone.add_memos(sizes, u64::MAX, false);
+            memory = alone.peak().max(memory);
+            seconds += entries * entry_seconds(metric, sizes.points, pair.name())
+                + sizes.sets(pair.name().mover()) * SET_SECONDS;
+            disk += entries * entry_bytes(metric, pair.name()) + 1e3;
+        }
+        let [values, dte] = [Metric::Dtc, Metric::Dte].map(|metric| metrics.clone().any(|other| other == metric));
         Self {
             slice: pair.name(),
+            values,
+            dte,
             after: earlier.iter().filter(|slice| !earlier.iter().any(|other| covers(other, slice))).copied().collect(),
             entries: entries as u64,
-            time: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
-            memory: alone.peak(),
+            time: Duration::try_from_secs_f64(seconds / threads as f64).unwrap_or(Duration::MAX),
+            memory,
             least_memory,
-            disk: (entries * entry_bytes(pair.name()) + 1e3) as u64,
+            disk: disk as u64,
         }
     }
 }
@@ -75,12 +88,19 @@ const SET_SECONDS: f64 = 100e-9;
 
 /// The processor time of an entry, fitted to the builds in docs/performance.md. The capture search grows
 /// with the chance that two stones meet, and so with the product of the counts over the points.
-fn entry_seconds(points: u32, pair: Slice) -> f64 {
+fn entry_seconds(metric: Metric, points: u32, pair: Slice) -> f64 {
     let contact = f64::from(pair.mover() * pair.opponent()) / f64::from(points);
-    400e-9 + 2.4e-6 * contact.powf(2.2)
+    match metric {
+        Metric::Dtc => 400e-9 + 2.4e-6 * contact.powf(2.2),
+        Metric::Dte => 800e-9 + 7e-6 * contact.powf(2.2),
+    }
 }
 
 /// The bytes on disk of an entry, fitted likewise. The more lopsided a pair, the more alike its entries.
-fn entry_bytes(pair: Slice) -> f64 {
-    0.03 + 0.3 * (f64::from(pair.opponent()) / f64::from(pair.mover())).powi(2)
+fn entry_bytes(metric: Metric, pair: Slice) -> f64 {
+    let evenness = (f64::from(pair.opponent()) / f64::from(pair.mover())).powi(2);
+    match metric {
+        Metric::Dtc => 0.03 + 0.3 * evenness,
+        Metric::Dte => 0.3,
+    }
 }

@@ -1,35 +1,56 @@
-//! From a solved sheet to its summary and its files.
+//! From a solved slice to its summary and its files.
 
 use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::BuildError;
+use super::chunks::chunks;
 use super::sheet::Sheet;
-use crate::rules::{Kernel, Stones};
-use crate::table::{Manifest, Metric, Summary, TableId, Tally, write_table};
+use crate::index::SliceIndex;
+use crate::rules::{Kernel, Outcome, Stones};
+use crate::table::{Manifest, Metric, Summary, TableError, TableId, Tally, write_table};
 
-/// Writes a sheet's table and enters it in the folder's manifest, unless it contradicts the project's.
+/// Writes a sheet's table.
 pub fn store<K: Kernel>(folder: &Path, sheet: &Sheet<K>) -> Result<(), BuildError> {
     let (grid, index) = (sheet.index.rows().grid(), &sheet.index);
-    let (id, summary) = (TableId::new(grid.board(), grid.rules, index.slice()), summarise(sheet));
-    if Manifest::known(Metric::Dtc).get(id).is_some_and(|known| *known != summary) {
-        return Err(BuildError::Mismatch(id));
-    }
-    write_table(folder, id, &summary, &index.checkpoints(), index.entries(), |first, outcomes| {
-        (first..).zip(outcomes).for_each(|(entry, outcome)| *outcome = sheet.outcome(entry));
-    })?;
-    Ok(Manifest::record(folder, Metric::Dtc, &[(id, summary)])?)
+    let summary = summarise(
+        index,
+        #[inline(always)]
+        |entry| sheet.outcome(entry),
+    );
+    let id = TableId::new(grid.board(), grid.rules, index.slice());
+    publish(folder, Metric::Dtc, id, summary, || {
+        write_table(folder, id, &summary, &index.checkpoints(), index.entries(), |first, outcomes| {
+            (first..).zip(outcomes).for_each(|(entry, outcome)| *outcome = sheet.outcome(entry));
+        })
+    })
 }
 
-fn summarise<K: Kernel>(sheet: &Sheet<K>) -> Summary {
-    let grid = *sheet.index.rows().grid();
-    let tallies = sheet.chunks().map(|chunk| {
+/// Has a result written and enters it in the folder's manifest, unless it contradicts the project's.
+pub fn publish(
+    folder: &Path,
+    metric: Metric,
+    id: TableId,
+    summary: Summary,
+    write: impl FnOnce() -> Result<(), TableError>,
+) -> Result<(), BuildError> {
+    if Manifest::known(metric).get(id).is_some_and(|known| *known != summary) {
+        return Err(BuildError::Mismatch(id));
+    }
+    write()?;
+    Ok(Manifest::record(folder, metric, &[(id, summary)])?)
+}
+
+/// What the outcomes of a slice's entries come to.
+pub fn summarise<K: Kernel>(index: &SliceIndex<K>, outcome: impl Fn(u64) -> Outcome + Sync) -> Summary {
+    let grid = *index.rows().grid();
+    let tallies = chunks(index.entries() as usize).map(|chunk| {
         grid.kernel.run(
             #[inline(always)]
             || {
                 let mut tally = Tally::default();
-                sheet.index.for_each_row(
+                index.for_each_row(
                     chunk,
                     #[inline(always)]
                     |record, first, movers| {
@@ -38,7 +59,7 @@ fn summarise<K: Kernel>(sheet: &Sheet<K>) -> Summary {
                             if let Some(images) = grid.symmetries().class_size(mover, record.fixing)
                                 && (grid.rules.has_withdrawal() || grid.is_quiet(stones))
                             {
-                                tally.add(stones, images, sheet.outcome(entry));
+                                tally.add(stones, images, outcome(entry));
                             }
                         }
                     },

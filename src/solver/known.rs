@@ -8,12 +8,14 @@ use crate::table::packed_value;
 
 const SIDE: usize = Slice::MOST as usize + 1;
 
-/// The values of a slice's quiet positions.
+/// What is held of a slice's quiet positions.
 pub enum Quiet<K: Kernel> {
-    /// They all have this one.
+    /// They all have this value.
     Uniform(Value),
-    /// Four to a byte, in the order of the index.
+    /// The values, four to a byte, in the order of the index.
     Packed(SliceIndex<K>, Slab),
+    /// For distances to the end: each entry's score, as a signed byte.
+    Scores(SliceIndex<K>, Slab),
 }
 
 /// The solved slices, by their stone counts.
@@ -49,7 +51,16 @@ impl<K: Kernel> Known<K> {
         match &self.quiet[slot(stones.mover.count(), stones.opponent.count())] {
             Some(Quiet::Uniform(value)) => *value,
             Some(Quiet::Packed(index, values)) => packed_value(values, index.locate(stones) as usize),
-            None => unreachable!("every slice that captures can reach is loaded first"),
+            _ => unreachable!("every slice that captures can reach is loaded first"),
+        }
+    }
+
+    /// The score of such a position.
+    #[inline(always)]
+    pub fn quiet_score(&self, stones: Stones<K::Set>) -> i32 {
+        match &self.quiet[slot(stones.mover.count(), stones.opponent.count())] {
+            Some(Quiet::Scores(index, scores)) => scores[index.locate(stones) as usize].cast_signed().into(),
+            _ => unreachable!("every slice that captures can reach is loaded first"),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The remembered values of all positions of a solved slice, quiet or not.
+//! What is remembered of all positions of a solved slice, quiet or not.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -8,8 +8,10 @@ use super::slab::{SharedSlab, Slab};
 use crate::index::Rows;
 use crate::index::sets;
 use crate::rules::{Grid, Kernel, Slice, Stones, Value};
+use crate::table::Metric;
 
-/// Two bits for every position of a slice, filled as the searches meet them.
+/// A place for every position of a slice, filled as the searches meet them: two bits for a value, or two bytes
+/// for bounds on a score.
 pub struct Memo<K: Kernel> {
     rows: Arc<Rows<K>>,
     row_length: usize,
@@ -23,20 +25,40 @@ pub struct Note<'a> {
     shift: usize,
 }
 
+/// The bits that a memo has for each position.
+pub fn position_bits(metric: Metric) -> u64 {
+    match metric {
+        Metric::Dtc => 2,
+        Metric::Dte => 16,
+    }
+}
+
 impl<K: Kernel> Memo<K> {
-    pub fn new(rows: Arc<Rows<K>>, slice: Slice) -> Result<Self, BuildError> {
+    pub fn new(rows: Arc<Rows<K>>, slice: Slice, metric: Metric) -> Result<Self, BuildError> {
         let row_length = sets::count(rows.grid().board().size() - slice.opponent(), slice.mover());
-        let bits = Slab::new((rows.records().len() as u64).saturating_mul(row_length).div_ceil(4))?.share();
+        let positions = (rows.records().len() as u64).saturating_mul(row_length);
+        let bits = Slab::new(positions.saturating_mul(position_bits(metric)).div_ceil(8))?.share();
         Ok(Self { rows, row_length: row_length as usize, bits })
     }
 
     #[inline(always)]
     pub fn note(&self, grid: &Grid<K>, stones: Stones<K::Set>) -> Note<'_> {
+        let place = self.place(grid, stones);
+        Note { byte: &self.bits[place / 4], shift: place % 4 * 2 }
+    }
+
+    /// A position's two bytes, in a memo for distances to the end.
+    #[inline(always)]
+    pub fn bytes(&self, grid: &Grid<K>, stones: Stones<K::Set>) -> &[AtomicU8; 2] {
+        &self.bits.as_chunks().0[self.place(grid, stones)]
+    }
+
+    #[inline(always)]
+    fn place(&self, grid: &Grid<K>, stones: Stones<K::Set>) -> usize {
         let (row, symmetry) = self.rows.find(stones.opponent);
         let free = grid.symmetries().image(symmetry, stones.opponent) ^ grid.all();
         let mover = grid.kernel.extract(grid.symmetries().image(symmetry, stones.mover), free);
-        let place = row * self.row_length + self.rows.number(mover);
-        Note { byte: &self.bits[place / 4], shift: place % 4 * 2 }
+        row * self.row_length + self.rows.number(mover)
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod build;
 mod cell;
+mod chunks;
+mod ends;
 mod error;
 mod estimate;
 mod exits;
@@ -13,12 +15,14 @@ mod paika;
 mod pair;
 mod plan;
 mod retrograde;
+mod run;
 mod search;
 mod sheet;
 mod shelf;
 mod sizes;
 mod slab;
 mod spread;
+mod undo;
 mod watch;
 mod workspace;
 

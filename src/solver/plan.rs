@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use super::memo::position_bits;
 use super::pair::Pair;
 use super::sizes::Sizes;
 use crate::index::CHECKPOINT_SETS;
 use crate::rules::Slice;
+use crate::table::Metric;
 
 /// The program itself, and each thread's stack, lists and compressor.
 const BASE_BYTES: f64 = 32e6;
@@ -24,14 +26,15 @@ const LONE_SETS: f64 = 2.5e6;
 pub enum Piece {
     /// The rows of an opponent's count.
     Rows(u32),
-    /// The values of a solved slice.
+    /// The values of a solved slice, or its scores.
     Values(Slice),
     /// The memo of a solved slice, which only saves time.
     Memo(Slice),
 }
 
-/// The pairs to solve, in order, and the pieces that each holds.
+/// The pairs to solve in one metric, in order, and the pieces that each holds.
 pub struct Plan {
+    pub metric: Metric,
     pub pairs: Vec<Pair>,
     lives: BTreeMap<Piece, RangeInclusive<usize>>,
     /// The bytes in use at each step.
@@ -40,7 +43,12 @@ pub struct Plan {
 
 impl Plan {
     /// The plan that takes the least memory: it has no memos.
-    pub fn new(sizes: &Sizes, pairs: Vec<Pair>, threads: usize) -> Self {
+    pub fn new(sizes: &Sizes, metric: Metric, pairs: Vec<Pair>, threads: usize) -> Self {
+        // The bytes of an entry while it is being solved, and afterwards.
+        let (open, solved) = match metric {
+            Metric::Dtc => (1.01, 0.25),
+            Metric::Dte => (2.25, 1.0),
+        };
         let mut lives = BTreeMap::<Piece, RangeInclusive<usize>>::new();
         for (step, pair) in pairs.iter().enumerate() {
             let values = pair.below().flat_map(Pair::slices).map(Piece::Values);
@@ -50,18 +58,18 @@ impl Plan {
         }
         let offsets = |slice: Slice| -> f64 { 8.0 * sizes.rows(slice.opponent()) };
         let sheet = |slice: Slice| -> f64 {
-            sizes.entries(slice) * 1.01 + offsets(slice) + 8.0 * sizes.sets(slice.opponent()) / CHECKPOINT_SETS as f64
+            sizes.entries(slice) * open + offsets(slice) + 8.0 * sizes.sets(slice.opponent()) / CHECKPOINT_SETS as f64
         };
         let fixed = BASE_BYTES + THREAD_BYTES * threads as f64;
         let mut usage: Vec<f64> = pairs.iter().map(|pair| fixed + pair.slices().map(sheet).sum::<f64>()).collect();
         for (piece, life) in &lives {
             let bytes = match *piece {
                 Piece::Rows(size) => 4.0 * sizes.sets(size) + sizes.record_bytes * sizes.rows(size),
-                Piece::Values(slice) | Piece::Memo(slice) => sizes.entries(slice) / 4.0 + offsets(slice),
+                Piece::Values(slice) | Piece::Memo(slice) => sizes.entries(slice) * solved + offsets(slice),
             };
             usage[life.clone()].iter_mut().for_each(|used| *used += bytes);
         }
-        Self { pairs, lives, usage }
+        Self { metric, pairs, lives, usage }
     }
 
     /// The most bytes in use at once.
@@ -84,7 +92,7 @@ impl Plan {
         }
         wanted.sort_by_key(|(slice, _)| Pair::of(*slice));
         for (slice, life) in wanted {
-            let bytes = sizes.positions(slice) / 4.0;
+            let bytes = sizes.positions(slice) * position_bits(self.metric) as f64 / 8.0;
             let usage = &mut self.usage[life.clone()];
             if bytes <= spare && usage.iter().all(|used| (used + bytes) * MARGIN <= limit as f64) {
                 usage.iter_mut().for_each(|used| *used += bytes);

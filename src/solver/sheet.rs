@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::BuildError;
 use super::cell::Cell;
+use super::chunks::{PAGE, chunks, first_pass_length, scan_page};
 use super::exits::FirstPass;
 use super::known::Known;
 use super::slab::{SharedSlab, Slab};
@@ -14,15 +15,10 @@ use super::watch::Watch;
 use crate::index::SliceIndex;
 use crate::rules::{Kernel, Outcome, Value};
 
-/// The entries of one parallel job.
-pub const CHUNK: usize = 1 << 15;
-/// The entries that share a stamp.
-pub const PAGE: usize = 128;
-
 /// The cells of one slice.
 pub struct Sheet<K: Kernel> {
     pub index: SliceIndex<K>,
-    cells: SharedSlab,
+    pub cells: SharedSlab,
     /// For each page, the low byte of the latest distance set in it, so that a thin frontier is found quickly.
     stamps: SharedSlab,
     /// The distances of the archived cells, sorted by entry once the slice is solved.
@@ -38,8 +34,7 @@ impl<K: Kernel> Sheet<K> {
     pub fn new(index: SliceIndex<K>, known: &Known<K>, watch: &Watch<'_>) -> Result<Self, BuildError> {
         let mut cells = Slab::new(index.entries())?;
         let census = [const { AtomicU64::new(0) }; 256];
-        // A small slice gets small chunks, so that no thread is left alone with the last one for long.
-        let length = (cells.len() / 256).clamp(PAGE, CHUNK);
+        let length = first_pass_length(cells.len());
         // Neighbouring chunks search alike, so each thread takes the next one rather than half of the rest.
         cells.chunks_mut(length).enumerate().par_bridge().try_for_each_init(
             || FirstPass::new(&index, known),
@@ -66,11 +61,7 @@ impl<K: Kernel> Sheet<K> {
 
     /// The ranges of entries of the parallel jobs.
     pub fn chunks(&self) -> impl IndexedParallelIterator<Item = Range<u64>> + use<K> {
-        let entries = self.cells.len();
-        (0..entries.div_ceil(CHUNK))
-            .into_par_iter()
-            .with_max_len(64)
-            .map(move |chunk| (chunk * CHUNK) as u64..entries.min((chunk + 1) * CHUNK) as u64)
+        chunks(self.cells.len())
     }
 
     #[inline(always)]
@@ -128,12 +119,13 @@ impl<K: Kernel> Sheet<K> {
             if distance.is_some_and(|distance| stamp.load(Relaxed).wrapping_sub(distance as u8) > 1) {
                 continue;
             }
-            let (mut places, mut count) = ([0u8; PAGE], 0);
-            for (place, cell) in page.iter().enumerate() {
-                places[count % PAGE] = place as u8;
-                count += usize::from(wanted(Cell(cell.load(Relaxed))));
-            }
-            found.extend(places[..count].iter().map(|&place| first + u64::from(place)));
+            scan_page(
+                first,
+                page,
+                #[inline(always)]
+                |cell| wanted(Cell(cell)),
+                found,
+            );
         }
     }
 

@@ -8,25 +8,30 @@ use super::pair::Pair;
 use super::watch::Watch;
 use super::{BuildError, Progress};
 use crate::rules::{Board, Rules, Slice};
-use crate::table::{Kind, Manifest, Metric, Table, TableError, TableFault, TableId};
+use crate::table::{Kind, Manifest, Metric, Summary, Table, TableError, TableFault, TableId};
 
-/// The tables of one board and rule set in a folder.
+/// A table's line in a manifest.
+pub type Listed = (TableId, Summary);
+
+/// The tables of one board and rule set in a folder, as one metric's stage of a build sees them.
+#[derive(Clone, Copy)]
 pub struct Shelf<'a> {
     pub folder: &'a Path,
     pub board: Board,
     pub rules: Rules,
+    pub metric: Metric,
     /// Whether a sound header is taken for a sound table.
     pub trusting: bool,
 }
 
 impl Shelf<'_> {
     /// The pairs that must be built for the `wanted` ones to be whole, in order, and the sound tables met.
-    pub fn missing(&self, wanted: &BTreeSet<Pair>, watch: &Watch<'_>) -> Result<(Vec<Pair>, Vec<Table>), BuildError> {
+    pub fn missing(&self, wanted: &BTreeSet<Pair>, watch: &Watch<'_>) -> Result<(Vec<Pair>, Vec<Listed>), BuildError> {
         let below = wanted.iter().flat_map(|pair| pair.below());
         let (mut missing, mut sound) = (Vec::new(), Vec::new());
         for pair in below.chain(wanted.iter().copied()).collect::<BTreeSet<Pair>>() {
             watch.check()?;
-            // A pair that is only searched into needs no distances.
+            // A pair that is only searched into needs no distances to capture.
             match self.finished(pair, wanted.contains(&pair), watch)? {
                 Some(tables) => sound.extend(tables),
                 None => missing.push(pair),
@@ -41,14 +46,19 @@ impl Shelf<'_> {
         pair: Pair,
         with_distances: bool,
         watch: &Watch<'_>,
-    ) -> Result<Option<Vec<Table>>, BuildError> {
+    ) -> Result<Option<Vec<Listed>>, BuildError> {
         // A pair is written whole, so the want of one file must not cost any of the others.
-        pair.slices().try_for_each(|slice| Table::check_replaceable(self.folder, self.id(slice), Metric::Dtc))?;
+        pair.slices().try_for_each(|slice| Table::check_replaceable(self.folder, self.id(slice), self.metric))?;
         let mut tables = Vec::new();
         for slice in pair.slices() {
-            match self.inspect(slice) {
-                Ok(table) if !with_distances || table.has(Metric::Dtc)? => tables.push(table),
-                Ok(_) => return Ok(None),
+            let id = self.id(slice);
+            let found = match self.metric {
+                Metric::Dtc => self.inspect_values(id, with_distances),
+                Metric::Dte => self.inspect_ends(id),
+            };
+            match found {
+                Ok(Some(summary)) => tables.push((id, summary)),
+                Ok(None) => return Ok(None),
                 Err(error) if error.is_missing() => return Ok(None),
                 Err(error) if error.may_be_sound() => return Err(error.into()),
                 Err(error) => {
@@ -75,17 +85,31 @@ impl Shelf<'_> {
         }
     }
 
-    fn inspect(&self, slice: Slice) -> Result<Table, TableError> {
-        let id = self.id(slice);
+    fn inspect_values(&self, id: TableId, with_distances: bool) -> Result<Option<Summary>, TableError> {
         let table = Table::open(self.folder, id)?;
         if !self.trusting {
             table.check()?;
         }
-        if Manifest::known(Metric::Dtc).get(id).is_some_and(|known| known != table.summary()) {
-            let fault = TableFault::Damaged("it differs from the project's manifest".to_owned());
-            return Err(TableError::new(&id.path(self.folder, Kind::Values), Some(id), fault));
+        let summary = self.as_known(id, Kind::Values, table.summary())?;
+        Ok((!with_distances || table.has(Metric::Dtc)?).then_some(summary))
+    }
+
+    fn inspect_ends(&self, id: TableId) -> Result<Option<Summary>, TableError> {
+        // What is wrong with the values is for their own stage to tell.
+        let Ok(table) = Table::open(self.folder, id) else { return Ok(None) };
+        if !self.trusting {
+            table.check_distances(Metric::Dte)?;
         }
-        Ok(table)
+        self.as_known(id, Kind::Ends, table.summary_of(Metric::Dte)?).map(Some)
+    }
+
+    /// A file's summary, unless the project's manifest has another.
+    fn as_known(&self, id: TableId, kind: Kind, summary: &Summary) -> Result<Summary, TableError> {
+        if Manifest::known(self.metric).get(id).is_some_and(|known| known != summary) {
+            let fault = TableFault::Damaged("it differs from the project's manifest".to_owned());
+            return Err(TableError::new(&id.path(self.folder, kind), Some(id), fault));
+        }
+        Ok(*summary)
     }
 
     fn id(&self, slice: Slice) -> TableId {

@@ -16,6 +16,8 @@ pub enum Progress<'a> {
     Unusable(&'a TableError),
     /// Another build is solving this pair, and nothing else can be done meanwhile.
     Waiting(Slice),
+    /// All values are in place. What follows is about the jobs' distances to the end.
+    Ends,
     /// Work on this pair starts.
     Started(Slice),
     /// The first pass, which is most of a pair's time, has valued this many more entries. Sent from any thread.

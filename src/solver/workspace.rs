@@ -11,10 +11,10 @@ use super::plan::{Piece, Plan};
 use super::sheet::Sheet;
 use super::slab::Slab;
 use super::watch::Watch;
-use super::{BuildError, Progress, finish, retrograde};
+use super::{BuildError, Progress, ends, finish, retrograde};
 use crate::index::{Rows, SliceIndex};
 use crate::rules::{Grid, Kernel, Slice};
-use crate::table::{Table, TableId};
+use crate::table::{Metric, Table, TableId};
 
 pub struct Workspace<'a, K: Kernel> {
     grid: Grid<K>,
@@ -32,11 +32,12 @@ impl<'a, K: Kernel> Workspace<'a, K> {
     /// Solves and stores the pair of one step of the plan. The tables below it must be in the folder.
     pub fn build(&mut self, step: usize, watch: &Watch<'_>) -> Result<(), BuildError> {
         self.prepare(step, watch)?;
-        let mut sheets = Vec::new();
-        for slice in self.plan.pairs[step].slices() {
-            let index = SliceIndex::with_rows(self.rows(slice.opponent()), slice);
-            sheets.push(Sheet::new(index, &self.known, watch)?);
+        let indexes: Vec<SliceIndex<K>> = self.plan.pairs[step].slices().map(|slice| self.index(slice)).collect();
+        if self.plan.metric == Metric::Dte {
+            return ends::build(self.folder, indexes, &self.known, watch);
         }
+        let sheets = indexes.into_iter().map(|index| Sheet::new(index, &self.known, watch));
+        let mut sheets = sheets.collect::<Result<Vec<_>, _>>()?;
         retrograde::solve(&mut sheets, watch)?;
         watch.tell(Progress::Writing);
         sheets.iter().try_for_each(|sheet| watch.check().and_then(|()| finish::store(self.folder, sheet)))
@@ -59,21 +60,29 @@ impl<'a, K: Kernel> Workspace<'a, K> {
         Ok(())
     }
 
-    /// Reads a slice's values from its table.
+    /// Reads a slice's values or scores from its table.
     fn load(&mut self, slice: Slice, with_memo: bool) -> Result<(), BuildError> {
         let table = Table::open(self.folder, TableId::new(self.grid.board(), self.grid.rules, slice))?;
         let quiet = match table.summary().only_value() {
+            _ if self.plan.metric == Metric::Dte => {
+                let most_stones = self.plan.pairs.last().map_or(0, |pair| pair.name().stones());
+                ends::load(&table, self.index(slice), most_stones)?
+            }
             Some(value) => Quiet::Uniform(value),
             None => {
-                let index = SliceIndex::with_rows(self.rows(slice.opponent()), slice);
+                let index = self.index(slice);
                 let mut values = Slab::new(index.entries().div_ceil(4))?;
                 table.unpack_values(&mut values)?;
                 Quiet::Packed(index, values)
             }
         };
-        let memo = with_memo.then(|| Memo::new(self.rows(slice.opponent()), slice)).transpose()?;
+        let memo = with_memo.then(|| Memo::new(self.rows(slice.opponent()), slice, self.plan.metric)).transpose()?;
         self.known.set(slice, Some(quiet), memo);
         Ok(())
+    }
+
+    fn index(&mut self, slice: Slice) -> SliceIndex<K> {
+        SliceIndex::with_rows(self.rows(slice.opponent()), slice)
     }
 
     fn rows(&mut self, size: u32) -> Arc<Rows<K>> {

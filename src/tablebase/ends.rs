@@ -10,7 +10,7 @@ use crate::table::{Metric, Table, TableError};
 /// Room for every distance that a file can hold.
 const TOP: i32 = 1 << 16;
 /// The memo starts afresh at this size, which bounds its memory.
-const MOST_REMEMBERED: usize = 1 << 20;
+const MOST_REMEMBERED: usize = 1 << 18;
 
 pub(super) type Span = super::Span<TOP>;
 

@@ -102,11 +102,12 @@ fn the_cache_keeps_to_its_bound() {
 
 #[test]
 fn forged_files_never_cause_a_panic() {
-    let folder = built(Board::DIMY, Rules::Standard, 3);
+    let folder = TempDir::new().unwrap();
+    Build::new(&folder, Board::DIMY, Rules::Standard).stones(3).dte().run().unwrap();
     let id = TableId::new(Board::DIMY, Rules::Standard, "1v2".parse().unwrap());
     let mut random = fastrand::Rng::with_seed(2);
     let (mut accepted, mut refused) = (0, 0);
-    for kind in [Kind::Values, Kind::Distances].repeat(1000) {
+    for kind in Kind::ALL.repeat(700) {
         let path = id.path(folder.path(), kind);
         let sound = fs::read(&path).unwrap();
         let edits: Vec<u8> = (0..4 * random.usize(1..3)).map(|_| random.u8(..)).collect();
@@ -123,4 +124,19 @@ fn forged_files_never_cause_a_panic() {
         fs::write(&path, sound).unwrap();
     }
     assert!(accepted > 100 && refused > 100, "{accepted} accepted, {refused} refused");
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_reader_gives_no_dte_once_its_deadline_has_passed() {
+    let folder = TempDir::new().unwrap();
+    Build::new(&folder, Board::DIMY, Rules::Standard).stones(3).dte().run().unwrap();
+    let (tablebase, stop) = (Tablebase::open(&folder).unwrap(), std::sync::atomic::AtomicBool::new(false));
+    let position: Position = "5/W4/5/1B3/2W2 w".parse().unwrap();
+    let probe = tablebase.probe(&position, Rules::Standard).unwrap();
+    let mut reader = tablebase.reader(Board::DIMY, Rules::Standard);
+    reader.set_deadline(Deadline { earliest: std::time::Instant::now(), at: None, stop: &stop });
+    assert!(probe.dte.is_some() && reader.dte(&position, probe.value).unwrap() == probe.dte);
+    stop.store(true, std::sync::atomic::Ordering::Relaxed);
+    assert_eq!(reader.dte(&position, probe.value).unwrap(), None);
 }

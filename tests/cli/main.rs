@@ -5,6 +5,7 @@
 mod analyze;
 mod batch;
 mod build;
+mod ends;
 mod engine;
 mod export;
 mod folders;

@@ -110,6 +110,7 @@ fn a_build_that_is_out_of_reach_is_neither_offered_nor_begun() {
     for args in [&["probe", "start"][..], &["probe", "start", "--build", "--board", "catat"]] {
         let run = sandbox.run(args).exits(3).prints("5 turns").says("out of reach");
         assert!(!run.stderr.contains("fanorona build") && !sandbox.tables().exists());
+        run.says("`fanorona prove \"BBBBBBBBB");
     }
 }
 

@@ -9,7 +9,8 @@ pub trait Claims<S>: Sync {
     /// The values of positions of any slices.
     fn values(&self, positions: &[Stones<S>], into: &mut Vec<Value>) -> Result<(), TableError>;
 
-    /// The outcomes of positions of one slice of the pair under examination. Without distances, each dtc is 0.
+    /// The outcomes of positions of one slice. With distances to capture it is one of the pair under
+    /// examination, and where there are none, each is 0.
     fn outcomes(&self, positions: &[Stones<S>], into: &mut Vec<Outcome>) -> Result<(), TableError>;
 }
 

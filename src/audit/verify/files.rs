@@ -7,33 +7,58 @@ use crate::rules::Bits;
 use crate::rules::{Color, Outcome, Position, Stones};
 use crate::table::{Kind, Manifest, Metric, Summary, Table, TableError, TableFault, TableId};
 
-/// Opens a table that passes the quick check.
-pub fn check(folder: &Path, manifest: &Manifest, id: TableId) -> Result<(Table, Verified), TableError> {
+/// A folder's two manifests.
+pub struct Manifests([Manifest; 2]);
+
+impl Manifests {
+    pub fn read(folder: &Path) -> Result<Self, TableError> {
+        Ok(Self([Manifest::read(folder, Metric::Dtc)?, Manifest::read(folder, Metric::Dte)?]))
+    }
+}
+
+/// Opens a table whose files all pass the quick check.
+pub fn check(folder: &Path, manifests: &Manifests, id: TableId) -> Result<(Table, Verified), TableError> {
     let table = Table::open(folder, id)?;
     table.check()?;
-    let is_listed = |manifest: &Manifest, name: &str| {
-        let listed = manifest.get(id);
-        match listed.and_then(|listed| difference(table.summary(), listed, true)) {
-            Some((kind, what)) => Err(wrong(folder, id, kind, format!("its header and {name} differ in {what}"))),
-            None => Ok(listed.is_some()),
-        }
+    table.check_distances(Metric::Dte)?;
+    let (dtc, dte) = (table.has(Metric::Dtc)?, table.has(Metric::Dte)?);
+    let mut verified = Verified { table: id, positions: 0, dtc, dte, in_manifest: true, known: true };
+    let mut compare = |metric: Metric, header: &Summary| -> Result<(), TableError> {
+        let is_listed = |manifest: &Manifest, name: &str| {
+            let listed = manifest.get(id);
+            match listed.and_then(|listed| difference(header, listed, Some(metric))) {
+                Some((kind, what)) => Err(wrong(folder, id, kind, format!("its header and {name} differ in {what}"))),
+                None => Ok(listed.is_some()),
+            }
+        };
+        verified.known &= is_listed(Manifest::known(metric), "the project's manifest")?;
+        let name = Manifest::path(folder, metric).display().to_string();
+        verified.in_manifest &= is_listed(&manifests.0[metric as usize], &name)?;
+        Ok(())
     };
-    let known = is_listed(Manifest::known(Metric::Dtc), "the project's manifest")?;
-    let in_manifest = is_listed(manifest, &Manifest::path(folder, Metric::Dtc).display().to_string())?;
-    let verified = Verified { table: id, positions: 0, dtc: table.has(Metric::Dtc)?, in_manifest, known };
+    compare(Metric::Dtc, table.summary())?;
+    if dte {
+        compare(Metric::Dte, table.summary_of(Metric::Dte)?)?;
+    }
     Ok((table, verified))
 }
 
-/// The first thing in which two summaries differ, and the file that it describes.
-pub fn difference(one: &Summary, other: &Summary, distances: bool) -> Option<(Kind, &'static str)> {
+/// The first thing in which two summaries differ, and the file that it describes. With no metric, only values count.
+pub fn difference(one: &Summary, other: &Summary, metric: Option<Metric>) -> Option<(Kind, &'static str)> {
     let counts = |summary: &Summary| (summary.wins, summary.draws, summary.losses);
+    let (values, distances) = (values_file(metric), metric.map(Metric::kind));
     let differences = [
-        (counts(one) != counts(other), Kind::Values, "the numbers of wins, draws and losses"),
-        (one.values_digest != other.values_digest, Kind::Values, "the digest of the values"),
-        (distances && one.longest != other.longest, Kind::Distances, "the longest distance or its position"),
-        (distances && one != other, Kind::Distances, "the digest of the distances"),
+        (counts(one) != counts(other), Some(values), "the numbers of wins, draws and losses"),
+        (one.values_digest != other.values_digest, Some(values), "the digest of the values"),
+        (one.longest != other.longest, distances, "the longest distance or its position"),
+        (one != other, distances, "the digest of the distances"),
     ];
-    differences.into_iter().find_map(|(differs, kind, what)| differs.then_some((kind, what)))
+    differences.into_iter().find_map(|(differs, kind, what)| kind.filter(|_| differs).map(|kind| (kind, what)))
+}
+
+/// The file to blame for a false value. Distances to the end are checked only once the values have passed.
+fn values_file(metric: Option<Metric>) -> Kind {
+    if metric == Some(Metric::Dte) { Kind::Ends } else { Kind::Values }
 }
 
 /// The error for a file that is whole, but says what is not so.
@@ -47,16 +72,17 @@ pub fn wrong(folder: &Path, id: TableId, kind: Kind, how: String) -> TableError 
 pub fn disagreement<S: Bits>(
     folder: &Path,
     id: TableId,
+    metric: Option<Metric>,
     stones: Stones<S>,
     [stored, other]: [Outcome; 2],
     source: &str,
 ) -> TableError {
-    let same_value = stored.value() == other.value();
-    let [stored, other] = [stored, other].map(|outcome| match outcome.dtc().filter(|_| same_value) {
-        Some(dtc) => format!("a {} with dtc {dtc}", outcome.value()),
+    let distances = metric.filter(|_| stored.value() == other.value()).map(Metric::kind);
+    let [stored, other] = [stored, other].map(|outcome| match distances.zip(outcome.dtc()) {
+        Some((kind, distance)) => format!("a {} with {} {distance}", outcome.value(), kind.extension()),
         None => format!("a {}", outcome.value()),
     });
     let position = Position::from_stones(id.board, stones, Color::White);
-    let kind = if same_value { Kind::Distances } else { Kind::Values };
+    let kind = distances.unwrap_or(values_file(metric));
     wrong(folder, id, kind, format!("it holds {stored} for {position}, but {source} {other}"))
 }

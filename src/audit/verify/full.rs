@@ -5,15 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::files::{difference, disagreement, wrong};
-use super::judge::{Dispute, Judge};
-use super::memo::Memo;
+use super::judge::{Arbiter, Dispute};
 use super::resident::{Examined, GROUP, Resident};
-use super::search::Search;
 use super::{Verify, VerifyEvent};
 use crate::audit::placings::{Placings, sets_from, sets_of};
 use crate::audit::referee::{Mirrors, Referee};
 use crate::rules::{Color, Kernel, Outcome, Position, Rules, Stones};
-use crate::table::{Kind, Summary, TableError, TableId, Tally};
+use crate::table::{Kind, Metric, Summary, TableError, TableId, Tally};
 
 /// A slice is divided into about this many jobs.
 const JOBS: usize = 1024;
@@ -25,22 +23,25 @@ pub struct Sweep<'a, K: Kernel> {
     pub kernel: K,
     pub request: &'a Verify<'a>,
     pub id: TableId,
-    pub distances: bool,
+    /// That of the distances checked, if any are.
+    pub metric: Option<Metric>,
     pub referee: &'a Referee<K::Set>,
     pub mirrors: &'a Mirrors<K::Set>,
     pub resident: &'a Resident<'a, K>,
-    pub memo: Option<&'a Memo>,
+    pub examined: &'a Examined<K>,
+    /// Makes a judge for one thread.
+    pub judge: &'a (dyn Fn() -> Box<dyn Arbiter<K::Set> + 'a> + Sync),
 }
 
 impl<K: Kernel> Sweep<'_, K> {
-    /// Checks the slice, which must be of the loaded pair. Gives the number of its quiet positions.
+    /// Checks the slice. Gives the number of its quiet positions.
     ///
     /// Positions are taken by the mover's set, so that the successors of many lie in the same few rows.
     pub fn run(&self, header: &Summary) -> Result<u64, TableError> {
         let movers = || sets_of(self.referee.all, self.id.slice.mover());
         let job_length = movers().count().div_ceil(JOBS);
         let firsts: Vec<K::Set> = movers().step_by(job_length).collect();
-        let owned: Vec<AtomicU64> = (0..self.examined().index.entries().div_ceil(64)).map(|_| 0.into()).collect();
+        let owned: Vec<AtomicU64> = (0..self.examined.index.entries().div_ceil(64)).map(|_| 0.into()).collect();
         let tallies = firsts.into_par_iter().with_max_len(1).map(|first| {
             self.kernel.run(
                 #[inline(always)]
@@ -49,7 +50,7 @@ impl<K: Kernel> Sweep<'_, K> {
         });
         let found = tallies.try_reduce(Tally::default, |one, other| Ok(one.merge(other)))?.summary();
         self.check_unowned(&owned)?;
-        match difference(header, &found, self.distances) {
+        match difference(header, &found, self.metric) {
             Some((kind, what)) => Err(self.wrong(kind, format!("its header and its entries differ in {what}"))),
             None => Ok(found.wins + found.draws + found.losses),
         }
@@ -57,7 +58,7 @@ impl<K: Kernel> Sweep<'_, K> {
 
     #[inline(always)]
     fn job(&self, movers: impl Iterator<Item = K::Set>, owned: &[AtomicU64]) -> Result<Tally, TableError> {
-        let mut judge = Judge::new(Search::new(self.kernel, self.referee, self.resident, self.memo), self.distances);
+        let mut judge = (self.judge)();
         let (mut opponents, mut tally, mut batch) = (Placings::new(self.referee), Tally::default(), Vec::new());
         for mover in movers {
             let images = self.mirrors.of_set(mover);
@@ -72,19 +73,19 @@ impl<K: Kernel> Sweep<'_, K> {
                     batch.push(stones);
                 }
                 if batch.len() == BATCH {
-                    self.check(&mut judge, &batch, owned, &mut tally)?;
+                    self.check(&mut *judge, &batch, owned, &mut tally)?;
                     batch.clear();
                 }
             }
         }
-        self.check(&mut judge, &batch, owned, &mut tally)?;
+        self.check(&mut *judge, &batch, owned, &mut tally)?;
         Ok(tally)
     }
 
     /// Checks and counts some symmetry classes, each given by one of its positions.
     fn check(
         &self,
-        judge: &mut Judge<'_, K>,
+        judge: &mut dyn Arbiter<K::Set>,
         classes: &[Stones<K::Set>],
         owned: &[AtomicU64],
         tally: &mut Tally,
@@ -93,7 +94,7 @@ impl<K: Kernel> Sweep<'_, K> {
         for group in classes.chunks(GROUP / count) {
             images.clear();
             group.iter().for_each(|&stones| images.extend_from_slice(&self.mirrors.of(stones)[..count]));
-            let entries = self.examined().entries(&images);
+            let entries = self.examined.entries(&images);
             for word in entries.iter().step_by(count).filter_map(|&entry| owned.get((entry / 64) as usize)) {
                 self.kernel.prefetch(word);
             }
@@ -106,14 +107,7 @@ impl<K: Kernel> Sweep<'_, K> {
             }
         }
         if let Some(Dispute { number, derived }) = judge.dispute(classes, &claims)? {
-            let outcomes = [claims[number], derived];
-            return Err(disagreement(
-                &self.request.folder,
-                self.id,
-                classes[number],
-                outcomes,
-                "its successors make it",
-            ));
+            return Err(self.disagreement(classes[number], [claims[number], derived], "its successors make it"));
         }
         self.request.tell(VerifyEvent::Advanced(read));
         Ok(())
@@ -133,17 +127,11 @@ impl<K: Kernel> Sweep<'_, K> {
             if entries[..number].contains(&entry) {
                 continue;
             }
-            let outcome = self.examined().get(entry).ok_or_else(|| self.resident.no_entry(self.id.slice, image))?;
+            let outcome = self.examined.get(entry).ok_or_else(|| self.resident.no_entry(self.id.slice, image))?;
             if number == 0 {
                 first = outcome;
             } else if outcome != first {
-                return Err(disagreement(
-                    &self.request.folder,
-                    self.id,
-                    image,
-                    [outcome, first],
-                    "for a mirror image of it",
-                ));
+                return Err(self.disagreement(image, [outcome, first], "for a mirror image of it"));
             }
             if owned[(entry / 64) as usize].fetch_or(1 << (entry % 64), Relaxed) & 1 << (entry % 64) != 0 {
                 let position = Position::from_stones(self.id.board, image, Color::White);
@@ -156,7 +144,7 @@ impl<K: Kernel> Sweep<'_, K> {
 
     /// Only without withdrawals does the index hold positions that are not quiet, and their entries are draws.
     fn check_unowned(&self, owned: &[AtomicU64]) -> Result<(), TableError> {
-        let (examined, mut count) = (self.examined(), 0);
+        let (examined, mut count) = (self.examined, 0);
         for entry in 0..examined.index.entries() {
             if owned[(entry / 64) as usize].load(Relaxed) & 1 << (entry % 64) == 0 {
                 if self.id.rules != Rules::ApproachOnly || examined.get(entry) != Some(Outcome::Draw) {
@@ -169,9 +157,8 @@ impl<K: Kernel> Sweep<'_, K> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn examined(&self) -> &Examined<K> {
-        self.resident.examined(self.id.slice.mover(), self.id.slice.opponent())
+    fn disagreement(&self, stones: Stones<K::Set>, outcomes: [Outcome; 2], source: &str) -> TableError {
+        disagreement(&self.request.folder, self.id, self.metric, stones, outcomes, source)
     }
 
     fn wrong(&self, kind: Kind, how: String) -> TableError {

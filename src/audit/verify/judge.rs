@@ -9,7 +9,7 @@ use crate::rules::{Bits, Kernel, Outcome, Stones};
 use crate::table::TableError;
 
 /// Outcomes as numbers, greater for the better: a win in `n` is `DECIDED - n`, a loss the negative, a draw 0.
-const DECIDED: i32 = 1 << 20;
+pub const DECIDED: i32 = 1 << 20;
 /// What an exit that wins gives: the step, and then the other side's capture.
 const EXIT_WIN: i32 = DECIDED - 2;
 
@@ -22,7 +22,13 @@ pub struct Dispute {
     pub derived: Outcome,
 }
 
-/// One thread's means of judging claims.
+/// A judge of one kind of distance.
+pub trait Arbiter<S> {
+    /// Judges the claims made for some positions of one slice, and gives one that is false, if any is.
+    fn dispute(&mut self, positions: &[Stones<S>], claims: &[Outcome]) -> Result<Option<Dispute>, TableError>;
+}
+
+/// One thread's means of judging values and distances to capture.
 pub struct Judge<'a, K: Kernel> {
     search: Search<'a, K>,
     distances: bool,
@@ -35,15 +41,8 @@ pub struct Judge<'a, K: Kernel> {
     steps: Vec<(Range<usize>, Range<usize>)>,
 }
 
-impl<'a, K: Kernel> Judge<'a, K> {
-    /// Without `distances`, only values are compared.
-    pub fn new(search: Search<'a, K>, distances: bool) -> Self {
-        let (quiet, outcomes, exits, steps) = Default::default();
-        Self { search, distances, quiet, outcomes, exits, steps }
-    }
-
-    /// Judges the claims made for some positions of one slice, and gives one that is false, if any is.
-    pub fn dispute(&mut self, positions: &[Stones<K::Set>], claims: &[Outcome]) -> Result<Option<Dispute>, TableError> {
+impl<K: Kernel> Arbiter<K::Set> for Judge<'_, K> {
+    fn dispute(&mut self, positions: &[Stones<K::Set>], claims: &[Outcome]) -> Result<Option<Dispute>, TableError> {
         self.list_steps(positions);
         self.search.claims.outcomes(&self.quiet, &mut self.outcomes)?;
         let (mut questions, mut expected) = (Vec::new(), Vec::new());
@@ -60,6 +59,14 @@ impl<'a, K: Kernel> Judge<'a, K> {
         self.search.answer(&mut questions, &self.exits)?;
         let failed = questions.iter().zip(expected).find(|(question, (_, reached))| question.reached != *reached);
         failed.map(|(_, (number, _))| self.derive(number)).transpose()
+    }
+}
+
+impl<'a, K: Kernel> Judge<'a, K> {
+    /// Without `distances`, only values are compared.
+    pub fn new(search: Search<'a, K>, distances: bool) -> Self {
+        let (quiet, outcomes, exits, steps) = Default::default();
+        Self { search, distances, quiet, outcomes, exits, steps }
     }
 
     /// Which goals the exits must reach, and which miss, for a claim to hold; `None` if nothing can make it hold.
@@ -127,7 +134,7 @@ impl<'a, K: Kernel> Judge<'a, K> {
 }
 
 #[inline(always)]
-fn merit(outcome: Outcome) -> i32 {
+pub fn merit(outcome: Outcome) -> i32 {
     match outcome {
         Outcome::Loss(dtc) => i32::from(dtc) - DECIDED,
         Outcome::Draw => 0,
@@ -137,11 +144,11 @@ fn merit(outcome: Outcome) -> i32 {
 
 /// The merit of a step after which the other side has `theirs`.
 #[inline(always)]
-fn one_turn_before(theirs: i32) -> i32 {
+pub fn one_turn_before(theirs: i32) -> i32 {
     theirs.signum() - theirs
 }
 
-fn outcome(merit: i32) -> Outcome {
+pub fn outcome(merit: i32) -> Outcome {
     let dtc = u16::try_from(DECIDED - merit.abs()).unwrap_or(u16::MAX);
     match merit {
         ..0 => Outcome::Loss(dtc),

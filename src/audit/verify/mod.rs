@@ -1,11 +1,14 @@
 //! Checking installed tables against the referee. docs/verification.md says what this proves.
 
 mod claims;
+mod end_judge;
+mod ends;
 mod files;
 mod full;
 mod judge;
 mod lane;
 mod memo;
+mod opened;
 mod report;
 mod request;
 mod resident;

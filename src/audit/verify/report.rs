@@ -31,9 +31,11 @@ pub struct Verified {
     /// Whether the distances to capture were checked too. Without them wins and losses are consistent, but not proved:
     /// a cycle of false wins agrees with itself.
     pub dtc: bool,
-    /// Whether the folder's manifest lists the table. If so, they agree.
+    /// Whether the distances to the end were checked too, which they are if they are installed.
+    pub dte: bool,
+    /// Whether the folder's manifests list all its files. If so, they agree.
     pub in_manifest: bool,
-    /// Whether the project's own manifest lists the table. If so, they agree.
+    /// Whether the project's own manifests do. If so, they agree.
     pub known: bool,
 }
 

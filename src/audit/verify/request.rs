@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::files::{self, Manifests};
+use super::opened::Opened;
 use super::series::{Findings, Series};
 use super::{Check, Verified, VerifyError, VerifyEvent};
 use crate::rules::{Board, Instructions, Rules, Slice};
-use crate::table::{Manifest, Metric, Table, TableId};
+use crate::table::TableId;
 use crate::tablebase::{Tablebase, root_of};
 
 /// Random probes gain little from a large cache.
@@ -41,6 +43,7 @@ pub struct Verify<'a> {
     pub(super) seed: u64,
     pub(super) memory: Option<u64>,
     pub(super) instructions: Instructions,
+    dte: bool,
     board: Option<Board>,
     rules: Option<Rules>,
     stones: Option<u32>,
@@ -57,6 +60,7 @@ impl<'a> Verify<'a> {
             seed: 0,
             memory: None,
             instructions: Instructions::default(),
+            dte: true,
             board: None,
             rules: None,
             stones: None,
@@ -92,6 +96,12 @@ impl<'a> Verify<'a> {
         Self { check, ..self }
     }
 
+    /// Spares the distances to the end all but the quick check, for a caller that needs only the values proved.
+    #[cfg(feature = "cli")]
+    pub(crate) fn without_dte(self) -> Self {
+        Self { dte: false, ..self }
+    }
+
     /// Chooses other positions for a sample. The same seed gives the same ones on any number of threads.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
@@ -115,26 +125,43 @@ impl<'a> Verify<'a> {
         if chosen.is_empty() {
             return Err(VerifyError::NoTables(self.folder.clone()));
         }
-        let manifest = Manifest::read(&self.folder, Metric::Dtc)?;
-        let work = |&id: &TableId| match self.check {
-            Check::Full => Table::open(&self.folder, id).map_or(0, |table| table.entries()),
-            _ => 1,
-        };
-        self.tell(VerifyEvent::Planned {
-            tables: chosen.len(),
-            work: chosen.iter().map(work).fold(0, u64::saturating_add),
-        });
-
-        let mut findings = Findings::default();
-        for tables in chosen.chunk_by(|one, other| (one.board, one.rules) == (other.board, other.rules)) {
-            let series =
-                Series { request: self, tablebase: &tablebase, manifest: &manifest, tables, findings: &mut findings };
-            self.instructions.dispatch(tables[0].board, tables[0].rules, series)?;
+        let (manifests, mut findings) = (Manifests::read(&self.folder)?, Findings::default());
+        if self.check == Check::Quick {
+            self.tell(VerifyEvent::Planned { tables: chosen.len(), work: chosen.len() as u64 });
+            for &id in &chosen {
+                findings.record(self, files::check(&self.folder, &manifests, id).map(|(_, verified)| verified));
+                self.tell(VerifyEvent::Advanced(1));
+            }
+        } else {
+            self.check_positions(&tablebase, &manifests, &chosen, &mut findings)?;
         }
         match findings.failed.into_iter().min_by_key(|error| error.is_missing()) {
             Some(error) => Err(error.into()),
             None => Ok(findings.passed),
         }
+    }
+
+    /// A sample or a full check.
+    fn check_positions(
+        &self,
+        tablebase: &Tablebase,
+        manifests: &Manifests,
+        chosen: &[TableId],
+        findings: &mut Findings,
+    ) -> Result<(), VerifyError> {
+        let groups = || chosen.chunk_by(|one, other| (one.board, one.rules) == (other.board, other.rules));
+        let mut opened: Vec<Opened> = groups().map(|tables| Opened::new(&self.folder, manifests, tables)).collect();
+        opened.iter_mut().flat_map(|opened| &mut opened.ready).for_each(|verified| verified.dte &= self.dte);
+        let entries = opened.iter().map(Opened::entries).fold(0, u64::saturating_add);
+        let work = if self.check == Check::Full { entries } else { chosen.len() as u64 };
+        self.tell(VerifyEvent::Planned { tables: chosen.len(), work });
+        for error in opened.iter_mut().flat_map(|opened| opened.failed.drain(..)) {
+            findings.record(self, Err(error));
+        }
+        groups().zip(&opened).try_for_each(|(tables, opened)| {
+            let series = Series { request: self, tablebase, opened, findings };
+            self.instructions.dispatch(tables[0].board, tables[0].rules, series)
+        })
     }
 
     pub(super) fn tell(&self, event: VerifyEvent<'_>) {

@@ -17,7 +17,8 @@ use crate::table::{Kind, Metric, Table, TableError, TableId, packed_value};
 
 /// The positions that are looked up together.
 pub const GROUP: usize = 64;
-const COUNTS: usize = Slice::MOST as usize + 1;
+/// More than the stones of any side.
+pub const COUNTS: usize = Slice::MOST as usize + 1;
 
 /// The values of a slice that captures lead to.
 enum Values<K: Kernel> {
@@ -103,12 +104,16 @@ impl<'a, K: Kernel> Resident<'a, K> {
         for slice in [slice, slice.reversed()] {
             let side = usize::from(slice.mover() > slice.opponent());
             if self.pair[side].is_none() {
-                let table = &self.tables[&slice];
-                let index = self.index(table)?;
-                self.pair[side] = Some(Examined { index, codes: unpack_codes(table, distances)? });
+                self.pair[side] = Some(self.examine(slice, distances.then_some(Metric::Dtc))?);
             }
         }
         Ok(())
+    }
+
+    /// Unpacks the outcomes of a slice, with the distances of a metric or with none.
+    pub fn examine(&mut self, slice: Slice, metric: Option<Metric>) -> Result<Examined<K>, VerifyError> {
+        let table = &self.tables[&slice];
+        Ok(Examined { index: self.index(table)?, codes: unpack_codes(table, metric)? })
     }
 
     /// One of the loaded pair.
@@ -239,7 +244,7 @@ fn locate<'a, K: Kernel>(
 }
 
 #[inline(always)]
-fn place(mover: u32, opponent: u32) -> usize {
+pub fn place(mover: u32, opponent: u32) -> usize {
     mover as usize * COUNTS + opponent as usize
 }
 
@@ -254,18 +259,19 @@ fn encode(outcome: Outcome) -> Option<u16> {
     }
 }
 
-fn unpack_codes(table: &Table, distances: bool) -> Result<MmapMut, VerifyError> {
+fn unpack_codes(table: &Table, metric: Option<Metric>) -> Result<MmapMut, VerifyError> {
     let mut codes = zeroed(2 * table.entries())?;
     let blocks = codes.as_chunks_mut().0.par_chunks_mut(table.block_entries(0).end.max(1) as usize);
     blocks.enumerate().try_for_each(|(block, codes)| {
-        let outcomes = if distances {
-            table.outcomes(Metric::Dtc, block as u64)?
+        let outcomes = if let Some(metric) = metric {
+            table.outcomes(metric, block as u64)?
         } else {
             let packed = table.values(block as u64)?;
             (0..codes.len()).map(|place| without_distance(packed_value(&packed, place))).collect()
         };
         for (code, outcome) in codes.iter_mut().zip(outcomes) {
-            let too_long = || table.damaged(format!("block {block} has a distance of over 32,766 turns"));
+            let how = || format!("block {block} has a distance of over 32,766 turns");
+            let too_long = || wrong(table.folder(), table.id(), metric.map_or(Kind::Values, Metric::kind), how());
             *code = encode(outcome).ok_or_else(too_long)?.to_ne_bytes();
         }
         Ok::<(), TableError>(())

@@ -6,40 +6,41 @@ use rayon::prelude::*;
 use super::Verify;
 use super::claims::{Claims, without_distance};
 use super::files::disagreement;
-use super::judge::{Dispute, Judge};
-use super::memo::Memo;
-use super::search::Search;
+use super::judge::{Arbiter, Dispute};
 use crate::audit::placings::{Placings, sets_of};
 use crate::audit::referee::Referee;
-use crate::rules::{Bits, Color, Kernel, Outcome, Position, Stones, Value};
-use crate::table::{TableError, TableFault, TableId};
+use crate::rules::{Bits, Color, Outcome, Position, Stones, Value};
+use crate::table::{Metric, TableError, TableFault, TableId};
 use crate::tablebase::{ProbeError, Tablebase};
 
 /// The positions that one thread takes at a time.
 const BATCH: u64 = 64;
 
 /// What the sampling of a slice works with.
-pub struct Sample<'a, K: Kernel> {
-    pub kernel: K,
+pub struct Sample<'a, S: Bits> {
     pub request: &'a Verify<'a>,
     pub tablebase: &'a Tablebase,
     pub id: TableId,
-    pub distances: bool,
-    pub referee: &'a Referee<K::Set>,
+    /// That of the distances checked, if any are.
+    pub metric: Option<Metric>,
+    pub referee: &'a Referee<S>,
 }
 
-impl<K: Kernel> Sample<'_, K> {
+impl<S: Bits> Sample<'_, S> {
     /// Checks `count` positions against their successors. Gives that count, or 0 if no position is quiet.
-    pub fn judge(&self, count: u64, memo: Option<&Memo>) -> Result<u64, TableError> {
+    pub fn judge<'b>(
+        &self,
+        count: u64,
+        judge: &(dyn Fn() -> Box<dyn Arbiter<S> + 'b> + Sync),
+    ) -> Result<u64, TableError> {
         self.in_batches(count, |positions, probed| {
-            let mut judge = Judge::new(Search::new(self.kernel, self.referee, self, memo), self.distances);
-            let Some(Dispute { number, derived }) = judge.dispute(positions, probed)? else { return Ok(()) };
+            let Some(Dispute { number, derived }) = judge().dispute(positions, probed)? else { return Ok(()) };
             Err(self.disagreement(positions[number], [probed[number], derived], "its successors make it"))
         })
     }
 
     /// Checks that a probe gives what `other` does for `count` positions.
-    pub fn compare(&self, count: u64, other: &dyn Claims<K::Set>) -> Result<u64, TableError> {
+    pub fn compare(&self, count: u64, other: &dyn Claims<S>) -> Result<u64, TableError> {
         self.in_batches(count, |positions, probed| {
             let mut held = Vec::new();
             other.outcomes(positions, &mut held)?;
@@ -52,7 +53,7 @@ impl<K: Kernel> Sample<'_, K> {
     fn in_batches(
         &self,
         count: u64,
-        check: impl Fn(&[Stones<K::Set>], &[Outcome]) -> Result<(), TableError> + Sync,
+        check: impl Fn(&[Stones<S>], &[Outcome]) -> Result<(), TableError> + Sync,
     ) -> Result<u64, TableError> {
         let count = if self.has_quiet_positions() { count } else { 0 };
         (0..count.div_ceil(BATCH)).into_par_iter().try_for_each(|batch| {
@@ -73,11 +74,11 @@ impl<K: Kernel> Sample<'_, K> {
     }
 
     /// The sample's position of this number. Every quiet position is as likely, in every orientation.
-    fn draw(&self, number: u64) -> Stones<K::Set> {
+    fn draw(&self, number: u64) -> Stones<S> {
         let (movers, stones) = (self.id.slice.mover() as usize, self.id.slice.stones() as usize);
         let mut rng = Rng::with_seed(Rng::with_seed(self.request.seed).u64(..) ^ number);
-        let mut points: Vec<K::Set> = self.referee.all.points().map(K::Set::point).collect();
-        let union = |points: &[K::Set]| points.iter().fold(K::Set::NONE, |set, &point| set | point);
+        let mut points: Vec<S> = self.referee.all.points().map(S::point).collect();
+        let union = |points: &[S]| points.iter().fold(S::NONE, |set, &point| set | point);
         loop {
             for place in 0..stones {
                 let other = rng.u32(place as u32..points.len() as u32);
@@ -90,17 +91,17 @@ impl<K: Kernel> Sample<'_, K> {
         }
     }
 
-    fn position(&self, stones: Stones<K::Set>) -> Position {
+    fn position(&self, stones: Stones<S>) -> Position {
         Position::from_stones(self.id.board, stones, Color::White)
     }
 
-    fn disagreement(&self, stones: Stones<K::Set>, outcomes: [Outcome; 2], source: &str) -> TableError {
-        disagreement(&self.request.folder, self.id, stones, outcomes, source)
+    fn disagreement(&self, stones: Stones<S>, outcomes: [Outcome; 2], source: &str) -> TableError {
+        disagreement(&self.request.folder, self.id, self.metric, stones, outcomes, source)
     }
 }
 
-impl<K: Kernel> Claims<K::Set> for Sample<'_, K> {
-    fn values(&self, positions: &[Stones<K::Set>], into: &mut Vec<Value>) -> Result<(), TableError> {
+impl<S: Bits> Claims<S> for Sample<'_, S> {
+    fn values(&self, positions: &[Stones<S>], into: &mut Vec<Value>) -> Result<(), TableError> {
         into.clear();
         for &stones in positions {
             into.push(self.tablebase.value(&self.position(stones), self.id.rules).map_err(file_at_fault)?);
@@ -108,13 +109,17 @@ impl<K: Kernel> Claims<K::Set> for Sample<'_, K> {
         Ok(())
     }
 
-    fn outcomes(&self, positions: &[Stones<K::Set>], into: &mut Vec<Outcome>) -> Result<(), TableError> {
+    fn outcomes(&self, positions: &[Stones<S>], into: &mut Vec<Outcome>) -> Result<(), TableError> {
         into.clear();
         for &stones in positions {
-            let probe = self.tablebase.probe_dtc(&self.position(stones), self.id.rules).map_err(file_at_fault)?;
-            into.push(match (probe.value, probe.dtc.filter(|_| self.distances)) {
-                (Value::Win, Some(dtc)) => Outcome::Win(dtc),
-                (Value::Loss, Some(dtc)) => Outcome::Loss(dtc),
+            let (position, rules) = (self.position(stones), self.id.rules);
+            let read = match self.metric {
+                Some(Metric::Dte) => self.tablebase.probe(&position, rules).map(|probe| (probe.value, probe.dte)),
+                metric => self.tablebase.probe_dtc(&position, rules).map(|probe| (probe.value, metric.and(probe.dtc))),
+            };
+            into.push(match read.map_err(file_at_fault)? {
+                (Value::Win, Some(distance)) => Outcome::Win(distance),
+                (Value::Loss, Some(distance)) => Outcome::Loss(distance),
                 (value, _) => without_distance(value),
             });
         }

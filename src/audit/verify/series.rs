@@ -1,16 +1,20 @@
 //! The tables of one board and rule set, checked from the smallest up.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use super::claims::Claims;
+use super::end_judge::{EndJudge, THREAD_BYTES};
+use super::ends::{EndClaims, Ends, loaded_bytes};
 use super::full::Sweep;
+use super::judge::{Arbiter, Judge};
 use super::memo::Memo;
+use super::opened::{Opened, is_below};
 use super::resident::Resident;
 use super::sample::Sample;
-use super::{Check, Verified, Verify, VerifyError, VerifyEvent, files};
+use super::search::Search;
+use super::{Check, Verified, Verify, VerifyError, VerifyEvent};
 use crate::audit::referee::{Mirrors, Referee};
-use crate::rules::{Board, Grid, Kernel, Slice, Task};
+use crate::rules::{Board, Grid, Kernel, Task};
 use crate::solver::machine_memory;
-use crate::table::{Manifest, Metric, Table, TableError, TableId};
+use crate::table::{Metric, Table, TableError, TableId};
 use crate::tablebase::Tablebase;
 
 /// The program itself, and the cache of the probes.
@@ -28,61 +32,42 @@ pub struct Findings {
     pub failed: Vec<TableError>,
 }
 
+impl Findings {
+    pub fn record(&mut self, request: &Verify<'_>, result: Result<Verified, TableError>) {
+        request.tell(result.as_ref().map_or_else(VerifyEvent::Failed, VerifyEvent::Passed));
+        match result {
+            Ok(verified) => self.passed.push(verified),
+            Err(error) => self.failed.push(error),
+        }
+    }
+}
+
 /// The work on one board and rule set.
 pub struct Series<'a> {
     pub request: &'a Verify<'a>,
     pub tablebase: &'a Tablebase,
-    pub manifest: &'a Manifest,
-    /// The tables to check, in order.
-    pub tables: &'a [TableId],
+    pub opened: &'a Opened,
     pub findings: &'a mut Findings,
 }
 
 impl Task for Series<'_> {
     type Output = Result<(), VerifyError>;
 
-    fn run<K: Kernel>(mut self, grid: Grid<K>) -> Self::Output {
-        if self.request.check == Check::Quick {
-            for &id in self.tables {
-                self.record(files::check(&self.request.folder, self.manifest, id).map(|(_, verified)| verified));
-                self.request.tell(VerifyEvent::Advanced(1));
-            }
-            return Ok(());
-        }
-        let (tables, mut ready) = self.open_all(grid);
-        // A slice and its reverse are loaded together.
-        ready.sort_by_key(|verified| verified.table.slice.min(verified.table.slice.reversed()));
-
-        let (request, board) = (self.request, grid.board());
-        let mut resident = Resident::new(grid, &request.folder, &tables);
-        let memo = self.memo(board, &resident, &tables)?;
-        let (referee, mirrors) = (&Referee::new(board, grid.rules), &Mirrors::new(board));
-        for verified in ready {
-            let (id, slice) = (verified.table, verified.table.slice);
-            if self.rests_on_a_failure(id) {
+    fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
+        let (request, tablebase, opened, board) = (self.request, self.tablebase, self.opened, grid.board());
+        let resident = Resident::new(grid, &request.folder, &opened.tables);
+        let memo = self.memo(board, &resident)?;
+        let (referee, mirrors, ends) = (Referee::new(board, grid.rules), Mirrors::new(board), Ends::new());
+        let mut bench =
+            Bench { kernel: grid.kernel, request, tablebase, opened, referee, mirrors, resident, ends, memo };
+        for &verified in &opened.ready {
+            if self.findings.failed.iter().any(|error| is_below(error, verified.table)) {
                 continue;
             }
-            request.tell(VerifyEvent::Started(id));
-            let (kernel, tablebase, memo) = (grid.kernel, self.tablebase, memo.as_ref());
-            let mut check = || -> Result<Verified, VerifyError> {
-                let distances = verified.dtc && tables[&slice.reversed()].has(Metric::Dtc)?;
-                let sample = Sample { kernel, request, tablebase, id, distances, referee };
-                let positions = if let Check::Sample(count) = request.check {
-                    sample.judge(count, memo).inspect(|_| request.tell(VerifyEvent::Advanced(1)))?
-                } else {
-                    let smaller = slice.reachable(board).filter(|other| other.stones() < slice.stones());
-                    smaller.into_iter().try_for_each(|other| resident.load_values(other))?;
-                    resident.load_pair(slice, distances)?;
-                    let sweep = Sweep { kernel, request, id, distances, referee, mirrors, resident: &resident, memo };
-                    let positions = sweep.run(tables[&slice].summary())?;
-                    sample.compare(SPOT_CHECKS, &resident)?;
-                    positions
-                };
-                Ok(Verified { positions, dtc: distances, ..verified })
-            };
-            match check() {
-                Ok(verified) => self.record(Ok(verified)),
-                Err(VerifyError::Table(error)) => self.record(Err(error)),
+            request.tell(VerifyEvent::Started(verified.table));
+            match bench.check_table(verified) {
+                Ok(verified) => self.findings.record(request, Ok(verified)),
+                Err(VerifyError::Table(error)) => self.findings.record(request, Err(error)),
                 Err(other) => return Err(other),
             }
         }
@@ -91,59 +76,86 @@ impl Task for Series<'_> {
 }
 
 impl Series<'_> {
-    /// Gives the quick check to the chosen tables and all that they rest on, so that a bad file shows at once.
-    /// Returns those that pass, and the findings on the chosen ones among them.
-    fn open_all<K: Kernel>(&mut self, grid: Grid<K>) -> (BTreeMap<Slice, Table>, Vec<Verified>) {
-        let needed: BTreeSet<Slice> =
-            self.tables.iter().flat_map(|id| id.slice.reachable(id.board).chain([id.slice])).collect();
-        let (mut tables, mut ready) = (BTreeMap::new(), Vec::new());
-        for slice in needed {
-            let id = TableId::new(grid.board(), grid.rules, slice);
-            match files::check(&self.request.folder, self.manifest, id) {
-                Ok((table, verified)) => {
-                    tables.insert(slice, table);
-                    ready.extend(self.tables.contains(&id).then_some(verified));
-                }
-                // Above one missing table there may be hundreds.
-                Err(error)
-                    if error.is_missing() && self.findings.failed.iter().any(|e| is_below(e, id) && e.is_missing()) => {
-                }
-                Err(error) => self.record(Err(error)),
-            }
-        }
-        (tables, ready)
-    }
-
-    fn memo<K: Kernel>(
-        &self,
-        board: Board,
-        resident: &Resident<'_, K>,
-        tables: &BTreeMap<Slice, Table>,
-    ) -> Result<Option<Memo>, VerifyError> {
+    fn memo<K: Kernel>(&self, board: Board, resident: &Resident<'_, K>) -> Result<Option<Memo>, VerifyError> {
+        let Opened { tables, ready, .. } = self.opened;
         let allowed = self.request.memory.unwrap_or(u64::MAX).min(machine_memory());
+        let has_ends = |table: &&Table| ready.iter().any(|it| it.dte && it.table.slice.reaches(table.id().slice));
+        let judges = u64::from(ready.iter().any(|it| it.dte)) * rayon::current_num_threads() as u64;
+        let base = BASE_BYTES + judges * THREAD_BYTES;
         if self.request.check != Check::Full {
-            return Memo::new(board, SAMPLE_MEMO_BYTES, allowed.saturating_sub(BASE_BYTES));
+            return Memo::new(board, SAMPLE_MEMO_BYTES, allowed.saturating_sub(base));
         }
-        let needed = resident.memory()?.saturating_add(BASE_BYTES);
+        let ends = tables.values().filter(has_ends).map(loaded_bytes);
+        let needed = ends.fold(resident.memory()?.saturating_add(base), u64::saturating_add);
         let spare = allowed.checked_sub(needed).ok_or(VerifyError::Memory { needed, allowed })?;
         let wanted = MEMO_BYTES_AN_ENTRY.saturating_mul(tables.values().map(Table::entries).sum());
         Memo::new(board, wanted, if self.request.memory.is_some() { spare } else { spare.min(allowed / 4) })
     }
-
-    fn rests_on_a_failure(&self, id: TableId) -> bool {
-        self.findings.failed.iter().any(|error| is_below(error, id))
-    }
-
-    fn record(&mut self, result: Result<Verified, TableError>) {
-        self.request.tell(result.as_ref().map_or_else(VerifyEvent::Failed, VerifyEvent::Passed));
-        match result {
-            Ok(verified) => self.findings.passed.push(verified),
-            Err(error) => self.findings.failed.push(error),
-        }
-    }
 }
 
-/// Whether an error is about a table that `id` rests on.
-fn is_below(error: &TableError, id: TableId) -> bool {
-    error.table().is_some_and(|bad| (bad.board, bad.rules) == (id.board, id.rules) && id.slice.reaches(bad.slice))
+/// What is kept from one table to the next.
+struct Bench<'a, K: Kernel> {
+    kernel: K,
+    request: &'a Verify<'a>,
+    tablebase: &'a Tablebase,
+    opened: &'a Opened,
+    referee: Referee<K::Set>,
+    mirrors: Mirrors<K::Set>,
+    resident: Resident<'a, K>,
+    ends: Ends<K>,
+    memo: Option<Memo>,
+}
+
+impl<K: Kernel> Bench<'_, K> {
+    fn check_table(&mut self, verified: Verified) -> Result<Verified, VerifyError> {
+        let (id @ TableId { board, slice, .. }, tables) = (verified.table, &self.opened.tables);
+        let is_full = self.request.check == Check::Full;
+        let dtc = verified.dtc && tables[&slice.reversed()].has(Metric::Dtc)?;
+        if is_full {
+            let mut smaller = slice.reachable(board).filter(|other| other.stones() < slice.stones());
+            smaller.try_for_each(|other| self.resident.load_values(other))?;
+            self.resident.load_pair(slice, dtc)?;
+        }
+        let positions = self.check(id, dtc.then_some(Metric::Dtc))?;
+        if verified.dte {
+            for other in slice.reachable(board) {
+                tables[&other].summary_of(Metric::Dte)?;
+                if is_full {
+                    self.ends.load(&mut self.resident, other)?;
+                }
+            }
+            self.check(id, Some(Metric::Dte))?;
+        }
+        if !is_full {
+            self.request.tell(VerifyEvent::Advanced(1));
+        }
+        Ok(Verified { positions, dtc, ..verified })
+    }
+
+    /// Checks a table's values with the distances of one metric, or with none. Gives the number of positions.
+    fn check(&self, id: TableId, metric: Option<Metric>) -> Result<u64, TableError> {
+        let Self { kernel, request, tablebase, ref referee, ref mirrors, ref resident, .. } = *self;
+        let sample = Sample { request, tablebase, id, metric, referee };
+        if let Check::Sample(count) = request.check {
+            return sample.judge(count, &|| self.judge(metric, &sample));
+        }
+        let (table, ends) = (&self.opened.tables[&id.slice], EndClaims(&self.ends, resident));
+        let (mover, opponent) = (id.slice.mover(), id.slice.opponent());
+        let (header, examined, claims): (_, _, &dyn Claims<K::Set>) = match metric {
+            Some(Metric::Dte) => (table.summary_of(Metric::Dte)?, self.ends.examined(mover, opponent), &ends),
+            _ => (table.summary(), resident.examined(mover, opponent), resident),
+        };
+        let judge = &|| self.judge(metric, claims);
+        let positions =
+            Sweep { kernel, request, id, metric, referee, mirrors, resident, examined, judge }.run(header)?;
+        sample.compare(SPOT_CHECKS, claims)?;
+        Ok(positions)
+    }
+
+    fn judge<'b>(&'b self, metric: Option<Metric>, claims: &'b dyn Claims<K::Set>) -> Box<dyn Arbiter<K::Set> + 'b> {
+        if metric == Some(Metric::Dte) {
+            return Box::new(EndJudge::new(self.kernel, &self.referee, claims));
+        }
+        Box::new(Judge::new(Search::new(self.kernel, &self.referee, claims, self.memo.as_ref()), metric.is_some()))
+    }
 }

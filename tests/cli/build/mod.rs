@@ -1,6 +1,7 @@
 //! Builds that can be trusted. Most tests end by comparing a folder with that of one undisturbed build.
 
 mod damage;
+mod ends;
 #[cfg(unix)]
 mod interrupted;
 mod requests;

@@ -8,16 +8,15 @@ fn version_1() -> PathBuf {
 
 #[test]
 fn version_1_gives_what_a_new_build_does() {
-    let old = Tablebase::open(version_1()).unwrap();
-    assert_eq!(old.installed().unwrap().len(), 3);
+    let folder = TempDir::new().unwrap();
+    Build::new(&folder, Board::DIMY, RULES).stones(3).dte().run().unwrap();
+    let [old, new] = [&version_1(), folder.path()].map(|it| Tablebase::open(it).unwrap());
+    assert_eq!(old.installed().unwrap().iter().filter(|table| table.has_dtc && table.has_dte).count(), 3);
     for position in random_positions(Board::DIMY, 3, 20_000) {
-        assert_eq!(old.probe(&position, RULES).unwrap(), TABLES.probe(&position, RULES).unwrap(), "{position}");
+        assert_eq!(old.probe(&position, RULES).unwrap(), new.probe(&position, RULES).unwrap(), "{position}");
     }
-}
-
-#[test]
-fn the_digests_have_not_changed() {
-    let [old, new] = [&version_1(), TABLES.folder()].map(|it| fs::read_to_string(it.join("manifest.tsv")).unwrap());
-    assert_eq!(old.lines().count(), 4);
-    assert!(old.lines().all(|line| new.lines().any(|found| found == line)));
+    for manifest in ["manifest.tsv", "ends.tsv"] {
+        let [old, new] = [&version_1(), folder.path()].map(|it| fs::read_to_string(it.join(manifest)).unwrap());
+        assert!(old.lines().eq(new.lines()), "the digests in {manifest} have changed");
+    }
 }

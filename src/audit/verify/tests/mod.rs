@@ -5,7 +5,11 @@ use std::sync::Mutex;
 
 use tempfile::TempDir;
 
+use super::judge::Arbiter;
 use super::*;
+
+mod ends;
+
 use crate::Build;
 use crate::audit::referee::Referee;
 use crate::index::SliceIndex;
@@ -152,7 +156,7 @@ fn the_judge_accepts_only_the_true_outcome() {
         let tablebase = &crate::Tablebase::open(forge.folder.path()).unwrap();
         let (kernel, id) = (forge.grid.kernel, forge.id("2v2"));
         for distances in [true, false] {
-            let claims = sample::Sample { kernel, request, tablebase, id, distances, referee };
+            let claims = sample::Sample { request, tablebase, id, metric: distances.then_some(Metric::Dtc), referee };
             let memo = memo::Memo::new(id.board, 0, u64::MAX).unwrap();
             let mut judge = judge::Judge::new(search::Search::new(kernel, referee, &claims, memo.as_ref()), distances);
             let quiet = forge.read("2v2").into_iter().filter(|entry| forge.grid.is_quiet(entry.0));
