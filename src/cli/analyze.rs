@@ -8,12 +8,14 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::prove::duration;
 use super::remedy::{Remedy, damaged};
 use super::vela_options::VelaOptions;
 use super::{Failure, Options, Status, note};
 use crate::engine::Engine;
 use crate::notation::Record;
 use crate::play::{Analysis, Effort, Player, is_ending};
+use crate::solver::machine_memory;
 
 /// The memory of each game's searches. It starts empty, so that a game's notes do not depend on its neighbours.
 const HASH_BYTES: usize = 2 << 20;
@@ -44,9 +46,12 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let assumed = args.vela.variant(options.board_or_default(), options.rules)?;
     let mut records = Record::read_each(&read(&args.game)?, assumed).map_err(|error| in_file(&args.game, error))?;
     let (tables, stop) = (options.tablebase()?, AtomicBool::new(false));
-    let effort = Effort { proof_time: args.time, nodes: args.nodes, deadline: None };
-    let analyse =
-        |record: Record| Analysis::new(&Player::new(&Engine::new(HASH_BYTES), Some(&tables)), &record, effort, &stop);
+    let proof_bytes = usize::try_from(options.memory.unwrap_or(machine_memory() / 2) / 2).unwrap_or(usize::MAX / 2);
+    let effort = Effort { proof_time: args.time, proof_bytes, nodes: args.nodes, deadline: None };
+    let analyse = |record: Record| {
+        let (engine, threads) = (Engine::new(HASH_BYTES), rayon::current_num_threads());
+        Analysis::new(&Player { threads, ..Player::new(&engine, Some(&tables)) }, &record, effort, &stop)
+    };
     let at_once = if args.time.is_some() { 1 } else { 4 * rayon::current_num_threads() };
     let (mut failures, mut unreached, mut is_first) = (Vec::<Status>::new(), None, true);
     while let batch = records.by_ref().take(at_once).collect::<Vec<_>>()
@@ -57,7 +62,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
                 Ok(analysis) => {
                     write(&analysis, args.json, std::mem::take(&mut is_first))?;
                     unreached = unreached.or(analysis.last_unknown.filter(is_ending).zip(Some(analysis.rules())));
-                    analysis.damage.map(|error| damaged(&error, options))
+                    analysis.damage.map(|error| damaged(&error, options)).or(analysis.unproved.map(Failure::failed))
                 }
                 Err(error) => Some(in_file(&args.game, error)),
             };
@@ -98,11 +103,4 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
 pub fn in_file(path: &Path, error: impl std::fmt::Display) -> Failure {
     let name = if path == Path::new("-") { Path::new("standard input") } else { path };
     Failure::usage(format_args!("{}: {error}", name.display()))
-}
-
-/// A time such as `500ms` or `2m`. A number alone is seconds.
-pub fn duration(text: &str) -> Result<Duration, &'static str> {
-    let seconds = || Duration::try_from_secs_f64(text.parse().ok()?).ok();
-    let time = humantime::parse_duration(text).ok().or_else(seconds);
-    time.filter(|time| time.as_secs() <= u32::MAX.into()).ok_or("give a time such as 500ms, 30s or 2m")
 }

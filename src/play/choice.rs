@@ -35,12 +35,14 @@ pub struct Choice {
     pub missing: Option<MissingTable>,
     /// A table that could not be used, and was treated as missing.
     pub damage: Option<TableError>,
+    /// Why the certificates could not be used.
+    pub unread: Option<String>,
 }
 
 impl Choice {
     pub(super) fn new(candidate: Candidate, source: Source, estimate: Option<Report>) -> Self {
         let Candidate { turn, bounds: proved, dtc, dte, .. } = candidate;
-        Self { turn, source, proved, dtc, dte, estimate, others: Vec::new(), missing: None, damage: None }
+        Self { turn, source, proved, dtc, dte, estimate, others: Vec::new(), missing: None, damage: None, unread: None }
     }
 
     /// The search's score for the turn.

@@ -71,6 +71,11 @@ impl Game {
         self.played.pop()
     }
 
+    /// Every position that has stood, from the first to the present one.
+    pub fn positions(&self) -> Vec<Position> {
+        iter::once(self.first).chain(self.played.iter().map(Turn::after)).collect()
+    }
+
     /// The earlier positions since the last capture, oldest first: those that can come again.
     pub fn history(&self) -> Vec<Position> {
         let positions = iter::once(self.first).chain(self.played.iter().map(Turn::after));

@@ -2,10 +2,16 @@
 
 use crate::rules::{Position, Slice, Value, Variant};
 use crate::table::{Kind, TableError};
-use crate::tablebase::{Bounds, Deadline, MissingTable, Reader, Tablebase};
+use crate::tablebase::{Bounds, Deadline, MissingTable, ProbeError, Reader, Tablebase};
+use crate::vela::{Effort, Solver};
+
+/// What a probe may spend on solving a position of the vela.
+const VELA_POSITIONS: u64 = 50_000;
+const VELA_BYTES: usize = 1 << 20;
 
 /// Probes for one game. What a missing or damaged table would have said is unknown, and the table is noted.
 pub struct Lookup<'a> {
+    tables: Option<&'a Tablebase>,
     reader: Option<Box<dyn Reader<'a> + 'a>>,
     variant: Variant,
     deadline: Deadline<'a>,
@@ -18,7 +24,7 @@ pub struct Lookup<'a> {
 impl<'a> Lookup<'a> {
     pub fn new(tables: Option<&'a Tablebase>, variant: Variant, deadline: Deadline<'a>) -> Self {
         let reader = tables.map(|tables| tables.reader(variant.board, variant.rules));
-        let mut lookup = Self { reader, variant, deadline, work: 0, damage: None };
+        let mut lookup = Self { tables, reader, variant, deadline, work: 0, damage: None };
         lookup.set_deadline(deadline);
         lookup
     }
@@ -76,6 +82,17 @@ impl<'a> Lookup<'a> {
     /// One of a slice's files, if the folder lacks it.
     pub fn lacking(&self, slice: Slice, kind: Kind) -> Option<MissingTable> {
         Some(self.reader.as_ref()?.lacking(slice, kind)).filter(|file| !file.path().exists())
+    }
+
+    /// The value of a position in which the vela is on, if a short search reaches the tables.
+    pub fn solve_vela(&mut self, position: &Position) -> Option<Value> {
+        let Deadline { earliest, at, stop } = self.deadline;
+        let (positions, deadline) = (Some(VELA_POSITIONS), at.map(|at| at.max(earliest)));
+        let effort = Effort { bytes: VELA_BYTES, is_parallel: false, positions, deadline, stop };
+        match Solver::new(self.tables.filter(|_| !self.is_late())?, self.variant, position, effort)?.value(position) {
+            Err(ProbeError::Table(error)) => self.ask(|_| Err(error)),
+            result => result.ok().flatten(),
+        }
     }
 
     fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Reader<'a>) -> Result<Option<T>, TableError>) -> Option<T> {

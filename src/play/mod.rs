@@ -1,6 +1,7 @@
 //! Games as people and programs play them.
 
 mod analysis;
+mod books;
 mod choice;
 mod ending;
 mod game;
@@ -15,6 +16,7 @@ mod saved;
 mod survey;
 
 pub use analysis::{Analysis, Effort};
+pub use books::Books;
 pub use choice::{Choice, Source};
 pub use game::{Game, Status};
 pub use input::{Event, Input, first_word};

@@ -12,7 +12,7 @@ use super::ending::{Ending, Plan};
 use super::level::FRESH_HASH_BYTES;
 use super::lookup::Lookup;
 use super::survey::{Candidate, measure, prefer, survey};
-use super::{Choice, Game, Level, Source, rematch};
+use super::{Books, Choice, Game, Level, Source, Status, rematch};
 use crate::engine::{Budget, Engine, Limits, Report, Request};
 use crate::rules::{Position, Slice, Value};
 use crate::table::Kind;
@@ -32,6 +32,7 @@ const ENDING_STONES: u32 = 9;
 pub struct Player<'a> {
     pub engine: &'a Engine,
     pub tables: Option<&'a Tablebase>,
+    pub books: Option<&'a Books>,
     pub threads: usize,
     /// How many of the best turns to report.
     pub lines: usize,
@@ -40,9 +41,9 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    /// A player with one thread and one line.
+    /// A player with one thread, one line and no certificates.
     pub fn new(engine: &'a Engine, tables: Option<&'a Tablebase>) -> Self {
-        Self { engine, tables, threads: 1, lines: 1, seed: 0 }
+        Self { engine, tables, books: None, threads: 1, lines: 1, seed: 0 }
     }
 
     /// A turn for the side to move; `None` if it has none. With no limits, a search goes on until it is stopped.
@@ -111,6 +112,8 @@ impl<'a> Thought<'a> {
             }
             return self.search(self.player.engine, self.request, candidates, on_depth);
         }
+        let advice =
+            self.player.books.map_or(Ok(None), |books| books.advice(self.game, self.deadline(Reach::Near, 0.5)));
         let mut reach = reach(&mut lookup, &position);
         // Asking for the value alone is the quickest way to a turn that keeps it, which the survey then finds at once.
         lookup.set_deadline(self.deadline(reach, 0.5));
@@ -125,8 +128,16 @@ impl<'a> Thought<'a> {
         for candidate in &mut candidates {
             candidate.bounds.high = candidate.bounds.high.min(known.high);
         }
+        let prescribed = advice.as_ref().ok().and_then(|advice| self.prescribed(&candidates, (*advice)?));
         let mut choice = if shown.low == known.high {
             self.end_game(&mut lookup, candidates, shown.low, on_depth)
+        } else if let Some(prescribed) = prescribed {
+            // A certificate against losing takes no interest in winning.
+            let may_gain = prescribed.bounds.low < known.high;
+            let found = may_gain.then(|| self.search(self.player.engine, self.request, candidates, on_depth));
+            let wins =
+                |found: &Choice| found.score().is_some_and(|score| score.is_decisive() && score.hundredths() > 0);
+            found.filter(wins).unwrap_or_else(|| Choice::new(prescribed, Source::Certificate, None))
         } else {
             let missing = missing.or_else(|| lookup.missed());
             // Where only time was lacking, a sure draw is not staked on a turn that there was no time to look up.
@@ -140,8 +151,18 @@ impl<'a> Thought<'a> {
             let missing = missing.filter(|_| is_ending(&position));
             Choice { missing, ..self.search(self.player.engine, self.request, candidates, on_depth) }
         };
-        choice.damage = lookup.damage;
+        (choice.damage, choice.unread) = (lookup.damage, advice.err());
         choice
+    }
+
+    /// The turn that a certificate prescribes, unless the tables contradict it or it would let a win end in a draw.
+    fn prescribed(&self, candidates: &[Candidate], (after, least): (Position, Value)) -> Option<Candidate> {
+        let mut candidate = candidates.iter().find(|candidate| candidate.after() == after)?.clone();
+        candidate.bounds.low = candidate.bounds.low.max(least);
+        let mut next = self.game.clone();
+        next.play(candidate.turn.clone());
+        let is_spoiled = least == Value::Win && matches!(next.status(), Status::Threefold | Status::Limit);
+        (least <= candidate.bounds.high && !is_spoiled).then_some(candidate)
     }
 
     /// Chooses in a position whose value is known, as is a turn that keeps it.

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::ProofError;
 use super::archive::{default_folder, read_folder};
 use super::library::{Library, about};
+use super::{ProofError, Prover};
 use crate::audit::certificate::{Claim, Part, Walk};
 use crate::rules::{Board, Position, Rules, Stones};
 use crate::tablebase::Deadline;
@@ -22,6 +22,13 @@ pub struct Book {
     library: Library,
     /// By the part's place. A large part takes seconds to unpack, so that is done in the background.
     unpacked: Mutex<FxHashMap<usize, Arc<OnceLock<Choices>>>>,
+}
+
+impl Prover<'_> {
+    /// What it has proved, as turns to play.
+    pub fn into_book(self) -> Book {
+        Book { rules: self.rules, library: self.library, unpacked: Mutex::default() }
+    }
 }
 
 impl Book {

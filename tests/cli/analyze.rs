@@ -79,3 +79,18 @@ fn options_give_the_form_of_a_bare_list() {
     let args = ["analyze", "-", "--board", "dimy", "--rules", "single-capture", "--vela", "black", "--nodes", "500"];
     Sandbox::new().feed(&args, "c4c3").exits(0).prints("[Vela \"Noirs\"]").prints("[Rules \"single-capture\"]");
 }
+
+#[test]
+fn with_time_the_losing_turn_is_proved_beyond_the_tables() {
+    // On 5x3 c1-c2A wins, b2-c2W draws and b2-c2A loses.
+    let (sandbox, args) = (Sandbox::new(), ["analyze", "-", "--json", "--board", "5x3", "--nodes", "0"]);
+    let plain = objects(&sandbox.feed(&args, "b2c2W").exits(0).stdout).remove(0);
+    assert_eq!(plain["moves"][0]["value"], "unknown");
+    sandbox.run(&["build", "--board", "5x3", "--stones", "4"]).exits(0);
+    let games = objects(&sandbox.feed(&[&args[..], &["--time", "1h"]].concat(), "b2c2W * b2c2A *").exits(0).stdout);
+    for (game, value) in games.iter().zip(["draw", "loss"]) {
+        let turn = &game["moves"][0];
+        assert!(turn["before"] == "win" && turn["value"] == value && turn["better"] == "c1-c2A", "{turn}");
+    }
+    assert!(games[0]["earliest_loss"].is_null() && games[1]["earliest_loss"]["move"] == "b2-c2A");
+}

@@ -187,3 +187,18 @@ fn games_are_played_out_in_every_form() {
     let refusal = engine.replies("setoption name VelaThreshold value 5\nsetoption name Variant value 3x3");
     assert!(refusal.concat().contains("Variant is unchanged: a threshold of 5 is impossible"), "{refusal:?}");
 }
+
+#[test]
+fn a_certificate_is_followed_and_a_damaged_one_named() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["prove", "--board", "5x3"]).exits(0);
+    let mut engine = Engine::new(&sandbox);
+    engine.replies("setoption name Variant value 5x3");
+    // The one winning opening (Schadd et al. 2008), known to win with no search and no tables.
+    let replies = engine.ask("go nodes 1", "bestmove");
+    assert!(replies[0].contains("score cp 19999 nodes 0") && replies[1] == "bestmove c1c2A", "{replies:?}");
+    assert_eq!(engine.play_out("startpos"), "status white wins");
+    std::fs::write(sandbox.tables().join("proofs/cut.proof"), "").unwrap();
+    let run = sandbox.feed(&["engine", "--board", "5x3"], "isready\ngo depth 1").exits(0);
+    run.prints("cut.proof").prints("bestmove");
+}

@@ -13,7 +13,7 @@ use archive::Archive;
 use session::Session;
 use sitting::{Side, Sitting};
 
-use super::analyze::duration;
+use super::prove::duration;
 use super::vela_options::VelaOptions;
 use super::{Failure, Options};
 use crate::notation::counters;

@@ -9,7 +9,7 @@ use crate::cli::remedy::{Remedy, damaged};
 use crate::cli::{Failure, Options, engine, folder, note};
 use crate::engine::{Budget, Engine, Limits};
 use crate::notation::{GameResult, excerpt};
-use crate::play::{Choice, Event, Input, Lesson, Level, Player};
+use crate::play::{Books, Choice, Event, Input, Lesson, Level, Player};
 use crate::rules::{Turn, Variant};
 use crate::{Build, Tablebase};
 
@@ -26,6 +26,7 @@ pub struct Session<'a> {
     pub sitting: Sitting,
     pub archive: Archive,
     tables: Tablebase,
+    books: Books,
     engine: Engine,
     seed: u64,
     input: Input,
@@ -45,7 +46,20 @@ impl<'a> Session<'a> {
         };
         ctrlc::set_handler(on_signal).map_err(|error| Failure::failed(format_args!("cannot catch Ctrl-C: {error}")))?;
         let (engine, seed) = (Engine::new(HASH_BYTES), args.seed.unwrap_or_else(|| fastrand::u64(..)));
-        Ok(Self { args, options, sitting, archive, tables, engine, seed, input, listed: Vec::new(), told: [false; 2] })
+        let books = Books::new(tables.folder());
+        Ok(Self {
+            args,
+            options,
+            sitting,
+            archive,
+            tables,
+            books,
+            engine,
+            seed,
+            input,
+            listed: Vec::new(),
+            told: [false; 2],
+        })
     }
 
     /// Plays until the player leaves. However that comes about, the games are kept.
@@ -107,6 +121,7 @@ impl<'a> Session<'a> {
 
     pub fn player(&self) -> Player<'_> {
         Player {
+            books: Some(&self.books),
             threads: rayon::current_num_threads(),
             seed: self.seed,
             ..Player::new(&self.engine, Some(&self.tables))
@@ -123,8 +138,11 @@ impl<'a> Session<'a> {
             let help = Remedy::new(&game.position(), &options).help(&options);
             note(format_args!("note: play is not perfect here, as {table}\nhelp: {help}"));
         }
-        if let Some(error) = choice.damage.as_ref().filter(|_| !std::mem::replace(&mut self.told[1], true)) {
-            damaged(error, self.options).report();
+        let damage = choice.damage.as_ref().map(|error| damaged(error, self.options));
+        if let Some(failure) = damage.or(choice.unread.as_ref().map(Failure::failed))
+            && !std::mem::replace(&mut self.told[1], true)
+        {
+            failure.report();
         }
         Some(choice)
     }

@@ -2,17 +2,20 @@
 
 mod json;
 mod notes;
+mod proofs;
 
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
+use super::books::advice;
 use super::lookup::Lookup;
 use super::survey::Candidate;
 use super::{Game, Level, Player, Status};
 use crate::engine::{Budget, Limits, Report, Request, Score};
 use crate::notation::Record;
+use crate::proof::ProofError;
 use crate::rules::{Position, Rules, Turn, Value, Variant};
 use crate::table::TableError;
 use crate::tablebase::{Bounds, Deadline};
@@ -27,6 +30,8 @@ const DECIDED: i32 = 600;
 pub struct Effort {
     /// The time for proving the values that the tables do not give.
     pub proof_time: Option<Duration>,
+    /// The memory for that.
+    pub proof_bytes: usize,
     /// The search for each estimate; 0 makes none.
     pub nodes: u64,
     /// Whatever is not known by then stays unknown.
@@ -35,7 +40,7 @@ pub struct Effort {
 
 impl Default for Effort {
     fn default() -> Self {
-        Self { proof_time: None, nodes: 50_000, deadline: None }
+        Self { proof_time: None, proof_bytes: 256 << 20, nodes: 50_000, deadline: None }
     }
 }
 
@@ -84,29 +89,37 @@ pub struct Analysis {
     pub last_unknown: Option<Position>,
     /// A table that could not be used, and was treated as missing.
     pub damage: Option<TableError>,
+    /// What ended the proofs before their time.
+    pub unproved: Option<ProofError>,
 }
 
 impl Analysis {
     /// Works from the end of the game backwards, where values are easiest to find.
     pub fn new(player: &Player<'_>, record: &Record, effort: Effort, stop: &AtomicBool) -> Self {
         let (variant, game) = (record.variant, Game::from_record(record));
-        let positions: Vec<Position> =
-            [record.first].into_iter().chain(game.played().iter().map(Turn::after)).collect();
+        let positions = game.positions();
         let deadline = Deadline { earliest: Instant::now(), at: effort.deadline, stop };
         let mut lookup = Lookup::new(player.tables, variant, deadline);
         let mut known: FxHashMap<Position, Bounds> = FxHashMap::default();
         for position in positions.iter().rev() {
-            known.entry(*position).or_insert_with(|| lookup.bounds(position, 1));
+            known.entry(*position).or_insert_with(|| {
+                lookup.solve_vela(position).map_or_else(|| lookup.bounds(position, 1), Bounds::exactly)
+            });
         }
         let mut bounds: Vec<Bounds> = positions.iter().map(|position| known[position]).collect();
         infer(&mut bounds);
+        let proved = proofs::prove((player, variant), (effort, deadline), &positions, &mut bounds);
         let mut analyst = Analyst { player, variant, effort, deadline, betters: FxHashMap::default() };
         let verdict = |pair: &[Bounds]| Verdict { before: pair[0], after: -pair[1], better: None, estimate: None };
         let mut verdicts: Vec<Verdict> = bounds.windows(2).map(verdict).collect();
-        for (verdict, position) in verdicts.iter_mut().zip(&positions).rev() {
-            if verdict.is_mistake() {
-                verdict.better = analyst.better(position, verdict.after);
-            }
+        for (at, verdict) in verdicts.iter_mut().enumerate().rev().filter(|(_, verdict)| verdict.is_mistake()) {
+            verdict.better = analyst.better(&positions[at], verdict.after).or_else(|| {
+                let (after, value) = advice(proved.as_ref().ok()?.as_ref()?, variant, &positions[..=at], deadline)?;
+                variant
+                    .turns(&positions[at])
+                    .into_iter()
+                    .find(|turn| turn.after() == after && value > verdict.after.high)
+            });
         }
         if let (Some(last), Status::Threefold | Status::Limit) = (verdicts.last_mut(), game.status()) {
             analyst.draw(last, game.clone());
@@ -114,7 +127,14 @@ impl Analysis {
         analyst.estimate(&mut verdicts, &positions);
         let is_unknown = |at: &usize| bounds[*at].value().is_none() && variant.vela_at(&positions[*at]).is_none();
         let last_unknown = (0..positions.len()).rev().find(is_unknown).map(|at| positions[at]);
-        Self { record: record.clone(), verdicts, first: bounds[0], last_unknown, damage: lookup.damage }
+        Self {
+            record: record.clone(),
+            verdicts,
+            first: bounds[0],
+            last_unknown,
+            damage: lookup.damage,
+            unproved: proved.err(),
+        }
     }
 
     pub fn rules(&self) -> Rules {
@@ -160,7 +180,7 @@ impl Analyst<'_> {
         if self.deadline.has_passed() {
             return None;
         }
-        let player = Player { lines: 1, ..*self.player };
+        let player = Player { lines: 1, threads: 1, ..*self.player };
         let choice = player.choose(game, Level::Perfect, self.limits(None), self.deadline.stop)?;
         Some((choice.turn, choice.proved))
     }

@@ -6,7 +6,7 @@ use crate::play::choice::{estimate_phrase, proved_phrase};
 use crate::rules::{Color, Turn, Value};
 use crate::tablebase::Bounds;
 
-const NO_LOSS: &str = "No turn is proved to lose a game that was not lost already.";
+const NO_LOSS: &str = "No turn is proved to have thrown the game away.";
 const EARLIEST_LOSS: &str = "The earliest turn proved to lose is";
 
 impl Verdict {

@@ -15,7 +15,7 @@ use command::{Command, Go, Question};
 use inbox::{Inbox, Work};
 pub use settings::Settings;
 
-use super::{Game, Input, Level, Player, Status};
+use super::{Game, Input, Level, Player, Source, Status};
 use crate::engine::Limits;
 use crate::notation::{NotationError, Record, counters, excerpt, read_position};
 use crate::rules::{Color, Variant};
@@ -35,7 +35,10 @@ pub fn speak(input: Input, settings: Settings) -> io::Result<()> {
         match command {
             Command::Quit => break,
             Command::Stop => {}
-            Command::IsReady => say("readyok")?,
+            Command::IsReady => {
+                state.settings.books.iter().for_each(|books| books.prepare(state.settings.variant));
+                say("readyok")?;
+            }
             Command::Ask(question) => state.answer(&question)?,
             Command::SetOption { name, value } => state.set_option(&name, &value)?,
             Command::Position { start, turns } => state.set_position(start.as_deref(), &turns)?,
@@ -127,8 +130,9 @@ impl State {
 
     fn go(&mut self, go: &Go, inbox: &mut Inbox) -> io::Result<()> {
         let (began, game, limits) = (Instant::now(), &self.game, go.limits(self.game.position().side_to_move()));
-        let Settings { engine, tables, lines, threads, .. } = &self.settings;
-        let player = Player { lines: *lines, threads: *threads, ..Player::new(engine, tables.as_ref()) };
+        let Settings { engine, tables, books, lines, threads, .. } = &self.settings;
+        let player =
+            Player { books: books.as_ref(), lines: *lines, threads: *threads, ..Player::new(engine, tables.as_ref()) };
         let think = |stop: &AtomicBool| {
             let mut said_at = None;
             // A reader that has gone is noticed at the next reply.
@@ -136,7 +140,8 @@ impl State {
                 said_at = Some(report.nodes);
                 say(info::of_search(game, report)).ok();
             })?;
-            match (choice.proved.value(), &choice.estimate) {
+            let is_prescribed = choice.source == Source::Certificate;
+            match (choice.proved.value().or(is_prescribed.then_some(choice.proved.low)), &choice.estimate) {
                 (Some(value), _) => say(info::of_proof(&choice, value, began.elapsed())).ok(),
                 (_, Some(report)) if said_at != Some(report.nodes) => say(info::of_search(game, report)).ok(),
                 _ => None,
@@ -152,7 +157,7 @@ impl State {
             return say("bestmove (none)");
         };
         let lacks = [choice.damage.map(|error| error.to_string()), choice.missing.map(|table| table.to_string())];
-        for lack in lacks.into_iter().flatten() {
+        for lack in lacks.into_iter().chain([choice.unread]).flatten() {
             if !self.told.contains(&lack) {
                 say(info::string(&lack))?;
                 self.told.push(lack);

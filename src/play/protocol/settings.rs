@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::engine::Engine;
 use crate::notation::excerpt;
+use crate::play::Books;
 use crate::rules::{Board, Color, NoCapture, Rules, Variant, Vela};
 use crate::solver::machine_memory;
 use crate::tablebase::Tablebase;
@@ -36,6 +37,7 @@ pub struct Settings {
     pub(super) limit: Option<u32>,
     pub(super) engine: Engine,
     pub(super) tables: Option<Tablebase>,
+    pub(super) books: Option<Books>,
     pub(super) lines: usize,
     pub(super) threads: usize,
     memory: Option<u64>,
@@ -72,6 +74,7 @@ impl Settings {
             variant: Variant::plain(board, rules),
             limit: Some(USUAL_LIMIT),
             engine: Engine::new((hash as usize) << 20),
+            books: Some(Books::new(tables.folder())),
             tables: Some(tables),
             lines: 1,
             threads,
@@ -137,6 +140,7 @@ impl Settings {
         let unquoted = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
         let folder = Some(unquoted).filter(|folder| !["", EMPTY].contains(folder)).map(Path::new);
         self.tables = folder.map(|folder| Tablebase::within(folder, self.memory)).transpose()?;
+        self.books = self.tables.as_ref().map(|tables| Books::new(tables.folder()));
         Ok(())
     }
 }
