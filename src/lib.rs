@@ -28,6 +28,8 @@ mod play;
 #[cfg(feature = "cli")]
 mod proof;
 mod rules;
+#[cfg(feature = "server")]
+mod server;
 mod solver;
 mod table;
 mod tablebase;

@@ -21,6 +21,8 @@ mod progress;
 mod prove;
 mod remedy;
 mod report;
+#[cfg(feature = "server")]
+mod serve;
 mod stats;
 mod train;
 mod vela;
@@ -81,6 +83,9 @@ enum Command {
     Perft(perft::Args),
     /// Fit the prover's guide, or the engine's evaluation
     Train(train::Args),
+    /// Serve the explorer page and the HTTP API
+    #[cfg(feature = "server")]
+    Serve(serve::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -118,6 +123,8 @@ fn run(Cli { command, options }: Cli) -> Result<(), Failure> {
         Command::Probe(args) => probe::run(args, &options),
         Command::Vela(args) => vela::run(args, &options),
         Command::Stats(args) => stats::run(args, &options),
+        #[cfg(feature = "server")]
+        Command::Serve(args) => serve::run(args, &options),
         Command::Completions(args) => completions::run(args),
     }
 }

@@ -15,6 +15,8 @@ mod rematch;
 mod saved;
 mod survey;
 
+#[cfg(feature = "server")]
+pub use analysis::Verdict;
 pub use analysis::{Analysis, Effort};
 pub use books::Books;
 pub use choice::{Choice, Source};

@@ -13,6 +13,8 @@ mod frame;
 mod play;
 mod probe;
 mod rule_sets;
+#[cfg(feature = "server")]
+mod serve;
 mod stats;
 mod support;
 mod vela;

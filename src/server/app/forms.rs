@@ -1,0 +1,44 @@
+//! `/app/forms`: every form of the game that the page can offer.
+
+use serde_json::{Value as Json, json};
+
+use crate::play::{Language, Lesson, Level};
+use crate::rules::{Board, Position, Rules, Vela};
+use crate::server::api::reply;
+use crate::server::routes::{Call, Reply};
+
+const TRADITIONAL: [Board; 3] = [Board::SIVY, Board::DIMY, Board::CATAT];
+
+pub fn forms(call: &Call<'_>) -> Reply {
+    let sizes = (1..=13).rev().flat_map(|rows| (1..=13).filter_map(move |columns| Board::new(columns, rows).ok()));
+    let mut others: Vec<Board> = sizes.filter(|board| !TRADITIONAL.contains(board)).collect();
+    others.sort_by_key(|board| (board.rows() > board.columns(), board.rows() == 1, *board));
+    reply(&json!({
+        "default": { "board": call.site.board.to_string(), "rules": call.site.rules.to_string() },
+        "boards": TRADITIONAL.into_iter().chain(others).map(board).collect::<Json>(),
+        "rules": Rules::ALL.iter().map(Rules::to_string).collect::<Json>(),
+        "levels": Level::ALL.iter().map(Level::to_string).collect::<Json>(),
+        "lessons": Lesson::ALL.into_iter().map(lesson).collect::<Json>(),
+    }))
+}
+
+fn board(board: Board) -> Json {
+    json!({
+        "size": board.to_string(),
+        "name": board.name(),
+        "start": Position::start(board).to_string(),
+        "stones": board.stones_per_side(),
+        "threshold": Vela::usual_threshold(board),
+    })
+}
+
+fn lesson(lesson: Lesson) -> Json {
+    let words = |language| json!({ "title": lesson.title(language), "text": lesson.explanation(language) });
+    json!({
+        "number": lesson.number(),
+        "rules": lesson.variant().rules.to_string(),
+        "starts": lesson.starts().iter().map(Position::to_string).collect::<Json>(),
+        "en": words(Language::English),
+        "fr": words(Language::French),
+    })
+}

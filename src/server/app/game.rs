@@ -1,0 +1,55 @@
+//! `/app/game`: a list of turns played out, with how the game stands and its record.
+
+use serde_json::{Value as Json, json};
+
+use super::{check_length, color_name, played};
+use crate::play::{Game, Lesson, Status};
+use crate::server::api::reply;
+use crate::server::refusal::Refusal;
+use crate::server::routes::{Call, Reply};
+
+pub fn game(call: &Call<'_>) -> Reply {
+    let game = replay(call)?;
+    let mut record = game.to_record();
+    for (tag, name) in [("Date", "date"), ("White", "white"), ("Black", "black")] {
+        if let Some(text) = call.params.text(name) {
+            record.set_tag(tag, text);
+        }
+    }
+    if let Some(lesson) = call.params.get::<Lesson>("lesson")? {
+        lesson.mark(&mut record);
+    }
+    reply(&json!({
+        "start": game.first().to_string(),
+        "moves": game.played().iter().map(played).collect::<Json>(),
+        "vela_on": game.variant().vela_at(&game.position()).is_some(),
+        "end": end(&game),
+        "record": record.to_string(),
+    }))
+}
+
+/// The game whose set-up is in the query, and whose turns are the words of the body.
+pub fn replay(call: &Call<'_>) -> Result<Game, Refusal> {
+    let ((variant, first), text) = (call.setup()?, String::from_utf8_lossy(call.body));
+    check_length(text.split_whitespace().count())?;
+    let mut game = Game::from_position(variant, first);
+    for (number, word) in (1..).zip(text.split_whitespace()) {
+        let turn = variant.parse_turn(&game.position(), word);
+        game.play(turn.map_err(|error| Refusal::bad(format_args!("turn {number}: {error}")))?);
+    }
+    Ok(game)
+}
+
+fn end(game: &Game) -> Option<Json> {
+    let position = game.position();
+    let challenges = game.variant().vela_at(&position).is_some_and(|vela| vela.challenger == position.side_to_move());
+    let (winner, cause) = match game.status() {
+        Status::Ongoing => return None,
+        Status::Won(winner) if position.count(!winner) == 0 => (Some(winner), "no-stone"),
+        Status::Won(winner) if challenges => (Some(winner), "no-capture"),
+        Status::Won(winner) => (Some(winner), "blocked"),
+        // These games have no limit on turns without a capture.
+        Status::Threefold | Status::Limit => (None, "repetition"),
+    };
+    Some(json!({ "winner": winner.map(color_name), "cause": cause }))
+}

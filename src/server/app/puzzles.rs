@@ -1,0 +1,126 @@
+//! `/app/puzzles`: positions drawn at random from the tables, in which one turn wins and no other does.
+
+use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
+
+use axum::http::StatusCode;
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+
+use crate::rules::{Board, Color, Point, Position, Rules, Slice, Value};
+use crate::server::api::probe::to_json;
+use crate::server::refusal::Refusal;
+use crate::server::routes::{Call, Reply};
+use crate::table::{TableError, TableId};
+use crate::tablebase::query::{self, Answer};
+use crate::tablebase::{Deadline, LineEnd, Tablebase};
+
+const SEARCH_TIME: Duration = Duration::from_secs(4);
+/// Small tables may hold no puzzle of a kind, which this many tries show sooner than the clock.
+const MOST_TRIES: usize = 200_000;
+const MOST_PUZZLES: usize = 12;
+/// With fewer turns to choose from, guessing would do.
+const FEWEST_CHOICES: usize = 3;
+/// With more, a position is too crowded to be read at a glance.
+const MOST_STONES: u32 = 8;
+
+/// What makes a puzzle as hard as it is.
+struct Difficulty {
+    /// The turns of both sides in the best line.
+    length: RangeInclusive<usize>,
+    /// Whether the answer may simply be the turn that takes the most.
+    may_be_greedy: bool,
+}
+
+impl Difficulty {
+    fn read(name: &str) -> Result<Self, Refusal> {
+        match name {
+            "easy" => Ok(Self { length: 3..=5, may_be_greedy: true }),
+            "medium" => Ok(Self { length: 6..=15, may_be_greedy: false }),
+            "hard" => Ok(Self { length: 16..=usize::MAX, may_be_greedy: false }),
+            _ => Err(Refusal::bad(format_args!("unknown difficulty {name:?}: give easy, medium or hard"))),
+        }
+    }
+}
+
+/// The same seed and the same tables give the same puzzles.
+pub fn puzzles(call: &Call<'_>) -> Reply {
+    let (board, rules, count) = (call.board()?, call.rules()?, call.params.get("count")?.unwrap_or(1));
+    if !(1..=MOST_PUZZLES).contains(&count) {
+        return Err(Refusal::bad(format_args!("in the parameter `count`: give 1 to {MOST_PUZZLES}")));
+    }
+    let difficulty = Difficulty::read(call.params.text("difficulty").unwrap_or("easy"))?;
+    let mut rng = Rng::with_seed(call.params.get("seed")?.unwrap_or(0));
+    let slices = slices(call, board, rules)?;
+    let now = Instant::now();
+    let deadline = Deadline { earliest: now, at: Some(now + SEARCH_TIME), stop: call.stop };
+    let (mut points, mut tried, mut found) = (board.points().collect::<Vec<_>>(), FxHashSet::default(), Vec::new());
+    for _ in 0..MOST_TRIES {
+        if found.len() == count || deadline.has_passed() {
+            break;
+        }
+        let position = scatter(board, slices[rng.usize(..slices.len())], &mut points, &mut rng)?;
+        if tried.insert(position)
+            && let Some(answer) = puzzle(&call.site.tables, position, rules, &difficulty)?
+        {
+            found.push(to_json(&answer)?);
+        }
+    }
+    if found.is_empty() {
+        return Err(Refusal::new(StatusCode::NOT_FOUND, "no puzzle of this kind was found in the installed tables"));
+    }
+    Ok([&b"{\"puzzles\":["[..], &found.join(&b','), b"]}"].concat())
+}
+
+/// The slices to draw from, of which there is at least one. Each has the distances that a best line needs.
+fn slices(call: &Call<'_>, board: Board, rules: Rules) -> Result<Vec<Slice>, Refusal> {
+    let is_in_set: fn(&Slice) -> bool = match call.params.text("set").unwrap_or("all") {
+        "all" => |slice| slice.mover() >= 2 && slice.mover().abs_diff(slice.opponent()) <= 1,
+        "three-against-five" => |slice| (slice.mover(), slice.opponent()) == (3, 5),
+        name => return Err(Refusal::bad(format_args!("unknown set {name:?}: give all or three-against-five"))),
+    };
+    let installed = call.site.tables.installed()?;
+    let has = |slice| installed.iter().any(|table| table.id == TableId::new(board, rules, slice) && table.has_dtc);
+    let mut slices: Vec<Slice> = Slice::up_to(board, MOST_STONES).into_iter().filter(is_in_set).collect();
+    slices.retain(|slice| slice.reachable(board).all(has));
+    // Where there is a choice, the barest endings are left out.
+    let Some(largest) = slices.last().copied() else {
+        let folder = call.site.tables.folder().display();
+        return Err(Refusal::new(StatusCode::NOT_FOUND, format_args!("the tables for this set are not in {folder}")));
+    };
+    slices.retain(|slice| slice.stones() + 2 >= largest.stones());
+    Ok(slices)
+}
+
+fn scatter(board: Board, slice: Slice, points: &mut [Point], rng: &mut Rng) -> Result<Position, Refusal> {
+    rng.shuffle(points);
+    let mover = if rng.bool() { Color::White } else { Color::Black };
+    let colors = (0..slice.stones()).map(|at| if at < slice.mover() { mover } else { !mover });
+    Position::new(board, points.iter().copied().zip(colors), mover).map_err(Refusal::failed)
+}
+
+/// All about a position, if it is a puzzle of this difficulty. The cheaper tests come first.
+fn puzzle(
+    tables: &Tablebase,
+    position: Position,
+    rules: Rules,
+    difficulty: &Difficulty,
+) -> Result<Option<Answer>, TableError> {
+    let Ok(probe) = query::probe(tables, &position, rules)? else { return Ok(None) };
+    let is_too_long = probe.dtc.is_some_and(|turns| usize::from(turns) > *difficulty.length.end());
+    if probe.value != Value::Win || is_too_long {
+        return Ok(None);
+    }
+    let turns = tables.rank_turns(&position, rules)?;
+    let Some(best) = turns.first().map(|ranked| &ranked.turn) else { return Ok(None) };
+    // Two paths to one position are one answer.
+    let others = || turns.iter().filter(|ranked| ranked.turn.after() != best.after());
+    let is_alone = others().all(|ranked| matches!(ranked.value, Some(Value::Draw | Value::Loss)));
+    let is_greedy = others().all(|ranked| ranked.turn.captured().count() < best.captured().count());
+    if !is_alone || 1 + others().count() < FEWEST_CHOICES || (is_greedy && !difficulty.may_be_greedy) {
+        return Ok(None);
+    }
+    let answer = Answer::new(tables, position, rules, true)?;
+    let line = answer.line.as_ref().filter(|line| line.end == LineEnd::GameOver);
+    Ok(line.is_some_and(|line| difficulty.length.contains(&line.turns.len())).then_some(answer))
+}

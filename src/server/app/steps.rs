@@ -1,0 +1,41 @@
+//! `/app/steps`: the steps that may come next in a turn, so that the page need know no rule.
+
+use serde_json::{Value as Json, json};
+
+use super::played;
+use crate::rules::{Point, Rules, Step, Turn, Variant};
+use crate::server::api::reply;
+use crate::server::routes::{Call, Reply};
+
+pub fn steps(call: &Call<'_>) -> Reply {
+    let (variant, position) = call.setup()?;
+    // Where a chain may stop anywhere, each of its beginnings is a turn, with a name and a position.
+    let is_forced = variant.rules == Rules::ForcedChain;
+    let free = Variant { rules: if is_forced { Rules::Standard } else { variant.rules }, ..variant };
+    let made = call.params.text("chain").map(|text| free.parse_turn(&position, text)).transpose()?;
+    let (origin, path) = made.as_ref().map_or((None, &[][..]), |made| (Some(made.origin()), made.steps()));
+    let is_near = |from: Point, steps: &[Step]| {
+        let follows = origin.is_none_or(|origin| origin == from) && steps.iter().zip(path).all(|(a, b)| a == b);
+        follows && steps.len() <= path.len() + 2
+    };
+    let turns = match variant.vela_at(&position) {
+        Some(_) => variant.turns(&position),
+        None => position.turns_where(free.rules, is_near),
+    };
+    let describe = |turn: &Turn| -> Json {
+        let step = turn.steps()[path.len()];
+        let is_new = |point: &Point| made.as_ref().is_none_or(|made| made.captured().all(|old| old != *point));
+        let extends =
+            |other: &Turn| other != turn && other.origin() == turn.origin() && other.steps().starts_with(turn.steps());
+        let may_continue = turns.iter().any(extends);
+        let mut object = played(turn);
+        object["from"] = json!(path.last().map_or(turn.origin(), |last| last.to).to_string());
+        object["to"] = json!(step.to.to_string());
+        object["captures"] = turn.captured().filter(is_new).map(|point| point.to_string()).collect();
+        object["may_continue"] = json!(may_continue);
+        object["may_stop"] = json!(!(is_forced && may_continue));
+        object
+    };
+    let next = turns.iter().filter(|turn| turn.steps().len() == path.len() + 1);
+    reply(&json!({ "steps": next.map(describe).collect::<Json>() }))
+}

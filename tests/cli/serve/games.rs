@@ -1,0 +1,104 @@
+//! The page's routes.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value as Json, json};
+
+use super::{Server, WON, each};
+use crate::support::Sandbox;
+
+/// Every turn that can be entered step by step after a chain's beginning.
+fn entered(server: &Server, query: &str, chain: &str) -> BTreeSet<String> {
+    let mut turns = BTreeSet::new();
+    for step in server.get(&format!("/app/steps?{query}&chain={chain}")).ok()["steps"].as_array().unwrap() {
+        let turn = step["move"].as_str().unwrap();
+        turns.extend((step["may_stop"] == true).then(|| turn.to_owned()));
+        if step["may_continue"] == true {
+            turns.extend(entered(server, query, turn));
+        }
+    }
+    turns
+}
+
+#[test]
+fn steps_add_up_to_exactly_the_legal_turns() {
+    let server = Server::start(&Sandbox::new(), &[]);
+    for rules in ["standard", "forced-chain", "single-capture", "approach-only"] {
+        for fen in ["B1B1B/2B2/1BW1B/B4/2B1W_w", WON] {
+            let query = format!("fen={fen}&rules={rules}");
+            let probe = server.get(&format!("/probe?{query}")).ok();
+            let legal: BTreeSet<String> = each(&probe["moves"], "move").into_iter().map(str::to_owned).collect();
+            assert_eq!(entered(&server, &query, ""), legal, "{query}");
+        }
+    }
+    server.get("/app/steps?fen=start&chain=a1-a2").refuses(400, "illegal");
+}
+
+#[test]
+fn a_game_is_played_out_and_written_down() {
+    let server = Server::start(&Sandbox::new(), &[]);
+    let won = server.post("/app/game?fen=5/5/W1B2/5/5_w&white=%22%3Cb%3E", "a3b3").ok();
+    assert_eq!(won["moves"], json!([{ "move": "a3-b3A", "fen": "5/5/1W3/5/5 b", "captures": ["c3"] }]));
+    assert_eq!(won["end"], json!({ "winner": "white", "cause": "no-stone" }));
+    let review = server.post("/app/review", won["record"].as_str().unwrap()).ok();
+    assert_eq!(review["games"], json!([{ "white": "\"<b>", "black": null, "result": "1-0" }]));
+
+    let shuffle = "a1-b1 e5-d5 b1-a1 d5-e5 ".repeat(2);
+    let drawn = server.post("/app/game?fen=4B/5/5/5/W4_w", shuffle.clone()).ok();
+    assert_eq!(drawn["end"], json!({ "winner": null, "cause": "repetition" }));
+    server.post("/app/reply?fen=4B/5/5/5/W4_w", shuffle).refuses(400, "the game is over");
+    server.post("/app/game", "d3-e3A a5-a4").refuses(400, "turn 2: a5-a4 is illegal");
+}
+
+#[test]
+fn the_vela_takes_one_stone_a_turn() {
+    let server = Server::start(&Sandbox::new(), &[]);
+    let game = server.post("/app/game?board=dimy&vela=white&threshold=3", "c2-c3").ok();
+    assert_eq!((&game["moves"][0]["captures"], &game["vela_on"]), (&json!(["c4"]), &json!(true)));
+    assert!(game["record"].as_str().unwrap().contains("[VelaThreshold \"3\"]"));
+    let reply = server.post("/app/reply?board=dimy&vela=white&level=easy", "c2-c3").ok();
+    assert_eq!(reply["captures"], json!([]));
+    server.post("/app/game?board=dimy&vela=white&threshold=12", "").refuses(400, "threshold of 12");
+}
+
+#[test]
+fn the_engine_keeps_a_win_and_the_review_finds_where_one_went() {
+    let sandbox = Sandbox::with_tables();
+    let server = Server::start(&sandbox, &[]);
+    let reply = server.post(&format!("/app/reply?fen={WON}"), "").ok();
+    assert_eq!((&reply["move"], &reply["value"]), (&json!("a4-a3"), &json!("win")));
+
+    let file = "[White \"x\"]\n1. a1-a9 *\n\n[FEN \"5/W4/5/1B3/2W2 w\"]\n1. c1-d1 {too soon} *\n";
+    let review = server.post("/app/review", file).ok();
+    assert_eq!((&review["game"], &review["analysis"]["moves"][0]["mistake"]), (&json!(2), &json!(true)));
+    assert_eq!(review["moves"][0]["instead"]["move"], "a4-a3");
+    assert_eq!(review["moves"][0]["comments"], json!(["too soon"]));
+    assert!(review["games"][0]["error"].as_str().unwrap().starts_with("game 1, line 2"));
+    server.post("/app/review?game=1", file).refuses(400, "game 1, line 2");
+    server.post("/app/review?game=0", file).refuses(400, "there is no game 0");
+    server.post("/app/review", "").refuses(400, "holds no game");
+}
+
+#[test]
+fn a_puzzle_has_one_winning_turn_and_its_seed_brings_it_back() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["build", "--board", "5x3", "--slice", "3v5"]).exits(0);
+    let server = Server::start(&sandbox, &["--board", "5x3"]);
+    for (query, lengths) in [("difficulty=easy", 3..=5), ("difficulty=medium&set=three-against-five", 6..=15)] {
+        let draw = |seed: u32| server.get(&format!("/app/puzzles?{query}&count=3&seed={seed}")).ok()["puzzles"].take();
+        let puzzles = draw(7);
+        assert_eq!((puzzles.as_array().unwrap().len(), &puzzles), (3, &draw(7)));
+        assert_ne!(puzzles, draw(8));
+        for puzzle in puzzles.as_array().unwrap() {
+            let fen = puzzle["fen"].as_str().unwrap();
+            let probe: Json = serde_json::from_str(&sandbox.run(&["probe", "--json", fen]).exits(0).stdout).unwrap();
+            let wins = probe["moves"].as_array().unwrap().iter().filter(|turn| turn["value"] == "win");
+            let answers: BTreeSet<&str> = wins.map(|turn| turn["fen"].as_str().unwrap()).collect();
+            assert_eq!(Vec::from_iter(answers), [puzzle["line"][0]["fen"].as_str().unwrap()]);
+            assert!(lengths.contains(&puzzle["line"].as_array().unwrap().len()), "{puzzle}");
+            let (mover, opponent) = if fen.ends_with('w') { ('W', 'B') } else { ('B', 'W') };
+            let counts = (fen.matches(mover).count(), fen.matches(opponent).count());
+            assert_eq!(counts == (3, 5), query.contains("five"), "{fen}");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Bad requests, and those past a limit.
+
+use std::sync::mpsc;
+use std::thread;
+
+use super::{Answer, Server, WON};
+use crate::support::Sandbox;
+
+#[test]
+fn a_bad_request_is_told_its_cause() {
+    let server = Server::start(&Sandbox::new(), &[]);
+    for (path, status, cause) in [
+        ("/probe", 400, "`fen` is missing"),
+        ("/mainline?fen=", 400, "`fen` is missing"),
+        ("/probe?fen=3WW4/W8/9/2B5/1B1B5_w", 400, "row 2 has 8 points"),
+        ("/probe?fen=%FF%00", 400, ""),
+        ("/probe?fen=start&rules=chess", 400, "`rules`"),
+        ("/probe?fen=start&board=4x4", 400, "`board`"),
+        ("/probe?fen=5/W4/5/1B3/2W2_w&board=sivy", 400, "5x5"),
+        ("/stats?board=..%2F..", 400, "`board`"),
+        ("/app/puzzles?count=13", 400, "1 to 12"),
+        ("/app/puzzles?seed=-1", 400, "`seed`"),
+        ("/app/puzzles?difficulty=fiendish", 400, "easy, medium or hard"),
+        ("/build", 404, "no such route"),
+        ("/page/../openapi.json", 404, "no such route"),
+        ("/page/board", 404, "no such route"),
+    ] {
+        server.get(path).refuses(status, cause);
+    }
+    server.post("/probe?fen=start", "").refuses(405, "POST");
+    assert!(server.raw("not HTTP at all\r\n\r\n").starts_with("HTTP/1.1 400"));
+    server.get("/probe?fen=start").ok();
+}
+
+#[test]
+fn sizes_are_limited() {
+    let server = Server::start(&Sandbox::new(), &[]);
+    server.get(&format!("/probe?fen={}", "9/".repeat(3000))).refuses(414, "4096 bytes");
+    // The answer comes although the body never does.
+    let announced = server.raw("POST /app/review HTTP/1.1\r\nConnection: close\r\nContent-Length: 1048577\r\n\r\n");
+    assert!(announced.starts_with("HTTP/1.1 413") && announced.contains("1 MiB"), "{announced}");
+    let shuffle = "a1-b1 e5-d5 b1-a1 d5-e5 ".repeat(501);
+    server.post("/app/game?fen=4B/5/5/5/W4_w", shuffle.clone()).refuses(422, "limit of 2000");
+    server.post("/app/review", format!("[FEN \"4B/5/5/5/W4 w\"]\n{shuffle}")).refuses(422, "limit of 2000");
+    server.post("/app/review", "1. d3-e3A *\n".repeat(501)).refuses(422, "limit of 500");
+
+    let crowded = server.get("/probe?fen=BB2BWBWB/2BB1BW1B/B2B3B1/BB2B1B1W/WBB1BBBWB_w").ok();
+    assert_eq!(crowded["moves"].as_array().unwrap().len(), 14_811);
+    for route in ["/probe", "/mainline", "/app/estimate"] {
+        server
+            .get(&format!("{route}?fen=B1BWBBBBBWBWB/1B2B3B2BW/B2B2B2B3/2BBBBBB2B1W/BBB1B3BWBBB_w"))
+            .refuses(422, "limit of 20000");
+    }
+}
+
+#[test]
+fn a_crowd_of_searches_is_turned_away_while_probes_go_on() {
+    let sandbox = Sandbox::with_tables();
+    let (server, (sender, answers)) = (Server::start(&sandbox, &[]), mpsc::channel());
+    for _ in 0..120 {
+        let (request, sender) = (minreq::post(server.url("/app/reply")), sender.clone());
+        thread::spawn(move || request.send().map(|response| sender.send(Answer(response)).is_ok()));
+    }
+    drop(sender);
+    for (status, cause) in [(503, "16 searches are waiting"), (429, "10 a second")] {
+        let refusal = answers.iter().find(|answer| answer.0.status_code == status).expect(cause);
+        refusal.refuses(status, cause);
+        assert_eq!(refusal.0.header("retry-after"), Some("1"));
+    }
+    assert_eq!(server.get(&format!("/probe?fen={WON}")).ok()["value"], "win");
+}
