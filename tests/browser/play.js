@@ -62,7 +62,7 @@ visit(
   'a step of the ladder is explained and played on a phone',
   '?view=play',
   async (page) => {
-    await page.getByLabel('Game', { exact: true }).selectOption({ label: 'Step 2: Dimy: the lines' });
+    await page.getByLabel('Game', { exact: true }).selectOption({ label: 'Step 2 · Dimy: the lines' });
     await press(page, 'Start the game');
     await sees(page, 'The board now has five rows.');
     await step(page, 'c2', 'c3');

@@ -5,7 +5,7 @@ import { coordinates, pointAt, readPlacement } from './placement.js';
 
 export const PITCH = 100;
 export const RADIUS = 35;
-const MARGIN = 78;
+const MARGIN = 82;
 
 const LOOKS = {
   screen: {
@@ -15,6 +15,7 @@ const LOOKS = {
     rim: '#6e401b',
     line: '#5a3313',
     shadow: 0.3,
+    letters: 23,
   },
   paper: {
     wood: ['#fff', '#fff'],
@@ -23,6 +24,7 @@ const LOOKS = {
     rim: 'none',
     line: '#000',
     shadow: 0,
+    letters: 36,
   },
 };
 
@@ -80,12 +82,21 @@ function lines(layout) {
     .join('');
 }
 
+/**
+ * On a single row no lines cross, so only these show where the points are.
+ * @param {Layout} layout
+ */
+function dots(layout) {
+  const places = layout.grid().flatMap((row) => row.map((point) => layout.at(point)));
+  return places.map(({ x, y }) => svg('circle', { cx: x, cy: y, r: 7 }));
+}
+
 /** @param {Layout} layout */
 function labels(layout) {
   const grid = layout.grid();
   return [
-    ...grid[0].map((point) => svg('text', { x: layout.at(point).x, y: layout.height - 15 }, point[0])),
-    ...grid.map(([point]) => svg('text', { x: 25, y: layout.at(point).y + 7 }, point.slice(1))),
+    ...grid[0].map((point) => svg('text', { x: layout.at(point).x, y: layout.height - 12 }, point[0])),
+    ...grid.map(([point]) => svg('text', { x: 22, y: layout.at(point).y, dy: '0.35em' }, point.slice(1))),
   ];
 }
 
@@ -125,7 +136,12 @@ export function diagram(fen, { flipped = false, look = 'screen' } = {}) {
     );
   });
   const slab = { x: 3, y: 3, width: width - 6, height: height - 6, rx: 22 };
-  const type = { 'font-family': 'sans-serif', 'font-size': 21, 'font-weight': 600, 'text-anchor': 'middle' };
+  const type = {
+    'font-family': 'sans-serif',
+    'font-size': colors.letters,
+    'font-weight': 600,
+    'text-anchor': 'middle',
+  };
   return svg(
     'svg',
     { viewBox: `0 0 ${width} ${height}`, role: 'img' },
@@ -133,7 +149,7 @@ export function diagram(fen, { flipped = false, look = 'screen' } = {}) {
     svg('defs', {}, ...Object.values(shades)),
     svg('rect', { ...slab, fill: `url(#${shades.wood.id})`, stroke: colors.rim, 'stroke-width': 6 }),
     svg('path', { d: lines(layout), stroke: colors.line, 'stroke-width': 3, 'stroke-linecap': 'round' }),
-    svg('g', { fill: colors.line, ...type }, ...labels(layout)),
+    svg('g', { fill: colors.line, ...type }, ...dots(layout), ...labels(layout)),
     svg('g', { class: 'stones' }, ...stones),
   );
 }

@@ -40,5 +40,6 @@ export function stone(color) {
  * @param {string} text
  */
 export function command(text) {
-  return h('code', { class: 'command' }, text);
+  const words = text.split(' ').flatMap((word) => [' ', h('span', {}, word)]);
+  return h('code', { class: 'command' }, ...words.slice(1));
 }

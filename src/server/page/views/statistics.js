@@ -33,7 +33,7 @@ function row({ slice, wins, draws, losses, longest, error }, rules) {
   const parts = VALUES.map((value, at) => {
     const part = h('span', { class: value, title: `${t.values[value]}: ${numeral(counts[at])}` });
     part.style.flexGrow = String(shares[at]);
-    if (shares[at] >= 0.17)
+    if (shares[at] >= 0.01)
       part.append(h('b', {}, `${SIGNS[value]} ${numeral(Math.floor(shares[at] * 100) / 100, { style: 'percent' })}`));
     return shares[at] > 0 && part;
   });

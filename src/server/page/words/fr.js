@@ -221,6 +221,6 @@ export const fr = {
     about: 'Le résultat du meilleur jeu pour le camp au trait, sur toutes les positions où il n’a pas de prise.',
     sides: 'Au trait – adversaire',
     slice: (mover, opponent) => `${mover} c. ${opponent}`,
-    longest: 'Plus longue attente',
+    longest: 'Prise la plus lointaine',
   },
 };

@@ -30,10 +30,7 @@ export function newGame(forms, query, earlier, onStart) {
     ['vela', words.vela],
     ...forms.lessons.map(
       (step) =>
-        /** @type {[string, string]} */ ([
-          String(step.number),
-          `${words.step(step.number)}${t.colon} ${step[language].title}`,
-        ]),
+        /** @type {[string, string]} */ ([String(step.number), `${words.step(step.number)} · ${step[language].title}`]),
     ),
   ];
   if (given) kinds.unshift(['given', words.given]);

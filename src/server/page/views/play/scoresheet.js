@@ -59,7 +59,7 @@ export function scoresheet(match, { start, moves, end, vela_on: isVelaOn }) {
 export function lessonText(lesson) {
   const { title, text } = lesson[language];
   return [
-    h('h2', { class: 'title' }, `${t.play.step(lesson.number)}${t.colon} ${title}`),
+    h('h2', { class: 'title' }, `${t.play.step(lesson.number)} · ${title.replace(' :', t.colon)}`),
     ...text.split('\n\n').map((part) => h(part.startsWith(' ') ? 'pre' : 'p', {}, part)),
   ];
 }
