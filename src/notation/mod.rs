@@ -21,7 +21,9 @@ pub use error::NotationError;
 pub use error::excerpt;
 #[cfg(feature = "cli")]
 pub use position::{counters, read_position};
+#[cfg(feature = "server")]
+pub use record::RecordError;
 #[cfg(all(feature = "cli", feature = "internals"))]
 pub use record::rewrite_games;
 #[cfg(feature = "cli")]
-pub use record::{Entry, GameResult, Mark, Record, RecordError, Sequence};
+pub use record::{Entry, GameResult, Mark, Record, Sequence};

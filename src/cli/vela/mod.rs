@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::prove::duration;
 use super::vela_options::Terms;
 use super::{Failure, Options};
 use crate::notation::{Record, Sequence};
@@ -32,7 +33,7 @@ pub struct Args {
     estimate: bool,
 
     /// With --estimate: how long to search in all [default: 10s, unless --depth is given]
-    #[arg(long, requires = "estimate", value_name = "10s", value_parser = humantime::parse_duration)]
+    #[arg(long, requires = "estimate", value_name = "10s", value_parser = duration)]
     time: Option<Duration>,
 
     /// With --estimate: how deep to search at each turn
