@@ -2,6 +2,8 @@
 
 mod past;
 mod route;
+#[cfg(test)]
+mod tests;
 mod traps;
 
 use past::Past;
