@@ -14,6 +14,7 @@ mod protocol;
 mod rematch;
 mod saved;
 mod survey;
+mod thought;
 
 #[cfg(feature = "server")]
 pub use analysis::Verdict;
@@ -24,5 +25,6 @@ pub use game::{Game, Status};
 pub use input::{Event, Input, first_word};
 pub use lesson::{Language, Lesson};
 pub use level::Level;
-pub use player::{Player, is_ending};
+pub use player::Player;
 pub use protocol::{Settings, speak};
+pub use thought::is_ending;

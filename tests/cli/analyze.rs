@@ -76,6 +76,7 @@ fn a_bad_game_is_named_and_the_rest_go_on() {
 
 #[test]
 fn options_give_the_form_of_a_bare_list() {
+    Sandbox::new().run(&["analyze", "-", "--threshold", "3"]).exits(2).says("need --vela");
     let args = ["analyze", "-", "--board", "dimy", "--rules", "single-capture", "--vela", "black", "--nodes", "500"];
     Sandbox::new().feed(&args, "c4c3").exits(0).prints("[Vela \"Noirs\"]").prints("[Rules \"single-capture\"]");
 }

@@ -122,6 +122,7 @@ fn impossible_combinations_exit_2_with_the_cause() {
         ("--lesson 6", "no step \"6\""),
         ("--lesson 2 --board sivy", "--board does not fit lesson 2"),
         ("--lesson 4 --rules forced-chain", "--rules does not fit lesson 4"),
+        ("--lesson 2 --rules standard", "--rules does not fit lesson 2"),
         ("--lesson 1 --vela white", "cannot be used with"),
         ("--board 8x5", "odd"),
         ("--board telo", "three in a row"),

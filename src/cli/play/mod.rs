@@ -18,7 +18,7 @@ use super::vela_options::VelaOptions;
 use super::{Failure, Options};
 use crate::notation::counters;
 use crate::play::{Game, Language, Lesson, Level};
-use crate::rules::{Rules, Variant};
+use crate::rules::Variant;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -99,7 +99,7 @@ impl Args {
         let (terms, vela) = (&self.vela.terms, variant.vela);
         let clashes = [
             ("--board", options.board.is_some_and(|board| board != variant.board)),
-            ("--rules", options.rules != Rules::default() && options.rules != variant.rules),
+            ("--rules", options.rules_are_given && options.rules != variant.rules),
             ("--vela", self.vela.vela.is_some_and(|colour| vela.is_none_or(|vela| vela.challenger != colour))),
             ("--threshold", terms.threshold.zip(vela).is_some_and(|(given, vela)| given != vela.threshold)),
             ("--no-capture", terms.no_capture.zip(vela).is_some_and(|(given, vela)| given != vela.no_capture)),

@@ -135,11 +135,17 @@ fn no_draw_is_given_up_and_traps_are_set() {
 fn wins_survive_positions_that_have_stood_twice() {
     let (kinds, needs, starts, mut rng) = (both_kinds(), plain(White), wins(2), Rng::with_seed(1));
     let (mut detours, mut spoiled) = (0, 0);
-    for round in 0..160 {
-        let game = shuffled(starts[rng.usize(..starts.len())], &needs, &mut rng);
-        if game.played().is_empty() {
-            continue;
-        }
+    // White's quickest turns lead to old positions, and a slower one does not. That is rare, so it is sought.
+    let is_turned_aside = |game: &Game| {
+        let (seen, now) = (game.positions(), game.position());
+        let new = game.turns().into_iter().map(|turn| turn.after()).filter(|after| !seen.contains(after));
+        let least = new.filter_map(|after| needs.of(&after)).min();
+        now.side_to_move() == White && least.is_some() && least >= needs.of(&now)
+    };
+    for round in 0..80 {
+        let games = std::iter::repeat_with(|| shuffled(starts[rng.usize(..starts.len())], &needs, &mut rng));
+        let is_wanted = |game: &Game| !game.played().is_empty() && (round < 30 || is_turned_aside(game));
+        let game = games.take(100_000).find(is_wanted).unwrap();
         match judge(&kinds[round % 2].1, &game) {
             Value::Win => {
                 detours += usize::from(Needs::new(White, &game).of(&game.position()) > needs.of(&game.position()))
@@ -147,7 +153,6 @@ fn wins_survive_positions_that_have_stood_twice() {
             _ => spoiled += 1,
         }
     }
-    println!("{detours} {spoiled}");
     assert!(detours >= 5 && spoiled >= 5, "{detours} detours, {spoiled} spoiled");
 }
 

@@ -107,5 +107,11 @@ pub fn shuffled(first: Position, plain: &Needs, rng: &mut Rng) -> Game {
             game.play(game.turns().into_iter().find(|turn| turn.after() == after).unwrap());
         }
     }
+    // A step or two more put the circles further down the way.
+    for _ in 0..rng.usize(0..3) {
+        let (seen, mut turns) = (game.positions(), game.turns());
+        turns.retain(|turn| !turn.is_capture() && !seen.contains(&turn.after()) && plain.of(&turn.after()) > Some(1));
+        rng.choice(turns).into_iter().for_each(|turn| game.play(turn));
+    }
     game
 }
