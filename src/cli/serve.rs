@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 
 use super::{Failure, Options, note};
+use crate::play::Books;
 use crate::server::{self, Reach, Site};
 
 #[derive(clap::Args)]
@@ -18,9 +19,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
-    let shared = options.clone();
+    let (shared, tables) = (options.clone(), options.tablebase()?);
     let site = Site {
-        tables: options.tablebase()?,
+        books: Books::new(tables.folder()),
+        tables,
         board: options.board_or_default(),
         rules: options.rules,
         build_command: Box::new(move |board, rules, arguments| shared.command("build", board, rules, arguments)),

@@ -18,8 +18,10 @@ use tokio_io_timeout::TimeoutStream;
 use super::Site;
 use super::lanes::Lanes;
 use super::refusal::Refusal;
-use super::routes::{self, PATIENCE};
+use super::routes;
 
+/// How long a client may take over its headers, over its body, or over taking any of the answer.
+pub const PATIENCE: Duration = Duration::from_secs(10);
 /// With the spare ones, this stays under the usual limit of 1,024 open files.
 const MOST_CONNECTIONS: usize = 900;
 /// Accepted beyond the limit, only to be told of it.

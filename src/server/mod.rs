@@ -5,6 +5,7 @@
 
 mod api;
 mod app;
+mod body;
 mod files;
 mod lanes;
 mod listen;
@@ -15,6 +16,7 @@ mod routes;
 pub use api::tables::Reach;
 pub use listen::serve;
 
+use crate::play::Books;
 use crate::rules::{Board, Rules};
 use crate::tablebase::Tablebase;
 
@@ -24,6 +26,8 @@ pub type BuildCommand = Box<dyn Fn(Board, Rules, &str) -> String + Send + Sync>;
 /// What a server answers from.
 pub struct Site {
     pub tables: Tablebase,
+    /// The certificates that the engine follows.
+    pub books: Books,
     /// Holds where a request names no board and implies none.
     pub board: Board,
     /// Hold where a request names none.

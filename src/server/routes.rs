@@ -3,10 +3,9 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use axum::Router;
-use axum::body::{Body, Bytes, HttpBody, to_bytes};
+use axum::body::Bytes;
 use axum::extract::{Request, State};
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
@@ -14,17 +13,14 @@ use axum::http::header::{
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, MethodRouter, get, on};
-use tokio::time;
 
+use super::body::receive;
 use super::lanes::Lanes;
 use super::params::Params;
 use super::refusal::Refusal;
 use super::{Site, api, app, files};
 
-/// How long a client may take over its headers, over its body, or over taking any of the answer.
-pub const PATIENCE: Duration = Duration::from_secs(10);
 const MOST_ADDRESS_BYTES: usize = 4096;
-const MOST_BODY_BYTES: usize = 1 << 20;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
@@ -96,28 +92,8 @@ async fn perform(shared: Shared, request: Request, work: Work, answer: fn(&Call<
             &lanes.searches
         }
     };
-    let body = if head.method == Method::POST { receive(body).await? } else { Bytes::new() };
+    let body = if head.method == Method::POST { receive(body).await? } else { Vec::new() };
     lane.run(move |stop| answer(&Call { site: &shared.0, params: &params, body: &body, stop })).await
-}
-
-async fn receive(body: Body) -> Result<Bytes, Refusal> {
-    let too_large = || {
-        let cause = format!("the body is larger than the limit of {} MiB", MOST_BODY_BYTES >> 20);
-        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, cause)
-    };
-    if body.size_hint().lower() > MOST_BODY_BYTES as u64 {
-        return Err(too_large());
-    }
-    let is_announced = body.size_hint().exact().is_some();
-    match time::timeout(PATIENCE, to_bytes(body, MOST_BODY_BYTES)).await {
-        Ok(Ok(bytes)) => Ok(bytes),
-        Ok(Err(error)) if is_announced => Err(Refusal::bad(format_args!("the body cannot be read: {error}"))),
-        Ok(Err(_)) => Err(too_large()),
-        Err(_) => {
-            let cause = format!("the body took more than {} seconds to arrive", PATIENCE.as_secs());
-            Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, cause))
-        }
-    }
 }
 
 async fn page(request: Request) -> Response {

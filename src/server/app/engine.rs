@@ -30,12 +30,11 @@ pub fn reply(call: &Call<'_>) -> Reply {
     }
     check_turns(&game.position(), game.variant().rules)?;
     let engine = Engine::new(HASH_BYTES);
-    let mut player = Player::new(&engine, Some(&call.site.tables));
-    player.seed = seed;
+    let player = Player { seed, books: Some(&call.site.books), ..Player::new(&engine, Some(&call.site.tables)) };
     let choice = player.choose(&game, level, within(REPLY_TIME), call.stop).ok_or_else(|| over(""))?;
     let mut object = played(&choice.turn);
     object["value"] = json!(value_name(choice.proved.value()));
-    object["warning"] = json!(choice.damage.map(|error| error.to_string()));
+    object["warning"] = json!(choice.damage.map(|error| error.to_string()).or(choice.unread));
     api::reply(&object)
 }
 

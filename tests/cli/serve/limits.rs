@@ -36,9 +36,9 @@ fn a_bad_request_is_told_its_cause() {
 fn sizes_are_limited() {
     let server = Server::start(&Sandbox::new(), &[]);
     server.get(&format!("/probe?fen={}", "9/".repeat(3000))).refuses(414, "4096 bytes");
-    // The answer comes although the body never does.
-    let announced = server.raw("POST /app/review HTTP/1.1\r\nConnection: close\r\nContent-Length: 1048577\r\n\r\n");
-    assert!(announced.starts_with("HTTP/1.1 413") && announced.contains("1 MiB"), "{announced}");
+    server.post("/app/review", format!("d3-e3A{}", " ".repeat((1 << 20) - 5))).refuses(413, "1 MiB");
+    // This is more than the system buffers, so the client is still sending when it is refused.
+    server.post("/app/review", vec![b' '; 32 << 20]).refuses(413, "1 MiB");
     let shuffle = "a1-b1 e5-d5 b1-a1 d5-e5 ".repeat(501);
     server.post("/app/game?fen=4B/5/5/5/W4_w", shuffle.clone()).refuses(422, "limit of 2000");
     server.post("/app/review", format!("[FEN \"4B/5/5/5/W4 w\"]\n{shuffle}")).refuses(422, "limit of 2000");
