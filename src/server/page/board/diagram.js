@@ -91,11 +91,14 @@ function dots(layout) {
   return places.map(({ x, y }) => svg('circle', { cx: x, cy: y, r: 7 }));
 }
 
-/** @param {Layout} layout */
-function labels(layout) {
+/**
+ * @param {Layout} layout
+ * @param {number} size
+ */
+function labels(layout, size) {
   const grid = layout.grid();
   return [
-    ...grid[0].map((point) => svg('text', { x: layout.at(point).x, y: layout.height - 12 }, point[0])),
+    ...grid[0].map((point) => svg('text', { x: layout.at(point).x, y: layout.height - 30 + size / 2 }, point[0])),
     ...grid.map(([point]) => svg('text', { x: 22, y: layout.at(point).y, dy: '0.35em' }, point.slice(1))),
   ];
 }
@@ -149,7 +152,7 @@ export function diagram(fen, { flipped = false, look = 'screen' } = {}) {
     svg('defs', {}, ...Object.values(shades)),
     svg('rect', { ...slab, fill: `url(#${shades.wood.id})`, stroke: colors.rim, 'stroke-width': 6 }),
     svg('path', { d: lines(layout), stroke: colors.line, 'stroke-width': 3, 'stroke-linecap': 'round' }),
-    svg('g', { fill: colors.line, ...type }, ...dots(layout), ...labels(layout)),
+    svg('g', { fill: colors.line, ...type }, ...dots(layout), ...labels(layout, colors.letters)),
     svg('g', { class: 'stones' }, ...stones),
   );
 }
