@@ -12,6 +12,8 @@ mod request;
 mod score;
 mod search;
 mod selfplay;
+#[cfg(test)]
+mod tests;
 mod transpositions;
 
 pub use budget::{Budget, Limits};

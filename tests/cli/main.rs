@@ -12,6 +12,7 @@ mod folders;
 mod frame;
 mod play;
 mod probe;
+mod proofs;
 mod rule_sets;
 #[cfg(feature = "server")]
 mod serve;

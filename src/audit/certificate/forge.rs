@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::{Certificate, Checker, Part, Source, conclusions};
-use crate::rules::Position;
+use crate::rules::{Position, Rules};
 
 /// Gives some bytes the length and the checksum that a certificate ends in, and checks them against a folder of
-/// tables. Gives what they prove if they pass.
-pub fn check_sealed(bytes: &[u8], tables: &Path) -> Option<Vec<(Position, String)>> {
+/// tables. Gives their rules and what they prove, if they pass.
+pub fn check_sealed(bytes: &[u8], tables: &Path) -> Option<(Rules, Vec<(Position, String)>)> {
     let mut bytes = bytes.to_vec();
     let length = bytes.len() as u64 + 4;
     bytes.get_mut(10..18)?.copy_from_slice(&length.to_le_bytes());
@@ -17,5 +17,5 @@ pub fn check_sealed(bytes: &[u8], tables: &Path) -> Option<Vec<(Position, String
     Checker { board, rules, parts: &parts, source: Source::Resident(tables), memory: 1 << 26, on_part: &|_| {} }
         .run()
         .ok()?;
-    Some(conclusions(board, &parts))
+    Some((rules, conclusions(board, &parts)))
 }

@@ -173,7 +173,7 @@ fn no_forgery_proves_what_is_false() {
     for (place, change) in (0..body.len()).flat_map(|place| [1, 2, 0x80].map(|change| (place, change))) {
         let mut forged = body.to_vec();
         forged[place] ^= change;
-        for (position, claim) in check_sealed(&forged, tables()).unwrap_or_default() {
+        for (position, claim) in check_sealed(&forged, tables()).unwrap_or_default().1 {
             let value = tablebase.value(&position, Rules::Standard).unwrap();
             assert!(claim.parse().map_or(value == Value::Draw, |claim: Claim| claim.is_met_by(value)), "{place}");
             passed += 1;

@@ -1,0 +1,33 @@
+//! No file makes the certificate reader or the checker panic, or passes with a false claim.
+//!
+//! An input is a certificate less its checksum, which is added. `tests/fixtures/format-1.proof`, less its last four
+//! bytes, is a good seed.
+
+#![no_main]
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use fanorona::internals::check_sealed;
+use fanorona::{Board, Build, Rules, Tablebase, Value};
+
+/// All of 5x3.
+static TABLES: LazyLock<(PathBuf, Tablebase)> = LazyLock::new(|| {
+    let folder = std::env::temp_dir().join("fanorona-fuzz-5x3");
+    Build::new(&folder, Board::new(5, 3).unwrap(), Rules::Standard).stones(u32::MAX).run().unwrap();
+    (folder.clone(), Tablebase::open(folder).unwrap())
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let (folder, tablebase) = &*TABLES;
+    let Some((rules, proved)) = check_sealed(bytes, folder) else { return };
+    for (position, claim) in proved {
+        let true_claims = match tablebase.value(&position, rules) {
+            Ok(Value::Win) => ["win", "not-loss", ""],
+            Ok(Value::Draw) => ["draw", "not-loss", "not-win"],
+            Ok(Value::Loss) => ["loss", "not-win", ""],
+            Err(_) => continue,
+        };
+        assert!(true_claims.contains(&claim.as_str()), "{claim} passed for {position}");
+    }
+});

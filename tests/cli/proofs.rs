@@ -1,0 +1,126 @@
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::support::{Sandbox, files};
+
+const DIMY: &str = "BBBBB/BBBBB/BW1BW/WWWWW/WWWWW w";
+const DRAWN: &str = "BBBBB/2WBW/WWWWW b";
+
+fn committed(name: &str) -> String {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tables/proofs").join(name).to_str().unwrap().to_owned()
+}
+
+#[test]
+fn the_committed_proof_of_dimy_passes_from_nothing() {
+    let (sandbox, proof) = (Sandbox::new(), committed("5x5-standard.proof"));
+    sandbox.run(&["check", &proof]).exits(3).says("fanorona build --board dimy --stones");
+    let run = sandbox.run(&["check", &proof, "--build", "--full", "--expect", "draw"]).exits(0);
+    assert!(run.says("passed the full check").stdout.starts_with(&format!("{DIMY}\tdraw\n")));
+    sandbox.run(&["check", &proof, "--expect", "win"]).exits(1).says("they prove draw, not win");
+}
+
+#[test]
+fn a_proof_is_written_checked_and_not_done_twice() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run(&["prove", "--board", "5x3", "--out", "all.proof", "--json"]).exits(0);
+    let object: Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!((&object["value"], &object["files"][0]), (&"win".into(), &"all.proof".into()));
+    sandbox.run(&["prove", DRAWN, "--out", "all.proof"]).exits(0).prints("\tdraw");
+    sandbox.run(&["prove", DRAWN, "--out", "all.proof"]).exits(0).says("expanded 0 ").says("there already");
+    let run = sandbox.run(&["check", "all.proof", "--expect", "win"]).exits(0);
+    assert_eq!(run.stdout, format!("BBBBB/BW1BW/WWWWW w\twin\n{DRAWN}\tdraw\n"));
+    assert_eq!(files(sandbox.path()).len(), 1);
+}
+
+#[test]
+fn half_a_draw_is_reported_as_such() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run(&["prove", DRAWN, "--claim", "win", "--out", "a", "--json"]).exits(0);
+    run.prints(r#""claim":"not-win""#).prints(r#""value":"unknown""#);
+    sandbox.run(&["check", "a"]).exits(0).prints("\tnot-win");
+    sandbox.run(&["check", "a", "--expect", "draw"]).exits(1).says("nothing of the start of 5x3");
+    sandbox.run(&["prove", DRAWN, "--claim", "not-loss", "--out", "b"]).exits(0);
+    assert_eq!(sandbox.run(&["check", "a", "b"]).exits(0).stdout, format!("{DRAWN}\tdraw\n"));
+}
+
+#[test]
+fn jobs_proved_apart_join_into_one_proof() {
+    let sandbox = Sandbox::new();
+    let jobs = || sandbox.run(&["prove", DRAWN, "--jobs", "4", "--out", "parts/"]).exits(0).stdout;
+    let mut open = jobs();
+    assert!(open.lines().count() >= 4);
+    while !open.is_empty() {
+        for job in open.lines().map(|line| line.split('\t').collect::<Vec<_>>()) {
+            sandbox.run(&["prove", job[0], "--claim", job[1], "--out", "parts"]).exits(0);
+        }
+        open = jobs();
+    }
+    let run = sandbox.run(&["prove", DRAWN, "--out", "parts"]).exits(0).says("expanded 0 ");
+    sandbox.run(&["check", "parts"]).exits(0).prints(&format!("{DRAWN}\tdraw"));
+    let top = run.stderr.lines().find_map(|line| line.strip_prefix("wrote ")).unwrap();
+    sandbox.run(&["check", top]).exits(1).says("which none of the certificates proves");
+}
+
+#[test]
+fn a_run_that_ends_early_claims_nothing_and_keeps_its_work() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run(&["prove", "--time", "200ms", "--out", "sivy.proof"]).exits(1);
+    run.prints(" w\tunknown\n").says("the work is kept in sivy.proof.work");
+    let work = sandbox.path().join("sivy.proof.work");
+    let first = files(&work);
+
+    let mut killed = sandbox.command(&["prove", "--out", "sivy.proof", "--threads", "1"]);
+    let mut killed = killed.stderr(Stdio::null()).spawn().unwrap();
+    let notes =
+        || fs::read_dir(&work).unwrap().filter(|it| it.as_ref().unwrap().path().extension() == Some("notes".as_ref()));
+    while notes().count() < 2 {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    sandbox.run(&["prove", "--out", "sivy.proof"]).exits(1).says("another proof is at work");
+    killed.kill().unwrap();
+    killed.wait().unwrap();
+
+    sandbox.run(&["prove", "--time", "0", "--out", "sivy.proof"]).exits(1).prints("unknown");
+    let later = files(&work);
+    assert!(first.iter().all(|(path, bytes)| later.get(path) == Some(bytes)));
+    fs::write(work.join("000099.notes"), "fanorona notes 1 9x5 standard\nstart\twin\n").unwrap();
+    sandbox.run(&["prove", "--out", "sivy.proof"]).exits(1).says("000099.notes is damaged in line 2");
+}
+
+#[test]
+fn other_rules_and_other_files_are_refused_and_left_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["prove", "--board", "3x3", "--rules", "single-capture", "--out", "own.proof"]).exits(0);
+    sandbox.run(&["check", "own.proof", "--rules", "single-capture"]).exits(0);
+    sandbox.run(&["check", "own.proof"]).exits(1).says("--rules single-capture");
+    sandbox.run(&["check", "."]).exits(1).says("passed over");
+    sandbox.run(&["check", "absent.proof"]).exits(2).says("absent.proof");
+
+    let whole = fs::read(sandbox.path().join("own.proof")).unwrap();
+    fs::write(sandbox.path().join("cut"), &whole[..whole.len() - 1]).unwrap();
+    fs::write(sandbox.path().join("letter"), "some notes").unwrap();
+    let before = files(sandbox.path());
+    sandbox.run(&["check", "cut"]).exits(1).says("cut is cut short");
+    sandbox.run(&["check", "letter"]).exits(1).says("letter is not a certificate");
+    for out in ["letter", "own.proof"] {
+        sandbox.run(&["prove", "--board", "3x3", "--out", out]).exits(2).says("it is left as it is");
+    }
+    sandbox.run(&["prove", "--board", "3x3", "--memory", "1M"]).exits(1).says("needs --memory");
+    sandbox.run(&["prove", "--time", "soon"]).exits(2).says("give a time");
+    assert_eq!(files(sandbox.path()), before);
+}
+
+#[test]
+fn networks_are_trained_by_command() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["train", "guide", "--board", "5x3", "--time", "1ms"]).exits(0).says("5x3-standard.guide");
+    sandbox.run(&["prove", "--board", "5x3"]).exits(0).prints("\twin");
+    fs::write(sandbox.tables().join("proofs/5x3-standard.guide"), "").unwrap();
+    sandbox.run(&["prove", DRAWN]).exits(1).says("5x3-standard.guide");
+    sandbox.run(&["train", "evaluation", "--board", "3x3", "--time", "1ms", "--out", "net"]).exits(0);
+    assert!(fs::read(sandbox.path().join("net")).unwrap().starts_with(b"FANONET1"));
+}
