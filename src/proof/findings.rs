@@ -109,9 +109,9 @@ impl<K: Kernel> Searcher<'_, K> {
             let Some(node) = self.graph.find(statement).filter(|_| met.insert(statement)) else { continue };
             let is_heavy = statement == job || node.effort >= heavy;
             match node.state {
-                State::Proved if is_heavy => self.publish(statement),
-                State::Proved => {}
-                State::Failed => notes.push((statement, Note::Failed)),
+                State::Settled(true) if is_heavy => self.publish(statement),
+                State::Settled(true) => {}
+                State::Settled(false) => notes.push((statement, Note::Failed)),
                 _ => {
                     notes.push((statement, Note::Work(node.work)));
                     queue.extend(if is_heavy { self.graph.consequences(statement) } else { Vec::new() });

@@ -43,13 +43,12 @@ pub enum State {
     Open,
     /// The search is inside it.
     OnPath,
-    /// The same, and something below has counted a return to it as proved.
+    /// The same, and something below has counted a return to it as a draw.
     LeanedOn,
-    /// Proved if some position on the path will be.
+    /// It has the result of a draw if some positions on the path will.
     Pending,
-    Proved,
-    /// The claim is false. Neither repetition nor depth ever gives this.
-    Failed,
+    /// With whether the claim holds.
+    Settled(bool),
 }
 
 #[derive(Clone, Copy)]
@@ -119,7 +118,7 @@ impl<'a, K: Kernel> Graph<'a, K> {
         })
     }
 
-    /// Stacks a node's successors. It was reached by `idle` turns without a capture.
+    /// Stacks a node's successors. They are reached by `idle` turns without a capture.
     pub fn list(
         &mut self,
         (at, stones, claim): (u32, Stones<K::Set>, Claim),
@@ -133,7 +132,7 @@ impl<'a, K: Kernel> Graph<'a, K> {
             None => {
                 let first = self.guesses.len();
                 self.nodes[at as usize].guesses = Some(first as u32);
-                self.expand(claim, if self.grid.is_quiet(stones) { idle + 1 } else { 0 })?;
+                self.expand(claim, idle)?;
                 first
             }
         };

@@ -1,24 +1,25 @@
 //! One thread's search for a proof: depth first, along the least work that is thought to be left.
 //!
-//! A claim that allows a draw counts a return to the path as proved. What rests on that is only pending, as in
-//! Tarjan's search for strong components: it is kept when all that it leans on is proved, and undone otherwise.
+//! A return to the path counts as a draw, which meets some claims and breaks the others. A result that rests on it is
+//! only pending, as in Tarjan's search for strong components: it is kept when all that it leans on has the same
+//! result, and undone otherwise. The opposite result holds at once, since it was reached against the odds.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::graph::{Child, Graph, State, statement};
 use super::library::Library;
 use crate::audit::certificate::Claim;
-use crate::rules::{Bits, Kernel, Stones};
+use crate::rules::{Kernel, Stones};
 use crate::tablebase::ProbeError;
 
 /// No estimate is larger, so that no sum of them is endless, which would mean failure.
 pub const MOST_WORK: f32 = 1e18;
-const DEEPEST: u32 = 300;
+/// The stack that the deepest line takes, with much to spare.
+pub const STACK_BYTES: usize = 2048 * DEEPEST as usize;
+/// A line as deep as this is made to look too hard. It is never false for that.
+const DEEPEST: u32 = 4000;
 /// The search stays with the prover's best turn until it looks this many times as hard as the next.
 const PATIENCE: f32 = 2.0;
-/// A line that cannot go on, for its depth or a repetition, is put at this many times its limit. It is never false
-/// for that, since another path may lead through it.
-const DETOUR: f32 = 4.0;
 /// The search looks up from its work after this many visits.
 const VISITS_PER_LOOK: u32 = 64;
 
@@ -49,11 +50,18 @@ pub struct Job<'a, 'g, K: Kernel> {
 
 /// What a position's successors make of it.
 struct Survey {
+    /// None if the claim holds, and endless if it fails.
     work: f32,
     /// The place of the successor that decides it, or is the one to work on.
     next: usize,
     /// How hard that one may come to look.
     allowed: f32,
+}
+
+impl Survey {
+    fn verdict(&self) -> Option<bool> {
+        (self.work == 0.0 || self.work == f32::INFINITY).then_some(self.work == 0.0)
+    }
 }
 
 impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
@@ -69,57 +77,62 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
     /// Works on an open node. Gives the earliest entry of any node that what is still pending may lean on.
     pub fn visit(&mut self, at: u32, stones: Stones<K::Set>, claim: Claim, limit: Limit) -> Result<u32, ProbeError> {
         if let Some(holds) = self.library.verdict(statement(stones, claim)) {
-            self.graph.nodes[at as usize].state = if holds { State::Proved } else { State::Failed };
+            self.graph.nodes[at as usize].state = State::Settled(holds);
             return Ok(u32::MAX);
         }
         self.tick();
         let (entered, start, first_pending) = (self.clock, self.children.len(), self.pending.len());
-        self.graph.list((at, stones, claim), limit.idle, &mut self.children)?;
+        let is_quiet = self.graph.grid.is_quiet(stones);
+        let idle = if is_quiet { limit.idle + 1 } else { 0 };
+        self.graph.list((at, stones, claim), idle, &mut self.children)?;
         let node = &mut self.graph.nodes[at as usize];
         (node.state, node.entered) = (State::OnPath, entered);
         // What is left counts as at least what has been spent, so spending alone can reach the limit.
         let clock = limit.clock.min(entered.saturating_add((limit.work - node.effort as f32) as u32 | 1));
         let mut earliest = u32::MAX;
         let survey = loop {
-            let survey = self.survey(start, claim, limit.work);
-            if survey.work == 0.0 || survey.work > limit.work || self.clock >= clock || self.stopped {
+            let survey = if claim.prover_moves() {
+                self.best_turn(start, claim, limit.work)
+            } else {
+                self.all_turns(start, claim, limit.work, is_quiet)
+            };
+            if survey.verdict().is_some() || survey.work > limit.work || self.clock >= clock || self.stopped {
                 break survey;
             } else if limit.depth == DEEPEST {
-                break Survey { work: DETOUR * limit.work, ..survey };
+                break Survey { work: PATIENCE * limit.work, ..survey };
             }
             let child = self.children[start + survey.next];
             let below = child.node.unwrap_or_else(|| self.graph.node(child.stones, claim.reversed(), child.guess));
             self.children[start + survey.next].node = Some(below);
             if self.graph.nodes[below as usize].state == State::Open {
-                let idle = if child.stones.mover.count() == stones.opponent.count() { limit.idle + 1 } else { 0 };
                 let limit = Limit { work: survey.allowed, clock, depth: limit.depth + 1, idle };
                 earliest = earliest.min(self.visit(below, child.stones, claim.reversed(), limit)?);
             }
         };
-        if survey.work == 0.0 {
-            let used = if claim.prover_moves() {
-                start + survey.next..start + survey.next + 1
-            } else {
-                start..self.children.len()
-            };
+        if survey.verdict() == Some(claim.may_loop()) {
+            // One turn is enough for the side that a draw suits.
+            let (one, all) = (start + survey.next..start + survey.next + 1, start..self.children.len());
+            let used = if claim.prover_moves() == claim.may_loop() { one } else { all };
             earliest = used.fold(earliest, |earliest, place| earliest.min(self.lean_on(place)));
         }
         self.children.truncate(start);
-        Ok(self.leave(at, &survey, earliest, first_pending))
+        Ok(self.leave((at, claim), &survey, earliest, first_pending))
     }
 
     /// Records what a visit found, and keeps or undoes what became pending during it.
-    fn leave(&mut self, at: u32, survey: &Survey, earliest: u32, first_pending: usize) -> u32 {
+    fn leave(&mut self, (at, claim): (u32, Claim), survey: &Survey, earliest: u32, first_pending: usize) -> u32 {
         let node = &mut self.graph.nodes[at as usize];
         let (was_leaned_on, is_closed) = (node.state == State::LeanedOn, earliest >= node.entered);
         node.effort = node.effort.saturating_add(self.clock - node.entered + 1);
-        let fate = if survey.work == 0.0 {
-            // Should this be undone, it will be quick to prove again.
-            (node.state, node.choice, node.work) = (State::Pending, survey.next as u32, 1.0);
+        node.choice = survey.next as u32;
+        let fate = if survey.verdict() == Some(claim.may_loop()) {
+            // A proof that is undone will be quick to find again.
+            node.work = if claim.may_loop() { 1.0 } else { node.work.max(node.effort as f32) };
+            node.state = State::Pending;
             self.pending.push(at);
-            is_closed.then_some(State::Proved)
+            is_closed.then_some(State::Settled(claim.may_loop()))
         } else {
-            node.state = if survey.work == f32::INFINITY { State::Failed } else { State::Open };
+            node.state = survey.verdict().map_or(State::Open, State::Settled);
             node.work = survey.work.clamp(node.effort as f32, MOST_WORK);
             (was_leaned_on || is_closed).then_some(State::Open)
         };
@@ -128,50 +141,61 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
         u32::MAX
     }
 
-    /// Notes that a proof uses a successor. Gives its entry if that is only assumed.
+    /// Notes that a result uses a successor's. Gives its entry if that is only assumed.
     fn lean_on(&mut self, place: usize) -> u32 {
         let Some(at) = self.children[place].node else { return u32::MAX };
         let node = &mut self.graph.nodes[at as usize];
         if node.state == State::OnPath {
             node.state = State::LeanedOn;
         }
-        if node.state == State::Proved { u32::MAX } else { node.entered }
+        if matches!(node.state, State::Settled(_)) { u32::MAX } else { node.entered }
     }
 
-    fn survey(&self, start: usize, claim: Claim, limit: f32) -> Survey {
-        let works = self.children[start..].iter().map(|child| self.work(child, claim, limit)).enumerate();
-        if claim.prover_moves() {
-            let (mut best, mut second, mut next) = (f32::INFINITY, f32::INFINITY, 0);
-            for (place, work) in works {
-                second = second.min(work.max(best));
-                if work < best {
-                    (best, next) = (work, place);
-                }
+    fn best_turn(&self, start: usize, claim: Claim, limit: f32) -> Survey {
+        let (mut best, mut second, mut next) = (f32::INFINITY, f32::INFINITY, 0);
+        for (place, child) in self.children[start..].iter().enumerate() {
+            let (work, is_sure) = self.work(child, claim);
+            if work == 0.0 && is_sure {
+                return Survey { work, next: place, allowed: limit };
             }
-            return Survey { work: best.max(0.0), next, allowed: limit.min(PATIENCE * second + 1.0) };
+            second = second.min(work.max(best));
+            if work < best {
+                (best, next) = (work, place);
+            }
         }
-        // The hardest reply comes first, as the likeliest to show that the line is no good.
-        let (mut sum, mut hardest, mut next) = (0.0, 0.0, 0);
-        for (place, work) in works {
-            sum += work.max(0.0);
+        Survey { work: best, next, allowed: limit.min(PATIENCE * second + 1.0) }
+    }
+
+    /// The hardest reply comes first, as the likeliest to show that the line is no good.
+    fn all_turns(&self, start: usize, claim: Claim, limit: f32, is_quiet: bool) -> Survey {
+        let (mut sum, mut shared, mut hardest, mut next) = (0.0, 0.0f32, 0.0, 0);
+        for (place, child) in self.children[start..].iter().enumerate() {
+            let (work, is_sure) = self.work(child, claim);
+            if work == f32::INFINITY && is_sure {
+                return Survey { work, next: place, allowed: limit };
+            }
+            // Quiet lines run into one another, and round in circles. Summed, their estimates would feed on themselves.
+            if is_quiet && child.node.is_some() {
+                shared = shared.max(work);
+            } else {
+                sum += work;
+            }
             if work > hardest {
                 (hardest, next) = (work, place);
             }
         }
-        Survey { work: sum, next, allowed: (limit - (sum - hardest)).max(hardest) }
+        Survey { work: sum + shared, next, allowed: (limit - (sum + shared - hardest)).max(hardest) }
     }
 
-    /// What is left to do for a successor. One that is proved outright gets less than nothing, to be preferred.
+    /// What is left to do for a successor, and whether that rests on no return to the path.
     #[inline(always)]
-    fn work(&self, child: &Child<K::Set>, claim: Claim, limit: f32) -> f32 {
-        let Some(at) = child.node else { return if child.guess == 0.0 { -2.0 } else { child.guess } };
-        let node = &self.graph.nodes[at as usize];
+    fn work(&self, child: &Child<K::Set>, claim: Claim) -> (f32, bool) {
+        let Some(node) = child.node.map(|at| &self.graph.nodes[at as usize]) else { return (child.guess, true) };
+        let settled = |holds: bool| if holds { 0.0 } else { f32::INFINITY };
         match node.state {
-            State::Open => node.work,
-            State::Proved => -1.0,
-            State::Failed => f32::INFINITY,
-            _ if claim.may_loop() => 0.0,
-            _ => DETOUR * limit,
+            State::Open => (node.work, true),
+            State::Settled(holds) => (settled(holds), true),
+            _ => (settled(claim.may_loop()), false),
         }
     }
 

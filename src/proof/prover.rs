@@ -5,6 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::findings::{Hire, Worker};
+use super::job::STACK_BYTES;
 use super::journal::Journal;
 use super::library::{Library, about};
 use super::team::Team;
@@ -88,7 +89,9 @@ impl<'a> Prover<'a> {
         let team = self.team(position, question, deadline, journal.as_deref_mut())?;
         thread::scope(|scope| {
             for _ in 0..self.threads {
-                let spawned = thread::Builder::new().spawn_scoped(scope, || team.end(team.work(&mut *self.hire())));
+                let spawned = thread::Builder::new()
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, || team.end(team.work(&mut *self.hire())));
                 spawned.err().into_iter().for_each(|error| team.end(Err(ProofError::Thread(error))));
             }
             while !team.is_over() {
