@@ -58,7 +58,9 @@ fn prove(prover: &Prover<'_>, position: Position, question: Question, folder: &T
 fn proofs_agree_with_complete_tables_under_every_rule_set() {
     let mut seen = [0; 3];
     for &rules in Rules::ALL {
-        for (position, stones) in positions(rules, 30).into_iter().zip([0, 2, 4].into_iter().cycle()) {
+        for (position, stones) in positions(rules, 30).into_iter().zip([2, 3, 4].into_iter().cycle()) {
+            // With only one kind of capture, standoffs begin at many more stones.
+            let stones = if rules == Rules::ApproachOnly { 9 } else { stones };
             let value = tables().value(&position, rules).unwrap();
             let proved = prove(&prover(rules, stones), position, Question::Value, &TempDir::new().unwrap());
             assert_eq!(proved, Bounds::exactly(value), "{position} {rules}");
