@@ -14,6 +14,7 @@ mod memo;
 mod paika;
 mod pair;
 mod plan;
+mod replies;
 mod retrograde;
 mod run;
 mod search;

@@ -4,22 +4,15 @@ use std::ops::ControlFlow;
 
 use super::known::Known;
 use super::memo::Note;
+use super::replies::{Reply, take_cheapest};
 use crate::rules::{Bits, Grid, Kernel, Stones, Value};
-
-/// A position with a capture that waits for its turn to be searched.
-#[derive(Clone, Copy)]
-struct Reply<'a, S> {
-    stones: Stones<S>,
-    capturers: S,
-    note: Option<Note<'a>>,
-}
 
 /// One thread's alpha-beta search.
 pub struct Search<'a, K: Kernel> {
     grid: Grid<K>,
     known: &'a Known<K>,
     /// The waiting replies of every depth of the search.
-    replies: Vec<Reply<'a, K::Set>>,
+    replies: Vec<Reply<K::Set, Note<'a>>>,
 }
 
 impl<'a, K: Kernel> Search<'a, K> {
@@ -76,15 +69,11 @@ impl<'a, K: Kernel> Search<'a, K> {
         value
     }
 
-    /// Searches the replies from `start` on, those that leave the fewest stones and capturers first.
+    /// Searches the replies from `start` on, the cheapest first.
     #[inline(always)]
     fn search_replies(&mut self, start: usize, mut best: Value, enough: Value) -> Value {
         while best < enough && self.replies.len() > start {
-            let mut cheapest = (u32::MAX, start);
-            for (at, reply) in self.replies.iter().enumerate().skip(start) {
-                cheapest = cheapest.min((reply.stones.mover.count() + reply.capturers.count(), at));
-            }
-            let Reply { stones, capturers, note } = self.replies.swap_remove(cheapest.1);
+            let Reply { stones, capturers, note } = take_cheapest(&mut self.replies, start);
             // A memo holds exact values only.
             let (floor, ceiling) = if note.is_some() { (Value::Loss, Value::Win) } else { (-enough, -best) };
             let value = self.resolve(stones, capturers, floor, ceiling);

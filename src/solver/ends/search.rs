@@ -7,6 +7,7 @@ use super::{Span, TOP};
 use crate::rules::{Bits, Grid, Kernel, Stones};
 use crate::solver::known::Known;
 use crate::solver::paika::Paikas;
+use crate::solver::replies::{Reply, take_cheapest};
 
 /// Positions of up to so many stones are met again and again, so their memos are always asked, and hold exact scores.
 const FEW_STONES: u32 = 6;
@@ -31,20 +32,12 @@ impl Note<'_> {
     }
 }
 
-/// A position with a capture that waits for its turn to be searched.
-#[derive(Clone, Copy)]
-struct Reply<'a, S> {
-    stones: Stones<S>,
-    capturers: S,
-    note: Option<Note<'a>>,
-}
-
 /// One thread's alpha-beta search. A window that only a quick win can meet also limits its depth.
 pub struct Search<'a, K: Kernel> {
     grid: Grid<K>,
     known: &'a Known<K>,
     /// The waiting replies of every depth of the search.
-    replies: Vec<Reply<'a, K::Set>>,
+    replies: Vec<Reply<K::Set, Note<'a>>>,
 }
 
 impl<'a, K: Kernel> Search<'a, K> {
@@ -130,7 +123,7 @@ impl<'a, K: Kernel> Search<'a, K> {
         ends.is_break()
     }
 
-    /// Searches the replies from `start` on, those that leave the fewest stones and capturers first.
+    /// Searches the replies from `start` on, the cheapest first.
     #[inline(always)]
     fn search_replies(&mut self, start: usize, window: Span, mut best: Span) -> Span {
         while self.replies.len() > start {
@@ -138,11 +131,7 @@ impl<'a, K: Kernel> Search<'a, K> {
                 // Those that are left all give the opponent a turn.
                 return best.or(NO_WIN_AT_ONCE);
             }
-            let mut cheapest = (u32::MAX, start);
-            for (at, reply) in self.replies.iter().enumerate().skip(start) {
-                cheapest = cheapest.min((reply.stones.mover.count() + reply.capturers.count(), at));
-            }
-            let Reply { stones, capturers, note } = self.replies.swap_remove(cheapest.1);
+            let Reply { stones, capturers, note } = take_cheapest(&mut self.replies, start);
             let mut known = note.map_or(Span::ANY, Note::read).and(Span::GOING_ON);
             let needed = window.above(best.low).after();
             if !known.answers(needed) {
