@@ -101,6 +101,6 @@ fn entry_bytes(metric: Metric, pair: Slice) -> f64 {
     let evenness = (f64::from(pair.opponent()) / f64::from(pair.mover())).powi(2);
     match metric {
         Metric::Dtc => 0.03 + 0.3 * evenness,
-        Metric::Dte => 0.3,
+        Metric::Dte => 0.25,
     }
 }
