@@ -31,10 +31,6 @@ impl<S: Bits> Features<S> {
         self.0[3].count()
     }
 
-    pub fn wide(self) -> Features<u128> {
-        Features(self.0.map(Bits::wide))
-    }
-
     /// Visits the number of each input that is on, on a board of so many points.
     #[inline(always)]
     pub(super) fn each(&self, points: usize, mut visit: impl FnMut(usize)) {

@@ -133,8 +133,10 @@ fn a_strategy_may_loop_to_draw_but_not_to_win() {
 fn wins_that_rest_on_each_other_are_rejected() {
     let (parts, walk) = (wins_in_a_circle(), Walk::<u128>::new(board(), Rules::Standard));
     for part in &parts {
-        let mut leaf =
-            |stones: crate::rules::Stones<u128>, claim| Ok(assert_eq!((stones.mover, claim), (0, Claim::Loss)));
+        let mut leaf = |stones: crate::rules::Stones<u128>, claim| {
+            assert_eq!((stones.mover, claim), (0, Claim::Loss));
+            Ok(())
+        };
         walk.through(part, &mut leaf, &mut |_, _| {}).unwrap();
     }
     assert!(matches!(check(&parts), Err(Fault::Circular(..))));
