@@ -11,16 +11,17 @@ use crate::engine::Course;
 use crate::tablebase::{Bounds, Deadline};
 use crate::{Board, Build, Position, Rules, Tablebase, Value};
 
-fn board() -> Board {
-    Board::new(5, 3).unwrap()
+/// With only one kind of capture, even 5x3 has standoffs that take millions of expansions.
+fn board(rules: Rules) -> Board {
+    Board::new(if rules == Rules::ApproachOnly { 3 } else { 5 }, 3).unwrap()
 }
 
-/// All of 5x3, under every rule set.
+/// All of each rule set's board.
 fn tables() -> &'static Tablebase {
     static TABLES: LazyLock<(Tablebase, TempDir)> = LazyLock::new(|| {
         let folder = TempDir::new().unwrap();
         for &rules in Rules::ALL {
-            Build::new(folder.path(), board(), rules).stones(u32::MAX).run().unwrap();
+            Build::new(folder.path(), board(rules), rules).stones(u32::MAX).run().unwrap();
         }
         (Tablebase::open(folder.path()).unwrap(), folder)
     });
@@ -28,7 +29,10 @@ fn tables() -> &'static Tablebase {
 }
 
 fn prover(rules: Rules, stones: u32) -> Prover<'static> {
-    Prover { horizon: Horizon::new(tables(), board(), rules, stones), ..Prover::new(tables(), board(), rules) }
+    Prover {
+        horizon: Horizon::new(tables(), board(rules), rules, stones),
+        ..Prover::new(tables(), board(rules), rules)
+    }
 }
 
 fn never() -> Deadline<'static> {
@@ -41,7 +45,7 @@ fn positions(rules: Rules, count: usize) -> Vec<Position> {
     let mut random = Rng::with_seed(1);
     let mut next = |position: &Position| random.choice(position.turns(rules)).map(|turn| turn.after());
     let games = std::iter::repeat_with(|| {
-        std::iter::successors(Some(Position::start(board())), &mut next).take(12).collect::<Vec<_>>()
+        std::iter::successors(Some(Position::start(board(rules))), &mut next).take(12).collect::<Vec<_>>()
     });
     games.flatten().take(count).collect()
 }
@@ -59,8 +63,6 @@ fn proofs_agree_with_complete_tables_under_every_rule_set() {
     let mut seen = [0; 3];
     for &rules in Rules::ALL {
         for (position, stones) in positions(rules, 30).into_iter().zip([2, 3, 4].into_iter().cycle()) {
-            // With only one kind of capture, standoffs begin at many more stones.
-            let stones = if rules == Rules::ApproachOnly { 9 } else { stones };
             let value = tables().value(&position, rules).unwrap();
             let proved = prove(&prover(rules, stones), position, Question::Value, &TempDir::new().unwrap());
             assert_eq!(proved, Bounds::exactly(value), "{position} {rules}");
@@ -96,25 +98,29 @@ fn a_false_claim_is_answered_by_its_contrary() {
 #[test]
 fn a_passed_deadline_proves_nothing() {
     let deadline = Deadline { at: Some(Instant::now()), ..never() };
-    assert_eq!(prover(Rules::Standard, 0).bounds(&Position::start(board()), deadline).unwrap(), Bounds::ANY);
+    assert_eq!(
+        prover(Rules::Standard, 0).bounds(&Position::start(board(Rules::Standard)), deadline).unwrap(),
+        Bounds::ANY
+    );
 }
 
 #[test]
 fn a_trained_guide_is_stored_and_changes_no_value() {
     let (prover, folder) = (prover(Rules::Standard, 3), TempDir::new().unwrap());
     let course = Course { time: Duration::from_millis(100), seed: 0, on_round: &|_| {} };
-    let guide = train_guide((board(), Rules::Standard), (tables(), &prover.horizon), Guide::default(), &course);
-    let path = Guide::path(folder.path(), board(), Rules::Standard);
+    let guide =
+        train_guide((board(Rules::Standard), Rules::Standard), (tables(), &prover.horizon), Guide::default(), &course);
+    let path = Guide::path(folder.path(), board(Rules::Standard), Rules::Standard);
     guide.unwrap().write(&path).unwrap();
     assert!(matches!(Guide::read(&path, Board::DIMY), Err(ProofError::Guide(..))));
-    let prover = Prover { guide: Guide::read(&path, board()).unwrap(), ..prover };
+    let prover = Prover { guide: Guide::read(&path, board(Rules::Standard)).unwrap(), ..prover };
     assert!(prover.guide.is_trained());
-    assert_eq!(prover.bounds(&Position::start(board()), never()).unwrap(), Bounds::exactly(Value::Win));
+    assert_eq!(prover.bounds(&Position::start(board(Rules::Standard)), never()).unwrap(), Bounds::exactly(Value::Win));
 }
 
 #[test]
 fn the_book_keeps_its_claim_against_any_reply() {
-    let (rules, start, mut random) = (Rules::Standard, Position::start(board()), Rng::with_seed(2));
+    let (rules, start, mut random) = (Rules::Standard, Position::start(board(Rules::Standard)), Rng::with_seed(2));
     let drawn: Position = "BBBBB/2WBW/WWWWW b".parse().unwrap();
     let (prover, folder) = (prover(rules, 0), TempDir::new().unwrap());
     for position in [start, drawn] {
@@ -122,7 +128,7 @@ fn the_book_keeps_its_claim_against_any_reply() {
         Archive::open(&prover, (position, Question::Value), place).unwrap().share_out(20, never()).unwrap();
         prove(&prover, position, Question::Value, &folder);
     }
-    let book = Book::open(folder.path(), board(), rules).unwrap();
+    let book = Book::open(folder.path(), board(rules), rules).unwrap();
     for (first, claim) in [(start, Claim::Win), (drawn, Claim::NotLoss)].into_iter().cycle().take(60) {
         let mut game = vec![first];
         while let Some(other) = random.choice(game[game.len() - 1].turns(rules)).filter(|_| game.len() < 60) {
