@@ -92,14 +92,14 @@ impl Task for Run<'_> {
                     }
                 });
             }
-            let mut finished = 0;
+            let mut last = Report::default();
             for depth in 1..=request.limits.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST) {
                 iterate(&mut main, &mut turns, lines, depth);
                 if main.stopped {
                     break;
                 }
-                finished = depth;
-                on_depth(&report(&mut main, &turns, depth));
+                last = report(&mut main, &turns, depth);
+                on_depth(&last);
                 let has_ended = |turn: &Rated<K::Set>| {
                     Score(turn.score).end_in().is_some_and(|end| 2 * end.unsigned_abs() <= depth)
                 };
@@ -109,7 +109,8 @@ impl Task for Run<'_> {
                 }
             }
             over.store(true, Relaxed);
-            report(&mut main, &turns, finished)
+            // Only an unfinished depth adds anything to the last report.
+            if main.stopped { report(&mut main, &turns, last.depth) } else { last }
         })
     }
 }

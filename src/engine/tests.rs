@@ -65,6 +65,14 @@ fn a_search_that_is_stopped_at_once_still_has_a_turn() {
 }
 
 #[test]
+fn a_search_that_reaches_its_depth_ends_with_that_depths_report() {
+    let mut said = None;
+    let request = Request { threads: 2, ..request(Position::start(Board::SIVY), 3) };
+    let last = Engine::new(1 << 20).search(&request, |report| said = Some((report.nodes, report.time)));
+    assert_eq!(said, Some((last.nodes, last.time)));
+}
+
+#[test]
 fn a_losing_side_takes_a_repetition() {
     let position: Position = "4B/5/5/WW3/WWW2 b".parse().unwrap();
     let history: Vec<Position> = vec![position.turns(Rules::Standard)[0].after()];
