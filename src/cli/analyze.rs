@@ -46,7 +46,8 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     if args.vela.vela.is_none() && (args.vela.terms.threshold.is_some() || args.vela.terms.no_capture.is_some()) {
         return Err(Failure::usage("--threshold and --no-capture are terms of a vela, and need --vela here"));
     }
-    let assumed = args.vela.variant(options.board_or_default(), options.rules)?;
+    options.board.map(|board| args.vela.variant(board, options.rules)).transpose()?;
+    let assumed = args.vela.assumed(options.board_or_default(), options.rules);
     let mut records = Record::read_each(&read(&args.game)?, assumed).map_err(|error| in_file(&args.game, error))?;
     let (tables, stop) = (options.tablebase()?, AtomicBool::new(false));
     let proof_bytes = usize::try_from(options.memory.unwrap_or(machine_memory() / 2) / 2).unwrap_or(usize::MAX / 2);

@@ -1,6 +1,7 @@
 //! The options that make a game a vela.
 
 use super::Failure;
+use crate::notation::Assumed;
 use crate::rules::{Board, Color, NoCapture, Rules, Variant, Vela};
 
 #[derive(clap::Args)]
@@ -32,6 +33,12 @@ impl VelaOptions {
         }
         let vela = self.vela.map(|challenger| self.terms.vela(board, challenger)).transpose()?;
         Ok(Variant { board, rules, vela })
+    }
+
+    /// The form of a recorded game, as far as its tags do not give it.
+    pub fn assumed(&self, board: Board, rules: Rules) -> Assumed {
+        let Terms { threshold, no_capture } = self.terms;
+        Assumed { board, rules, challenger: self.vela, threshold, no_capture }
     }
 }
 

@@ -26,4 +26,4 @@ pub use record::RecordError;
 #[cfg(all(feature = "cli", feature = "internals"))]
 pub use record::rewrite_games;
 #[cfg(feature = "cli")]
-pub use record::{Entry, GameResult, Mark, Record, Sequence};
+pub use record::{Assumed, Entry, GameResult, Mark, Record, Sequence};

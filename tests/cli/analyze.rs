@@ -82,6 +82,22 @@ fn options_give_the_form_of_a_bare_list() {
 }
 
 #[test]
+fn a_threshold_holds_on_the_board_that_the_record_names() {
+    let (sandbox, args) = (Sandbox::new(), ["analyze", "-", "--vela", "black", "--nodes", "0"]);
+    let record = "[Variant \"dimy\"] c4c3";
+    sandbox.feed(&args, record).exits(0).prints("[VelaThreshold \"4\"]");
+    sandbox.feed(&[&args[..], &["--threshold", "5"]].concat(), record).exits(0).prints("[VelaThreshold \"5\"]");
+    sandbox.feed(&[&args[..], &["--threshold", "12"]].concat(), record).exits(2).says("threshold");
+}
+
+#[test]
+fn a_proved_turn_gets_no_estimate() {
+    let record = "[FEN \"2W6/1W7/3B5/9/9 w\"] 1. b4-a4 d3-c3";
+    let run = Sandbox::new().feed(&["analyze", "-"], record).exits(0).prints("proved: White wins");
+    assert!(!run.stdout.contains("estimated to lose"), "{}", run.stdout);
+}
+
+#[test]
 fn with_time_the_losing_turn_is_proved_beyond_the_tables() {
     // On 5x3 c1-c2A wins, b2-c2W draws and b2-c2A loses.
     let (sandbox, args) = (Sandbox::new(), ["analyze", "-", "--json", "--board", "5x3", "--nodes", "0"]);

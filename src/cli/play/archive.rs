@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Sitting;
 use crate::cli::Failure;
 use crate::cli::analyze::{in_file, read};
-use crate::notation::Record;
-use crate::rules::Variant;
+use crate::notation::{Assumed, Record};
 use crate::table::Staged;
 
 pub struct Archive {
@@ -19,13 +18,13 @@ pub struct Archive {
     /// The games of this run before the present one.
     earlier: Vec<Record>,
     /// The form of games whose tags give none.
-    assumed: Variant,
+    assumed: Assumed,
     /// Whether something has been played that no file holds.
     pub is_behind: bool,
 }
 
 impl Archive {
-    pub fn new(assumed: Variant) -> Self {
+    pub fn new(assumed: Assumed) -> Self {
         Self { path: None, older: Vec::new(), earlier: Vec::new(), assumed, is_behind: false }
     }
 

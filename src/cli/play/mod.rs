@@ -70,7 +70,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let position = (!args.position.is_empty()).then(|| options.position(&args.position)).transpose()?;
     let board = args.lesson.map(|lesson| lesson.variant().board).or(position.map(|position| position.board()));
     let variant = args.vela.variant(board.unwrap_or(options.board_or_default()), options.rules)?;
-    let mut archive = Archive::new(variant);
+    let mut archive = Archive::new(args.vela.assumed(variant.board, variant.rules));
     let mut sitting = if let Some(path) = &args.resume {
         let record = archive.resume(path)?;
         args.must_fit(record.variant, &format!("the game in {}", path.display()), options)?;

@@ -8,10 +8,33 @@ use super::tokens::{Kind, Token};
 use super::{GameResult, Record, escape};
 use crate::notation::error::excerpt;
 use crate::notation::{counters, read_position};
-use crate::rules::{Board, Position, Rules, Variant, Vela};
+use crate::rules::{Board, Color, NoCapture, Position, Rules, Variant, Vela};
 
 const FIELDS: [&str; 8] =
     ["Result", "Variant", "Rules", "Vela", "VelaThreshold", "VelaNoCapture", "NoCaptureLimit", "FEN"];
+
+/// What holds for a game whose tags do not say. A vela's missing terms are the usual ones of the game's own board.
+#[derive(Debug, Clone, Copy)]
+pub struct Assumed {
+    pub board: Board,
+    pub rules: Rules,
+    pub challenger: Option<Color>,
+    pub threshold: Option<u32>,
+    pub no_capture: Option<NoCapture>,
+}
+
+impl Assumed {
+    /// An ordinary game, with no vela.
+    pub const fn plain(board: Board, rules: Rules) -> Self {
+        Self { board, rules, challenger: None, threshold: None, no_capture: None }
+    }
+}
+
+impl Default for Assumed {
+    fn default() -> Self {
+        Self::plain(Board::SIVY, Rules::default())
+    }
+}
 
 /// Whether a field of the record stands for a tag.
 pub fn is_field(name: &str) -> bool {
@@ -41,7 +64,7 @@ pub fn write(record: &Record) -> Vec<(&'static str, String)> {
 }
 
 /// A game's record before its first turn. What the tags leave out is taken from `assumed`.
-pub fn read(parts: &[Token], assumed: Variant) -> Result<Record, Fault> {
+pub fn read(parts: &[Token], assumed: Assumed) -> Result<Record, Fault> {
     let (fields, tags) = Fields::divide(parts)?;
     let named: Option<Board> = fields.read("Variant", Board::from_str)?;
     let rules = fields.read("Rules", Rules::from_str)?.unwrap_or(assumed.rules);
@@ -104,13 +127,13 @@ impl<'a> Fields<'a> {
         self.get(name).map(|field| read(&field.text).map_err(|cause| fault(field, cause))).transpose()
     }
 
-    fn vela(&self, board: Board, assumed: Variant) -> Result<Option<Vela>, Fault> {
+    fn vela(&self, board: Board, assumed: Assumed) -> Result<Option<Vela>, Fault> {
         let challenger = self.read("Vela", |text| {
             if text.eq_ignore_ascii_case("none") { Ok(None) } else { Vela::read_challenger(text).map(Some) }
         })?;
         let terms = self.get("VelaThreshold").or(self.get("VelaNoCapture"));
         let line = terms.or(self.get("Vela")).or(self.0.first()).map_or(1, |field| field.line);
-        let Some(challenger) = challenger.unwrap_or(assumed.vela.map(|vela| vela.challenger)) else {
+        let Some(challenger) = challenger.unwrap_or(assumed.challenger) else {
             return match terms.filter(|_| challenger.is_none()) {
                 Some(field) => {
                     Err(Fault::new(line, format!("the {} tag needs a Vela tag for the challenger", field.name)))
@@ -118,9 +141,8 @@ impl<'a> Fields<'a> {
                 None => Ok(None),
             };
         };
-        let usual = assumed.vela.filter(|_| assumed.board == board);
-        let threshold = self.read("VelaThreshold", whole)?.or(usual.map(|vela| vela.threshold));
-        let no_capture = self.read("VelaNoCapture", str::parse)?.or(assumed.vela.map(|vela| vela.no_capture));
+        let threshold = self.read("VelaThreshold", whole)?.or(assumed.threshold);
+        let no_capture = self.read("VelaNoCapture", str::parse)?.or(assumed.no_capture);
         let vela = Vela::new(board, challenger, threshold, no_capture.unwrap_or_default());
         vela.map(Some).map_err(|cause| Fault::new(line, cause))
     }

@@ -15,6 +15,7 @@ mod write;
 use std::fmt;
 
 pub use error::RecordError;
+pub use form::Assumed;
 
 use crate::rules::{Color, Position, Turn, Variant};
 
@@ -118,7 +119,7 @@ impl Record {
 /// Each game in a file's bytes as it would be written, or why it cannot be read.
 #[cfg(any(test, feature = "internals"))]
 pub fn rewrite_games(bytes: &[u8]) -> Vec<Result<String, String>> {
-    let games = Record::read_each(bytes, Variant::default()).map_or_else(|error| vec![Err(error)], Iterator::collect);
+    let games = Record::read_each(bytes, Assumed::default()).map_or_else(|error| vec![Err(error)], Iterator::collect);
     games.into_iter().map(|game| game.map(|record| record.to_string()).map_err(|error| error.to_string())).collect()
 }
 

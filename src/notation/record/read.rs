@@ -6,10 +6,10 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::error::Fault;
 use super::tokens::{Kind, Token, Tokens};
-use super::{Entry, GameResult, Mark, Record, RecordError, Sequence, escape, form};
+use super::{Assumed, Entry, GameResult, Mark, Record, RecordError, Sequence, escape, form};
 use crate::notation::NotationError;
 use crate::notation::error::listed_up_to;
-use crate::rules::{Position, Turn, Variant};
+use crate::rules::{Position, Turn};
 
 /// The games of a text, one at a time. A game with a bad tag or turn is an error in its place, and the rest follow.
 /// After an error in brackets or a limit, no game's beginning can be trusted, and none follows.
@@ -18,13 +18,13 @@ pub struct Records {
     at: usize,
     line: usize,
     game: usize,
-    assumed: Variant,
+    assumed: Assumed,
 }
 
 impl Record {
     /// The games in a file's bytes, of which there is at least one, good or bad. Where a game's tags do not give
     /// the board, the rules or the vela, those of `assumed` hold.
-    pub fn read_each(bytes: &[u8], assumed: Variant) -> Result<Records, RecordError> {
+    pub fn read_each(bytes: &[u8], assumed: Assumed) -> Result<Records, RecordError> {
         if bytes.len() > Self::MOST_BYTES {
             return Err(RecordError::TooLarge);
         }
@@ -41,7 +41,7 @@ impl Record {
     }
 
     /// Every game in a file's bytes, or the first error.
-    pub fn read_all(bytes: &[u8], assumed: Variant) -> Result<Vec<Self>, RecordError> {
+    pub fn read_all(bytes: &[u8], assumed: Assumed) -> Result<Vec<Self>, RecordError> {
         Self::read_each(bytes, assumed)?.collect()
     }
 }
@@ -62,7 +62,7 @@ impl Iterator for Records {
     }
 }
 
-fn game(parts: &[Token], assumed: Variant) -> Result<Record, Fault> {
+fn game(parts: &[Token], assumed: Assumed) -> Result<Record, Fault> {
     let mut record = form::read(parts, assumed)?;
     let mut reader = Reader { record: &record, parts: parts.iter(), result: record.result, pieces: 0 };
     let main = reader.sequence(record.first, 0, true)?;

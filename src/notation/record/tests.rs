@@ -2,14 +2,14 @@
 
 use fastrand::Rng;
 
-use super::{Entry, GameResult, Mark, Record, RecordError, Sequence, rewrite_games};
+use super::{Assumed, Entry, GameResult, Mark, Record, RecordError, Sequence, rewrite_games};
 use crate::rules::{Board, Color, NoCapture, Position, Rules, Variant, Vela};
 
 const FIXTURE: &str = include_str!("../../../tests/fixtures/game.fgn");
 const CHAINED: &str = "[FEN \"9/9/2BW1B3/9/9 w\"]";
 
 fn all(bytes: impl AsRef<[u8]>) -> Result<Vec<Record>, RecordError> {
-    Record::read_all(bytes.as_ref(), Variant::default())
+    Record::read_all(bytes.as_ref(), Assumed::default())
 }
 
 #[track_caller]
@@ -82,7 +82,7 @@ fn turns_are_read_however_they_are_listed() {
 #[test]
 fn games_are_told_apart_and_a_bad_one_spoils_no_other() {
     let text = "[Event \"a\"]\n\n[Event \"b\"]\n1. e2-e3A\n[Event \"c\"]\n1. e2-e3A a1-a2 0-1\n\n\u{feff}{note} d2-e3A 1-0 f2-e3A";
-    let games: Vec<_> = Record::read_each(text.as_bytes(), Variant::default()).unwrap().collect();
+    let games: Vec<_> = Record::read_each(text.as_bytes(), Assumed::default()).unwrap().collect();
     let shown = |game: &Result<Record, RecordError>| match game {
         Ok(record) => format!("{} {} {:?}", turns(record), record.result, record.main.comments),
         Err(error) => error.to_string(),
@@ -96,9 +96,9 @@ fn games_are_told_apart_and_a_bad_one_spoils_no_other() {
 
 #[test]
 fn tags_come_before_what_is_assumed() {
-    let assumed = Variant::plain(Board::DIMY, Rules::ApproachOnly);
+    let assumed = Assumed::plain(Board::DIMY, Rules::ApproachOnly);
     let variant = |text: &str| Record::read_all(text.as_bytes(), assumed).unwrap()[0].variant;
-    assert_eq!(variant("c2-c3A"), assumed);
+    assert_eq!(variant("c2-c3A"), Variant::plain(Board::DIMY, Rules::ApproachOnly));
     assert_eq!(variant("[Variant \"Fanoron-Tsivy\"] [Rules \"standard\"]"), Variant::default());
     assert_eq!(variant(CHAINED).board, Board::SIVY);
     assert_eq!(variant("[Vela \"Fotsy\"]").vela.map(|vela| (vela.challenger, vela.threshold)), Some((Color::White, 4)));

@@ -23,7 +23,9 @@ impl Verdict {
     /// What is wrong with a marked turn, as the end of a sentence that begins with it.
     pub fn fault(&self) -> Option<String> {
         if let Some(Estimate { played, best, best_turn }) = self.doubt() {
-            return Some(format!("is {}, and {best_turn} is {}.", estimate_phrase(*played), estimate_phrase(*best)));
+            let played =
+                self.after.value().and(proved_phrase(self.after)).map_or(estimate_phrase(*played), str::to_owned);
+            return Some(format!("is {played}, and {best_turn} is {}.", estimate_phrase(*best)));
         }
         let fault = proved_phrase(self.after).filter(|_| self.is_mistake())?;
         let better = self.better.as_ref().map_or_else(|| "another turn".to_owned(), Turn::to_string);
@@ -72,7 +74,9 @@ fn annotate(entry: &mut Entry, verdict: &Verdict) {
         suggest(entry, better, proved_phrase(verdict.before).map(str::to_owned));
     }
     if let Some(doubt) = verdict.doubt() {
-        add(&mut entry.comments, estimate_phrase(doubt.played));
+        if verdict.after.value().is_none() {
+            add(&mut entry.comments, estimate_phrase(doubt.played));
+        }
         suggest(entry, &doubt.best_turn, Some(estimate_phrase(doubt.best)));
     }
     // A proof overrules the annotator's mark, and an estimate does not.

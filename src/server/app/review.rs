@@ -7,9 +7,9 @@ use serde_json::{Value as Json, json};
 use super::engine::HASH_BYTES;
 use super::{check_length, played};
 use crate::engine::Engine;
-use crate::notation::{Entry, Record, RecordError};
+use crate::notation::{Assumed, Entry, Record, RecordError};
 use crate::play::{Analysis, Effort, Player, Verdict};
-use crate::rules::{Turn, Variant};
+use crate::rules::Turn;
 use crate::server::api::reply;
 use crate::server::refusal::Refusal;
 use crate::server::routes::{Call, Reply};
@@ -57,7 +57,7 @@ fn instead(verdict: &Verdict) -> Option<&Turn> {
 
 fn read(call: &Call<'_>, deadline: Instant) -> Result<Vec<Result<Record, RecordError>>, Refusal> {
     let mut games = Vec::new();
-    for game in Record::read_each(call.body, Variant::plain(call.board()?, call.rules()?)).map_err(Refusal::bad)? {
+    for game in Record::read_each(call.body, Assumed::plain(call.board()?, call.rules()?)).map_err(Refusal::bad)? {
         if games.len() == MOST_GAMES {
             return Err(Refusal::excessive(format_args!("the record has more games than the limit of {MOST_GAMES}")));
         } else if Instant::now() >= deadline {
