@@ -17,14 +17,23 @@ from pathlib import Path
 
 from arena.elo import interval
 from arena.engine import FANORONA, Engine, EngineError
-from arena.game import COLOURS, Game, Player, play, points, tag
+from arena.game import COLOURS, Game, Player, form, play, points, tag
 from arena.openings import openings
+
+
+def command(text: str) -> str:
+    try:
+        if shlex.split(text):
+            return text
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"cannot read {text!r}: {error}") from error
+    raise argparse.ArgumentTypeError("a command cannot be empty")
 
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     add = parser.add_argument
-    add("engines", nargs=2, metavar="ENGINE", help="a command, in quotes if it has arguments")
+    add("engines", nargs=2, type=command, metavar="ENGINE", help="a command, in quotes if it has arguments")
     add("--games", type=int, default=200, help="an even number")
     add("--movetime", type=int, default=100, metavar="MS", help="the time for a turn")
     add("--patience", type=float, default=10, metavar="SECONDS", help="the overrun that forfeits a game")
@@ -34,11 +43,11 @@ def arguments() -> argparse.Namespace:
     add("--balance", type=int, default=150, metavar="CP", help="the most that an opening may favour a side; 0 for any")
     add("--seed", type=int, default=1, help="chooses the openings")
     add("--jobs", type=int, default=1, help="the games played at once")
-    add("--referee", default=shlex.quote(FANORONA), metavar="ENGINE", help="judges turns, results and openings")
+    add("--referee", type=command, default=shlex.quote(FANORONA), metavar="ENGINE", help="judges games and openings")
     add("--out", type=Path, metavar="FILE", help="keeps the games, as FGN")
     args = parser.parse_args()
-    if args.games < 2 or args.games % 2 or args.jobs < 1 or not all(map(str.strip, [*args.engines, args.referee])):
-        parser.error("give an even number of games, at least one job, and a command for each engine")
+    if args.games < 2 or args.games % 2 or args.jobs < 1:
+        parser.error("give an even number of games, and at least one job")
     return args
 
 
@@ -83,7 +92,7 @@ class Match:
                 self.is_stopped = True
 
     def work(self, games: queue.SimpleQueue[tuple[int, Game] | None]) -> None:
-        commands = [shlex.split(command) for command in self.args.engines]
+        commands = list(map(shlex.split, self.args.engines))
         with (
             self.referee() as referee,
             Engine(commands[0], self.options[0]) as first,
@@ -113,10 +122,7 @@ class Match:
         for colour, name in enumerate(COLOURS):
             tags[name] = self.names[(number + colour) % 2]
             self.seconds[(number + colour) % 2] += game.seconds[colour]
-        for name, _, value in (option.partition("=") for option in self.args.option):
-            tags.update(
-                {"Rules": "forced-chain"} if (name, value) == ("MandatoryContinuation", "true") else {name: value}
-            )
+        tags.update(form(self.args.option))
         if self.args.out:
             with self.args.out.open("a") as out:
                 out.write(game.record(tags))

@@ -49,6 +49,14 @@ class Arena(unittest.TestCase):
         self.assertIn("other than games of this match", self.match("", "--seed 2 --out games.fgn", status=1))
         self.assertIn("refuses Colour=red", self.match("", "--option2 Colour=red --games 2", status=1))
 
+    def test_options_become_tags(self) -> None:
+        options = "--option mandatorycontinuation=TRUE --option Vela=white --option VelaThreshold=0 --option Hash=2"
+        self.match("", f"--games 2 --balance 0 --out games.fgn {options}")
+        record = self.call(FANORONA, "analyze", "games.fgn", "--nodes", "0")
+        for tag in ['[Rules "forced-chain"]', '[VelaThreshold "4"]', '[NoCaptureLimit "100"]']:
+            self.assertEqual(record.count(tag), 2, record)
+        self.assertIn("No closing quotation", self.match("'engine", "", status=2))
+
     def test_faults_forfeit(self) -> None:
         for fault, cause in [("print('bestmove a1e5')", "illegal turn a1e5"), ("exit()", "ended"), ("", "no answer")]:
             report = self.match(shlex.join([sys.executable, "-c", FAULTY, fault]), "--games 2 --patience 1")

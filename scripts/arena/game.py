@@ -10,6 +10,8 @@ from .engine import Engine, EngineError
 COLOURS = ("White", "Black")
 WINS = ("1-0", "0-1")
 DRAW = "1/2-1/2"
+# The options that have a tag of the same name.
+FORM = ("Variant", "Rules", "NoCaptureLimit", "Vela", "VelaThreshold", "VelaNoCapture")
 
 
 @dataclass
@@ -38,6 +40,19 @@ class Game:
 def tag(name: str, text: str) -> str:
     escaped = " ".join(text.split()).replace("\\", "\\\\").replace('"', '\\"')
     return f'[{name} "{escaped}"]\n'
+
+
+def form(options: Sequence[str]) -> dict[str, str]:
+    """The tags that say which game the protocol's options, set in this order, have chosen."""
+    names = {name.lower(): name for name in FORM}
+    tags = {"Rules": "standard", "NoCaptureLimit": "100"}
+    for name, _, value in (option.lower().partition("=") for option in options):
+        if name in names:
+            tags[names[name]] = value
+        elif name == "mandatorycontinuation" and tags["Rules"] in ("standard", "forced-chain"):
+            tags["Rules"] = "forced-chain" if value == "true" else "standard"
+    is_vela = tags.get("Vela", "none") != "none"
+    return {name: value for name, value in tags.items() if value != "0" and (is_vela or not name.startswith("Vela"))}
 
 
 @dataclass
