@@ -33,6 +33,13 @@ fn illegal_turns_are_explained_and_legal_ones_answered() {
 }
 
 #[test]
+fn a_new_level_is_kept_without_a_turn() {
+    let sandbox = Sandbox::new();
+    sandbox.feed(&["play", "--save", "game.fgn"], "level hard").exits(0);
+    assert!(read(&sandbox, "game.fgn").contains("[Level \"hard\"]"));
+}
+
+#[test]
 fn every_level_finishes_a_game_that_reads_back() {
     for (level, form) in ["1", "easy", "medium", "hard", "perfect"].into_iter().zip([
         &["--board", "catat"][..],

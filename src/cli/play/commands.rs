@@ -58,6 +58,7 @@ impl Session<'_> {
             "swap" if self.sitting.side == Side::Both => say("The computer is not playing."),
             "swap" => {
                 self.sitting.side = Side::of(!self.sitting.mover());
+                self.update_file();
                 say(format_args!("You now play {}.", !self.sitting.mover()))
             }
             "resign" => {
@@ -122,7 +123,10 @@ impl Session<'_> {
 
     fn set_level(&mut self, name: &str) -> io::Result<()> {
         match excerpt(name).parse() {
-            Ok(level) => self.sitting.level = level,
+            Ok(level) => {
+                self.sitting.level = level;
+                self.update_file();
+            }
             Err(error) if !name.is_empty() => tell(format_args!("{error}."))?,
             Err(_) => {}
         }

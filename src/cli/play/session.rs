@@ -155,13 +155,18 @@ impl<'a> Session<'a> {
     /// Follows any change to the game.
     pub fn changed(&mut self) -> io::Result<()> {
         self.archive.is_behind = true;
+        self.update_file();
+        self.show()
+    }
+
+    /// Writes the game again, if it has a file.
+    pub fn update_file(&mut self) {
         if self.archive.path.is_some()
             && let Err(failure) = self.archive.save(None, &self.sitting)
         {
             failure.help("type `save FILE` to keep the game elsewhere").report();
-            self.archive.path = None;
+            (self.archive.path, self.archive.is_behind) = (None, true);
         }
-        self.show()
     }
 
     /// The board, and if the game is over its result and what can follow.
