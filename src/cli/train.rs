@@ -1,5 +1,6 @@
 //! `train`: fits the prover's guide, or the engine's evaluation.
 
+use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use super::build::stone_count;
 use super::progress::Ticker;
 use super::prove::{duration, failure};
 use super::{Failure, Options, note};
-use crate::engine::{Course, Round, fit_evaluation};
+use crate::engine::{Course, Evaluation, Round, fit_evaluation};
 use crate::proof::{Guide, Horizon, ProofError, train_guide, write_file};
 
 #[derive(clap::Args)]
@@ -49,6 +50,12 @@ enum Pupil {
 pub fn run(Args { pupil, time, afresh, seed }: Args, options: &Options) -> Result<(), Failure> {
     let (board, rules, tables, ticker) =
         (options.board_or_default(), options.rules, options.tablebase()?, Ticker::start());
+    if let Pupil::Evaluation { out } = &pupil
+        && fs::read(out).is_ok_and(|old| !old.is_empty() && Evaluation::from_bytes(board, &old).is_err())
+    {
+        let error = format!("{} holds something other than an evaluation for {}", out.display(), board.name());
+        return Err(Failure::usage(error).help("it is left as it is; move it, or name another place with --out"));
+    }
     let on_round =
         &|Round { samples, error }| ticker.show(format!("{} samples; error {error:.3}", HumanCount(samples)));
     let course = Course { time, seed, on_round };

@@ -52,6 +52,7 @@ pub struct Round {
 }
 
 /// Improves a network by Adam. Each round learns from recent samples, in random orientations, while new ones are made.
+/// The first only makes samples, so there are always two.
 pub fn learn<K: Kernel, L: Lessons<WIDE, NARROW>, const WIDE: usize, const NARROW: usize>(
     grid: Grid<K>,
     lessons: &L,
@@ -62,10 +63,12 @@ pub fn learn<K: Kernel, L: Lessons<WIDE, NARROW>, const WIDE: usize, const NARRO
     let (began, mut random) = (Instant::now(), Rng::with_seed(course.seed));
     let wide = Grid::new(Portable::<u128>::default(), grid.board(), grid.rules);
     let (mut pupil, mut kept, mut made) = (Pupil::new(network), Vec::<Sample>::new(), 0);
-    while began.elapsed() < course.time {
+    let mut has_learned = false;
+    while !has_learned || began.elapsed() < course.time {
         let (teacher, seeds) = (pupil.network.clone(), [(); SHARES].map(|()| random.u64(..)));
         let rate = FIRST_RATE * (1.0 - began.elapsed().div_duration_f32(course.time)).max(0.02);
-        let batches = if kept.is_empty() { 0 } else { ROUND_SAMPLES * L::USES / BATCH };
+        has_learned = !kept.is_empty();
+        let batches = if has_learned { ROUND_SAMPLES * L::USES / BATCH } else { 0 };
         let mut draw = || -> (Features<u128>, [f32; OUTPUTS]) {
             let Sample { stones, targets } = kept[random.usize(..kept.len())];
             let symmetry = Symmetry(random.u8(..wide.symmetries().count() as u8));

@@ -18,6 +18,7 @@ mod transpositions;
 
 pub use budget::{Budget, Limits};
 pub use deepen::Engine;
+pub use evaluation::Evaluation;
 pub use features::Features;
 pub use learning::{Course, Lessons, Round, Sample, learn};
 pub use network::{Network, NetworkError, OUTPUTS};

@@ -152,7 +152,7 @@ impl<'a> Prover<'a> {
     fn progress(&self, team: &Team<'_>) -> Progress {
         let desk = team.desk();
         let jobs = || desk.queue.iter().chain(&desk.running);
-        let work_left = jobs().map(|&(_, work)| f64::from(work)).sum();
+        let work_left = jobs().fold(0.0, |sum, &(_, work)| sum + f64::from(work));
         Progress { aim: desk.aim.clone(), expansions: self.expansions.load(Relaxed), jobs: jobs().count(), work_left }
     }
 

@@ -26,7 +26,8 @@ fn the_committed_proof_of_dimy_passes_from_nothing() {
 #[test]
 fn a_proof_is_written_checked_and_not_done_twice() {
     let sandbox = Sandbox::new();
-    let run = sandbox.run(&["prove", "--board", "5x3", "--out", "all.proof", "--json"]).exits(0);
+    let run =
+        sandbox.run(&["prove", "--board", "5x3", "--out", "all.proof", "--json"]).exits(0).prints("\"work_left\":0.0");
     let object: Value = serde_json::from_str(&run.stdout).unwrap();
     assert_eq!((&object["value"], &object["files"][0]), (&"win".into(), &"all.proof".into()));
     sandbox.run(&["prove", DRAWN, "--out", "all.proof"]).exits(0).prints("\tdraw");
@@ -121,6 +122,10 @@ fn networks_are_trained_by_command() {
     sandbox.run(&["prove", "--board", "5x3"]).exits(0).prints("\twin");
     fs::write(sandbox.tables().join("proofs/5x3-standard.guide"), "").unwrap();
     sandbox.run(&["prove", DRAWN]).exits(1).says("5x3-standard.guide");
-    sandbox.run(&["train", "evaluation", "--board", "3x3", "--time", "1ms", "--out", "net"]).exits(0);
-    assert!(fs::read(sandbox.path().join("net")).unwrap().starts_with(b"FANONET1"));
+    let train = |board| sandbox.run(&["train", "evaluation", "--board", board, "--time", "1ms", "--out", "net"]);
+    train("3x3").exits(0);
+    let network = fs::read(sandbox.path().join("net")).unwrap();
+    assert!(network.starts_with(b"FANONET1"));
+    train("5x3").exits(2).says("net holds something other than an evaluation");
+    assert_eq!(fs::read(sandbox.path().join("net")).unwrap(), network);
 }
