@@ -38,6 +38,11 @@ impl Failure {
         Self { status: Status::Usage, ..Self::failed(error) }
     }
 
+    /// The place for a command's output holds something else.
+    pub fn occupied(error: impl Display) -> Self {
+        Self::usage(error).help("it is left as it is; move it, or name another place with --out")
+    }
+
     /// The answer needs a table that is missing.
     pub fn missing(error: impl Display) -> Self {
         Self { status: Status::Missing, ..Self::failed(error) }

@@ -183,9 +183,7 @@ pub fn failure(error: ProofError, options: &Options) -> Failure {
     match &error {
         ProofError::Probe(ProbeError::Table(table)) => remedy::damaged(table, options),
         ProofError::Probe(_) => Failure::missing(error),
-        ProofError::Certificate(_, Fault::Foreign) | ProofError::OtherGame(..) => {
-            Failure::usage(error).help("it is left as it is; move it, or name another place with --out")
-        }
+        ProofError::Certificate(_, Fault::Foreign) | ProofError::OtherGame(..) => Failure::occupied(error),
         ProofError::Certificate(..) | ProofError::Notes(..) | ProofError::Guide(..) => {
             Failure::failed(error).help("move it away, and the work that it held is done again")
         }

@@ -54,7 +54,7 @@ pub fn run(Args { pupil, time, afresh, seed }: Args, options: &Options) -> Resul
         && fs::read(out).is_ok_and(|old| !old.is_empty() && Evaluation::from_bytes(board, &old).is_err())
     {
         let error = format!("{} holds something other than an evaluation for {}", out.display(), board.name());
-        return Err(Failure::usage(error).help("it is left as it is; move it, or name another place with --out"));
+        return Err(Failure::occupied(error));
     }
     let on_round =
         &|Round { samples, error }| ticker.show(format!("{} samples; error {error:.3}", HumanCount(samples)));

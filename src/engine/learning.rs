@@ -63,12 +63,10 @@ pub fn learn<K: Kernel, L: Lessons<WIDE, NARROW>, const WIDE: usize, const NARRO
     let (began, mut random) = (Instant::now(), Rng::with_seed(course.seed));
     let wide = Grid::new(Portable::<u128>::default(), grid.board(), grid.rules);
     let (mut pupil, mut kept, mut made) = (Pupil::new(network), Vec::<Sample>::new(), 0);
-    let mut has_learned = false;
-    while !has_learned || began.elapsed() < course.time {
+    while pupil.batches == 0.0 || began.elapsed() < course.time {
         let (teacher, seeds) = (pupil.network.clone(), [(); SHARES].map(|()| random.u64(..)));
         let rate = FIRST_RATE * (1.0 - began.elapsed().div_duration_f32(course.time)).max(0.02);
-        has_learned = !kept.is_empty();
-        let batches = if has_learned { ROUND_SAMPLES * L::USES / BATCH } else { 0 };
+        let batches = if kept.is_empty() { 0 } else { ROUND_SAMPLES * L::USES / BATCH };
         let mut draw = || -> (Features<u128>, [f32; OUTPUTS]) {
             let Sample { stones, targets } = kept[random.usize(..kept.len())];
             let symmetry = Symmetry(random.u8(..wide.symmetries().count() as u8));
