@@ -90,6 +90,20 @@ fn no_file_loses_what_it_held() {
     assert_eq!(games, ["1. e2-e3A {bold} 1... f4-e5W *", "1. d2-e3A *", "1. f2-e3A *"]);
 }
 
+#[test]
+fn older_games_keep_their_text_whatever_the_options() {
+    let chain = "[Event \"Chain\"]\n[FEN \"9/9/W1B5B/9/1B7 w\"]\n1. a3-b3A-b2A *";
+    let old = format!("[Vela \"white\"]\n1. e2e3 ; bold\n\n{chain}\n\n[White \"Nobody yet\"]");
+    let sandbox = Sandbox::new();
+    let options = ["--rules", "single-capture", "--vela", "white", "--threshold", "3", "--side", "both"];
+    fs::write(sandbox.path().join("old.fgn"), &old).unwrap();
+    sandbox.feed(&[&["play", "--save", "old.fgn"], &options[..]].concat(), "f2e3").exits(0);
+    sandbox.feed(&[&["play", "--resume", "old.fgn"], &options[..]].concat(), "level 1").exits(0);
+    let record = read(&sandbox, "old.fgn");
+    let new = record.strip_prefix(&format!("{old}\n\n*\n\n")).expect(&record);
+    assert!(new.contains("[VelaThreshold \"3\"]") && new.contains("1. f2-e3A *"), "{record}");
+}
+
 #[cfg(unix)]
 #[test]
 fn the_game_is_kept_at_ctrl_c() {

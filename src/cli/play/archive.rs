@@ -1,5 +1,6 @@
 //! The file in which games are kept. It is replaced whole or not at all, and no game in it is ever dropped.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -13,8 +14,8 @@ use crate::table::Staged;
 pub struct Archive {
     /// The file, if one has been named.
     pub path: Option<PathBuf>,
-    /// The games that it held before.
-    older: Vec<Record>,
+    /// The games that it held before, as they were written.
+    older: Vec<String>,
     /// The games of this run before the present one.
     earlier: Vec<Record>,
     /// The form of games whose tags give none.
@@ -33,9 +34,11 @@ impl Archive {
         if path == Path::new("-") {
             return Err(Failure::usage("a game cannot be resumed from standard input, where its turns are typed"));
         }
-        self.older = Record::read_all(&read(path)?, self.assumed).map_err(|error| in_file(path, error))?;
+        let mut games = Record::read_all(&read(path)?, self.assumed).map_err(|error| in_file(path, error))?;
+        let (last, _) = games.pop().ok_or_else(|| in_file(path, "it holds no game"))?;
         self.path = path.is_file().then(|| path.to_owned());
-        self.older.pop().ok_or_else(|| in_file(path, "it holds no game"))
+        self.older = games.into_iter().map(|(_, text)| text).collect();
+        Ok(last)
     }
 
     /// Keeps a game that has given way to another.
@@ -67,7 +70,7 @@ impl Archive {
         joined(self.earlier.iter().chain(sitting.forsaken()).chain([&sitting.record()]))
     }
 
-    fn games_in(&self, path: &Path) -> Result<Vec<Record>, Failure> {
+    fn games_in(&self, path: &Path) -> Result<Vec<String>, Failure> {
         if path == Path::new("-") || (path.exists() && !path.is_file()) {
             return Err(Failure::usage(format_args!("cannot save to {}: it is not a plain file", path.display())));
         }
@@ -76,12 +79,12 @@ impl Archive {
             return Ok(Vec::new());
         }
         let refusal = |error| in_file(path, format_args!("it is left alone, as it is not a file of games ({error})"));
-        Record::read_all(&bytes, self.assumed).map_err(refusal)
+        Ok(Record::read_all(&bytes, self.assumed).map_err(refusal)?.into_iter().map(|(_, text)| text).collect())
     }
 }
 
-fn joined<'a>(records: impl IntoIterator<Item = &'a Record>) -> String {
-    records.into_iter().map(|record| format!("{record}\n")).collect()
+fn joined(games: impl IntoIterator<Item = impl Display>) -> String {
+    games.into_iter().map(|game| format!("{game}\n")).collect()
 }
 
 /// Creating the file claims its name against another game in the same folder.

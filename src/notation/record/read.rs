@@ -40,9 +40,22 @@ impl Record {
         Ok(Records { text, at: 0, line: 1, game: 0, assumed })
     }
 
-    /// Every game in a file's bytes, or the first error.
-    pub fn read_all(bytes: &[u8], assumed: Assumed) -> Result<Vec<Self>, RecordError> {
-        Self::read_each(bytes, assumed)?.collect()
+    /// Every game in a file's bytes with its own text, which another game may follow; or the first error.
+    ///
+    /// A file may hold games of several forms, so one that makes no sense as `assumed` is read as an ordinary one.
+    pub fn read_all(bytes: &[u8], assumed: Assumed) -> Result<Vec<(Self, String)>, RecordError> {
+        let (mut records, mut games) = (Self::read_each(bytes, assumed)?, Vec::new());
+        loop {
+            let start = records.at;
+            let Some(read) = records.next() else { return Ok(games) };
+            let text = &records.text[start..records.at];
+            let parts = Tokens { rest: text, line: 1 }.game().unwrap_or_default();
+            let ordinary = || game(&parts, Assumed::default()).ok().filter(|_| !parts.is_empty());
+            let record = read.or_else(|error| ordinary().ok_or(error))?;
+            // Tags alone would run on into those of the next game.
+            let is_open = !parts.iter().any(|part| matches!(part.kind, Kind::Word(_) | Kind::Result(_)));
+            games.push((record, format!("{}\n{}", text.trim(), if is_open { "\n*\n" } else { "" })));
+        }
     }
 }
 

@@ -9,7 +9,7 @@ const FIXTURE: &str = include_str!("../../../tests/fixtures/game.fgn");
 const CHAINED: &str = "[FEN \"9/9/2BW1B3/9/9 w\"]";
 
 fn all(bytes: impl AsRef<[u8]>) -> Result<Vec<Record>, RecordError> {
-    Record::read_all(bytes.as_ref(), Assumed::default())
+    Record::read_each(bytes.as_ref(), Assumed::default())?.collect()
 }
 
 #[track_caller]
@@ -97,7 +97,7 @@ fn games_are_told_apart_and_a_bad_one_spoils_no_other() {
 #[test]
 fn tags_come_before_what_is_assumed() {
     let assumed = Assumed::plain(Board::DIMY, Rules::ApproachOnly);
-    let variant = |text: &str| Record::read_all(text.as_bytes(), assumed).unwrap()[0].variant;
+    let variant = |text: &str| Record::read_all(text.as_bytes(), assumed).unwrap()[0].0.variant;
     assert_eq!(variant("c2-c3A"), Variant::plain(Board::DIMY, Rules::ApproachOnly));
     assert_eq!(variant("[Variant \"Fanoron-Tsivy\"] [Rules \"standard\"]"), Variant::default());
     assert_eq!(variant(CHAINED).board, Board::SIVY);
