@@ -86,14 +86,18 @@ impl Job {
 /// The processor time that a set of the larger side costs the index.
 const SET_SECONDS: f64 = 100e-9;
 
+/// How much slower a board is that does not fit one machine word.
+const WIDE_WORDS: f64 = 2.6;
+
 /// The processor time of an entry, fitted to the builds in docs/performance.md. The capture search grows
 /// with the chance that two stones meet, and so with the product of the counts over the points.
 fn entry_seconds(metric: Metric, points: u32, pair: Slice) -> f64 {
     let contact = f64::from(pair.mover() * pair.opponent()) / f64::from(points);
-    match metric {
-        Metric::Dtc => 400e-9 + 2.4e-6 * contact.powf(2.2),
+    let seconds = match metric {
+        Metric::Dtc => 400e-9 + 3.4e-6 * contact.powf(2.2),
         Metric::Dte => 800e-9 + 7e-6 * contact.powf(2.2),
-    }
+    };
+    if points < u64::BITS { seconds } else { WIDE_WORDS * seconds }
 }
 
 /// The bytes on disk of an entry, fitted likewise. The more lopsided a pair, the more alike its entries.
