@@ -6,7 +6,7 @@ use super::score::ESTIMATE;
 use super::{Features, Network};
 use crate::rules::{Bits, Board, Grid, Kernel, Rules, Stones};
 
-pub type Evaluation = Network<128, 16>;
+pub type Evaluation = Network<false, 128, 16>;
 
 /// The score of a position whose expected result, from -1 to 1, is the hyperbolic tangent of 1.
 pub const UNIT: f32 = 250.0;
@@ -28,7 +28,7 @@ pub fn fitted(board: Board, rules: Rules) -> Option<&'static Evaluation> {
 /// The mover's score. Both sides must have stones.
 #[inline(always)]
 pub fn evaluate<K: Kernel>(grid: &Grid<K>, network: Option<&Evaluation>, stones: Stones<K::Set>) -> i32 {
-    let features = Features::of(grid, stones);
+    let features = Evaluation::features(grid, stones);
     let correction = match network {
         Some(network) => network.outputs(&features)[0],
         None => {

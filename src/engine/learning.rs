@@ -1,16 +1,19 @@
 //! Fitting a network to samples that its own earlier state helps to make.
 
+use std::array;
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use rayon::prelude::*;
 
+use super::features::Listed;
 use super::network::{add_scaled, lit};
 use super::{Features, Network, OUTPUTS};
-use crate::rules::{Bits, Grid, Kernel, Portable, Stones, Symmetry};
+use crate::rules::{Bits, Grid, Kernel, Stones, Symmetry};
 use crate::tablebase::ProbeError;
 
-const BATCH: usize = 256;
+const BATCH: usize = 512;
 /// The new samples of a round, and how many of the latest are drawn from.
 const ROUND_SAMPLES: usize = 1 << 14;
 const KEPT_SAMPLES: usize = 1 << 19;
@@ -25,15 +28,20 @@ pub struct Sample {
 }
 
 /// A source of samples, and the measure of a network's error on them.
-pub trait Lessons<const WIDE: usize, const NARROW: usize>: Sync {
+pub trait Lessons<const CHAINS: bool, const WIDE: usize, const NARROW: usize>: Sync {
     /// How often each sample is learned from, on average.
     const USES: usize;
 
     /// At least `count` new samples.
-    fn samples(&self, network: &Network<WIDE, NARROW>, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError>;
+    fn samples(
+        &self,
+        network: &Network<CHAINS, WIDE, NARROW>,
+        count: usize,
+        seed: u64,
+    ) -> Result<Vec<Sample>, ProbeError>;
 
     /// The slope of the loss in each output.
-    fn errors(features: &Features<u128>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS];
+    fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS];
 }
 
 /// How long to learn, and who is told of it.
@@ -53,32 +61,38 @@ pub struct Round {
 
 /// Improves a network by Adam. Each round learns from recent samples, in random orientations, while new ones are made.
 /// The first only makes samples, so there are always two.
-pub fn learn<K: Kernel, L: Lessons<WIDE, NARROW>, const WIDE: usize, const NARROW: usize>(
+pub fn learn<
+    K: Kernel,
+    L: Lessons<CHAINS, WIDE, NARROW>,
+    const CHAINS: bool,
+    const WIDE: usize,
+    const NARROW: usize,
+>(
     grid: Grid<K>,
     lessons: &L,
-    network: Network<WIDE, NARROW>,
+    network: Network<CHAINS, WIDE, NARROW>,
     course: &Course<'_>,
-) -> Result<Network<WIDE, NARROW>, ProbeError> {
+) -> Result<Network<CHAINS, WIDE, NARROW>, ProbeError> {
     const SHARES: usize = 16;
     let (began, mut random) = (Instant::now(), Rng::with_seed(course.seed));
-    let wide = Grid::new(Portable::<u128>::default(), grid.board(), grid.rules);
     let (mut pupil, mut kept, mut made) = (Pupil::new(network), Vec::<Sample>::new(), 0);
     while pupil.batches == 0.0 || began.elapsed() < course.time {
         let (teacher, seeds) = (pupil.network.clone(), [(); SHARES].map(|()| random.u64(..)));
         let rate = FIRST_RATE * (1.0 - began.elapsed().div_duration_f32(course.time)).max(0.02);
         let batches = if kept.is_empty() { 0 } else { ROUND_SAMPLES * L::USES / BATCH };
-        let mut draw = || -> (Features<u128>, [f32; OUTPUTS]) {
+        let mut draw = || -> (Stones<K::Set>, [f32; OUTPUTS]) {
             let Sample { stones, targets } = kept[random.usize(..kept.len())];
-            let symmetry = Symmetry(random.u8(..wide.symmetries().count() as u8));
-            let [mover, opponent] = [stones.mover, stones.opponent].map(|set| wide.symmetries().image(symmetry, set));
-            (Features::of(&wide, Stones { mover, opponent }), targets)
+            let symmetry = Symmetry(random.u8(..grid.symmetries().count() as u8));
+            let [mover, opponent] =
+                [stones.mover, stones.opponent].map(|set| grid.symmetries().image(symmetry, K::Set::narrow(set)));
+            (Stones { mover, opponent }, targets)
         };
         let (squares, fresh): (f32, Result<Vec<Vec<Sample>>, ProbeError>) = rayon::join(
             || {
                 let batch = |_| -> f32 {
                     grid.kernel.run(
                         #[inline(always)]
-                        || pupil.study::<L>(&mut draw, rate),
+                        || pupil.study::<K, L>(&grid, &mut draw, rate),
                     )
                 };
                 (0..batches).map(batch).sum()
@@ -98,46 +112,49 @@ pub fn learn<K: Kernel, L: Lessons<WIDE, NARROW>, const WIDE: usize, const NARRO
 }
 
 /// A network, with each weight's slope in this batch and the running means of its slopes and their squares.
-struct Pupil<const WIDE: usize, const NARROW: usize> {
-    network: Network<WIDE, NARROW>,
+struct Pupil<const CHAINS: bool, const WIDE: usize, const NARROW: usize> {
+    network: Network<CHAINS, WIDE, NARROW>,
     slopes: Vec<f32>,
     means: Vec<f32>,
     squares: Vec<f32>,
     batches: f32,
 }
 
-impl<const WIDE: usize, const NARROW: usize> Pupil<WIDE, NARROW> {
-    fn new(network: Network<WIDE, NARROW>) -> Self {
+impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Pupil<CHAINS, WIDE, NARROW> {
+    fn new(network: Network<CHAINS, WIDE, NARROW>) -> Self {
         let zeros = vec![0.0; network.weights.len()];
         Self { network, slopes: zeros.clone(), means: zeros.clone(), squares: zeros, batches: 0.0 }
     }
 
     /// Learns from one batch, and gives the sum of its squared errors.
     #[inline(always)]
-    fn study<L: Lessons<WIDE, NARROW>>(
+    fn study<K: Kernel, L: Lessons<CHAINS, WIDE, NARROW>>(
         &mut self,
-        draw: &mut dyn FnMut() -> (Features<u128>, [f32; OUTPUTS]),
+        grid: &Grid<K>,
+        draw: &mut dyn FnMut() -> (Stones<K::Set>, [f32; OUTPUTS]),
         rate: f32,
     ) -> f32 {
         let (board, mut total) = (self.network.board(), 0.0);
-        let [first, second, third, _] = Network::<WIDE, NARROW>::sizes(board);
+        let [first, second, third, _] = Network::<CHAINS, WIDE, NARROW>::sizes(board);
         let (of_first, rest) = self.slopes.split_at_mut(first);
         let (of_second, rest) = rest.split_at_mut(second);
         let (of_third, of_outputs) = rest.split_at_mut(third);
         let [_, into_second, into_third, into_outputs] = self.network.layers();
+        let (into_second, into_third, into_outputs) =
+            (&transposed(into_second), &transposed(into_third), &transposed(into_outputs));
         for _ in 0..BATCH {
-            let (features, targets) = draw();
-            let activity = self.network.activity(&features);
+            let (stones, targets) = draw();
+            let features = Network::<CHAINS, WIDE, NARROW>::features(grid, stones);
+            let on = Listed::new(&features, None, board);
+            let activity = self.network.activity(&on);
             let errors = L::errors(&features, activity.outputs, targets);
             total += errors.iter().map(|error| error * error).sum::<f32>();
             let errors = back(&activity.third, &errors, into_outputs, of_outputs);
             let errors = back(&activity.second, &errors, into_third, of_third);
             let errors = back(&activity.first, &errors, into_second, of_second);
-            features.each(
-                board.size() as usize,
-                #[inline(always)]
-                |input| add_scaled(&mut of_first.as_chunks_mut::<WIDE>().0[input], &errors, 1.0),
-            );
+            for input in on.inputs() {
+                add_scaled(&mut of_first.as_chunks_mut::<WIDE>().0[input], &errors, 1.0);
+            }
         }
         // The first steps are short, since the running means begin at 0.
         self.batches += 1.0;
@@ -154,29 +171,33 @@ impl<const WIDE: usize, const NARROW: usize> Pupil<WIDE, NARROW> {
     }
 }
 
+/// A layer's weights with a row for each of its sums, and no biases.
+fn transposed<const IN: usize, const OUT: usize>(weights: &[f32]) -> [[f32; IN]; OUT] {
+    array::from_fn(|sum| array::from_fn(|input| weights[input * OUT + sum]))
+}
+
 /// Adds to the slopes of a layer's weights, given the errors of its sums, and gives those of the layer before it.
 #[inline(always)]
 fn back<const IN: usize, const OUT: usize>(
     inputs: &[f32; IN],
     errors: &[f32; OUT],
-    weights: &[f32],
+    transposed: &[[f32; IN]; OUT],
     slopes: &mut [f32],
 ) -> [f32; IN] {
-    let (weights, slopes) = (weights.as_chunks::<OUT>().0, slopes.as_chunks_mut::<OUT>().0);
-    add_scaled(&mut slopes[IN], errors, 1.0);
-    let mut earlier = [0.0; IN];
+    // Made to load the errors, the compiler keeps them in whole vectors.
+    let (errors, slopes) = (*black_box(errors), slopes.as_chunks_mut::<OUT>().0);
+    add_scaled(&mut slopes[IN], &errors, 1.0);
     for (band, units) in inputs.chunks(64).enumerate() {
         for at in lit(units).points().map(|at| 64 * band + at as usize) {
-            add_scaled(&mut slopes[at], errors, inputs[at]);
-            // Four separate sums can be added side by side.
-            let mut sums = [0.0; 4];
-            for (weights, errors) in weights[at].as_chunks::<4>().0.iter().zip(errors.as_chunks::<4>().0) {
-                for ((sum, weight), error) in sums.iter_mut().zip(weights).zip(errors) {
-                    *sum += weight * error;
-                }
-            }
-            earlier[at] = sums.iter().sum();
+            add_scaled(&mut slopes[at], &errors, inputs[at]);
         }
+    }
+    let mut earlier = [0.0; IN];
+    for at in lit(&errors.map(f32::abs)).points() {
+        add_scaled(&mut earlier, &transposed[at as usize], errors[at as usize]);
+    }
+    for (error, &input) in earlier.iter_mut().zip(inputs) {
+        *error = if input > 0.0 { *error } else { 0.0 };
     }
     earlier
 }

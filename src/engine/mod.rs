@@ -14,6 +14,7 @@ mod search;
 mod selfplay;
 #[cfg(test)]
 mod tests;
+mod tracker;
 mod transpositions;
 
 pub use budget::{Budget, Limits};
@@ -25,3 +26,4 @@ pub use network::{Network, NetworkError, OUTPUTS};
 pub use request::{Report, Request, Variation};
 pub use score::Score;
 pub use selfplay::fit_evaluation;
+pub use tracker::Tracker;

@@ -1,16 +1,15 @@
 //! A small neural network on a position's features, and its file.
 
+use std::hint::black_box;
 use std::io::{self, Read};
 
 use super::Features;
-use super::features::inputs;
-use crate::rules::{Bits, Board};
+use super::features::{Listed, inputs};
+use crate::rules::{Bits, Board, Grid, Kernel, Stones};
 
 pub const OUTPUTS: usize = 4;
 /// The first layer is summed in bands of this many units, which fit the processor's registers.
 const BAND: usize = 64;
-/// No position has more inputs on: 64 stones, each in two further planes at most, and two counts.
-const MOST_ON: usize = 256;
 const MAGIC: &[u8; 8] = b"FANONET1";
 /// A stored weight is a multiple of one over this.
 const SCALE: f32 = 2048.0;
@@ -24,12 +23,13 @@ pub enum NetworkError {
     Damaged(#[from] io::Error),
 }
 
-/// Three rectified layers of `WIDE`, `NARROW` and `NARROW` units, and [`OUTPUTS`] linear ones.
+/// Three rectified layers of `WIDE`, `NARROW` and `NARROW` units, and [`OUTPUTS`] linear ones, on [`Features`] with
+/// or without `CHAINS`.
 ///
 /// The weights lie layer by layer, a row for each input. A row of biases ends each layer but the first, for which
 /// the counts' inputs serve. Every kernel adds in the same order, so all give the same bits.
 #[derive(Clone)]
-pub struct Network<const WIDE: usize, const NARROW: usize> {
+pub struct Network<const CHAINS: bool, const WIDE: usize, const NARROW: usize> {
     board: Board,
     pub(super) weights: Vec<f32>,
 }
@@ -42,7 +42,7 @@ pub(super) struct Activity<const WIDE: usize, const NARROW: usize> {
     pub outputs: [f32; OUTPUTS],
 }
 
-impl<const WIDE: usize, const NARROW: usize> Network<WIDE, NARROW> {
+impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Network<CHAINS, WIDE, NARROW> {
     /// A network that has learned nothing, and answers 0.
     pub fn random(board: Board, random: &mut fastrand::Rng) -> Self {
         let spreads = [0.2, (6.0 / WIDE as f32).sqrt(), (6.0 / NARROW as f32).sqrt(), 0.0];
@@ -70,31 +70,34 @@ impl<const WIDE: usize, const NARROW: usize> Network<WIDE, NARROW> {
         Ok([Self::header(self.board), compressor.compress(&plane(0).chain(plane(1)).collect::<Vec<u8>>())?].concat())
     }
 
+    /// What it is told of a position.
     #[inline(always)]
-    pub fn outputs<S: Bits>(&self, features: &Features<S>) -> [f32; OUTPUTS] {
-        self.activity(features).outputs
+    pub fn features<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>) -> Features<K::Set> {
+        if CHAINS { Features::with_chains(grid, stones) } else { Features::of(grid, stones) }
     }
 
     #[inline(always)]
-    pub(super) fn activity<S: Bits>(&self, features: &Features<S>) -> Activity<WIDE, NARROW> {
-        let [rows, into_second, into_third, into_outputs] = self.layers();
-        let (mut on, mut count) = ([0u16; MOST_ON], 0);
-        features.each(
-            self.board.size() as usize,
-            #[inline(always)]
-            |input| {
-                on[count % MOST_ON] = input as u16;
-                count += 1;
-            },
-        );
-        let (bands, mut first) = (rows.as_chunks::<BAND>().0, [0.0; WIDE]);
+    pub fn outputs<S: Bits>(&self, features: &Features<S>) -> [f32; OUTPUTS] {
+        self.activity(&Listed::new(features, None, self.board)).outputs
+    }
+
+    #[inline(always)]
+    pub(super) fn activity(&self, on: &Listed) -> Activity<WIDE, NARROW> {
+        let (bands, mut first) = (self.layers()[0].as_chunks::<BAND>().0, [0.0; WIDE]);
         for (band, units) in first.as_chunks_mut::<BAND>().0.iter_mut().enumerate() {
             let mut sums = [0.0; BAND];
-            for &input in &on[..count] {
-                add_scaled(&mut sums, &bands[usize::from(input) * (WIDE / BAND) + band], 1.0);
+            for input in on.inputs() {
+                add_scaled(&mut sums, &bands[input * (WIDE / BAND) + band], 1.0);
             }
             *units = rectified(sums);
         }
+        self.activity_from(first)
+    }
+
+    /// The same, given the first layer's values.
+    #[inline(always)]
+    pub(super) fn activity_from(&self, first: [f32; WIDE]) -> Activity<WIDE, NARROW> {
+        let [_, into_second, into_third, into_outputs] = self.layers();
         let second = rectified(dense(&first, into_second));
         let third = rectified(dense(&second, into_third));
         Activity { first, second, third, outputs: dense(&third, into_outputs) }
@@ -116,7 +119,7 @@ impl<const WIDE: usize, const NARROW: usize> Network<WIDE, NARROW> {
     #[inline(always)]
     pub(super) fn sizes(board: Board) -> [usize; 4] {
         const { assert!(WIDE.is_multiple_of(BAND)) };
-        [inputs(board) * WIDE, (WIDE + 1) * NARROW, (NARROW + 1) * NARROW, (NARROW + 1) * OUTPUTS]
+        [inputs(board, CHAINS) * WIDE, (WIDE + 1) * NARROW, (NARROW + 1) * NARROW, (NARROW + 1) * OUTPUTS]
     }
 
     fn header(board: Board) -> Vec<u8> {
@@ -135,17 +138,20 @@ fn dense<const IN: usize, const OUT: usize>(inputs: &[f32; IN], weights: &[f32])
             add_scaled(&mut sums, &rows[at as usize], inputs[at as usize]);
         }
     }
-    sums
+    // Made to store the sums, the compiler keeps them in whole vectors.
+    black_box(sums)
 }
 
 /// The places of the positive ones among at most 64 units.
 #[inline(always)]
 pub(super) fn lit(units: &[f32]) -> u64 {
-    let mut places = 0;
-    for (at, &unit) in units.iter().enumerate() {
-        places |= u64::from(unit > 0.0) << at;
+    let mut halves = [0u32; 2];
+    for (half, units) in halves.iter_mut().zip(units.chunks(32)) {
+        for (at, &unit) in units.iter().enumerate() {
+            *half |= u32::from(unit > 0.0) << at;
+        }
     }
-    places
+    u64::from(halves[0]) | u64::from(halves[1]) << 32
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::evaluation::{self, Evaluation, UNIT, material};
 use super::{Course, Engine, Features, Lessons, Limits, OUTPUTS, Request, Sample, learn};
-use crate::rules::{Board, Grid, Instructions, Kernel, Position, Rules, Task, Variant};
+use crate::rules::{Bits, Board, Grid, Instructions, Kernel, Position, Rules, Task, Variant};
 use crate::tablebase::{ProbeError, Tablebase};
 
 const DEPTH: u32 = 2;
@@ -49,7 +49,7 @@ struct Games<'a> {
     tables: &'a Tablebase,
 }
 
-impl Lessons<128, 16> for Games<'_> {
+impl Lessons<false, 128, 16> for Games<'_> {
     const USES: usize = 8;
 
     fn samples(&self, network: &Evaluation, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError> {
@@ -66,7 +66,7 @@ impl Lessons<128, 16> for Games<'_> {
     }
 
     /// The slope of the cross-entropy, which does not fade where the network is sure and wrong.
-    fn errors(features: &Features<u128>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS] {
+    fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS] {
         [(material(features) + outputs[0]).tanh() - targets[0], 0.0, 0.0, 0.0]
     }
 }

@@ -94,3 +94,26 @@ fn the_fitted_networks_load_and_survive_their_file() {
         assert!(evaluation::Evaluation::from_bytes(board, &bytes[..bytes.len() - 1]).is_err());
     }
 }
+
+#[test]
+fn a_tracker_agrees_with_its_network_whatever_it_was_asked_before() {
+    let network = evaluation::fitted(Board::SIVY, Rules::Standard).unwrap();
+    let (grid, mut tracker) =
+        (Grid::new(Portable::<u64>::default(), Board::SIVY, Rules::Standard), Tracker::new(network));
+    for position in positions(Board::SIVY, 300) {
+        let features = Features::of(&grid, position.stones());
+        let outputs = tracker.outputs(&features);
+        assert_eq!(outputs, Tracker::new(network).outputs(&features), "{position}");
+        assert!((outputs[0] - network.outputs(&features)[0]).abs() < 0.03, "{position}");
+    }
+}
+
+#[test]
+fn the_features_with_chains_know_the_largest_capture() {
+    let grid = Grid::new(Portable::<u64>::default(), Board::DIMY, Rules::Standard);
+    for position in positions(Board::DIMY, 300) {
+        let left =
+            position.turns(Rules::Standard).into_iter().map(|turn| turn.after().count(turn.after().side_to_move()));
+        assert_eq!(Some(Features::with_chains(&grid, position.stones()).survivors()), left.min(), "{position}");
+    }
+}

@@ -9,7 +9,7 @@ use super::Prover;
 use super::graph::{Graph, State, narrowed};
 use super::job::{Job, Limit, MOST_WORK};
 use super::strategy::write_part;
-use super::top::Note;
+use super::top::{Estimate, Note};
 use crate::audit::certificate::Statement;
 use crate::rules::{Grid, Kernel, Task};
 use crate::tablebase::ProbeError;
@@ -17,11 +17,23 @@ use crate::tablebase::ProbeError;
 /// A job may come to this many times its estimate, and is allowed this many visits at least.
 const OVERRUN: f32 = 8.0;
 const LEAST_VISITS: f32 = 2e4;
+/// A large job first gets a glance, of one visit for so much of its work, but no more than so many.
+const WORK_PER_GLANCE: f32 = 8.0;
+const LONGEST_GLANCE: f32 = 4e5;
 /// Of an unfinished job, the positions are handed back that took this share of its effort, up to so many.
 const HEAVY_SHARE: u32 = 32;
 const MOST_NOTES: usize = 200;
 /// Nodes and guesses are numbered in 32 bits.
 const MOST_BYTES: usize = u32::MAX as usize;
+
+impl Estimate {
+    /// The visits that would make it worth acting on, if it is not yet. Before any large job of a plan is split or
+    /// tried in earnest all get a glance, since one of them may ruin the plan.
+    pub fn glance(self) -> Option<f32> {
+        let due = (self.work / WORK_PER_GLANCE).min(LONGEST_GLANCE);
+        (due >= LEAST_VISITS && due > 2.0 * self.effort).then_some(due)
+    }
+}
 
 /// One thread's search, whatever its kernel. It remembers earlier jobs until its memory is half full.
 pub trait Worker {
@@ -38,7 +50,7 @@ pub trait Worker {
     fn attempt(
         &mut self,
         job: Statement,
-        work: f32,
+        estimate: Estimate,
         stop: &dyn Fn() -> bool,
     ) -> Result<Vec<(Statement, Note)>, ProbeError>;
 }
@@ -76,25 +88,27 @@ impl<K: Kernel> Worker for Searcher<'_, K> {
     fn attempt(
         &mut self,
         job: Statement,
-        work: f32,
+        estimate: Estimate,
         stop: &dyn Fn() -> bool,
     ) -> Result<Vec<(Statement, Note)>, ProbeError> {
         if self.graph.bytes() > self.memory / 2 {
             self.graph.clear();
         }
+        let (work, glance) = (estimate.work, estimate.glance());
         let (stones, memory, allowed) = (narrowed(job.stones), self.memory, (OVERRUN * work).max(LEAST_VISITS));
         let at = self.graph.node(stones, job.claim, work);
         if self.graph.nodes[at as usize].state == State::Open {
-            let clock = allowed.min(2.0 * OVERRUN * self.capacity()).max(LEAST_VISITS) as u32;
+            let clock = glance.unwrap_or(allowed).min(2.0 * OVERRUN * self.capacity()).max(LEAST_VISITS) as u32;
             let must_stop = |bytes: usize| bytes > memory || stop();
             let mut search = Job::new(&mut self.graph, &self.prover.library, &self.prover.expansions, &must_stop);
             search.visit(at, stones, job.claim, Limit { work: allowed, clock, depth: 0, idle: 0 })?;
             self.prover.expansions.fetch_add(std::mem::take(&mut self.graph.expansions), Relaxed);
         }
-        // A job that is handed back looks harder than before, or the same one could be tried for ever.
+        // A job that is handed back has had its glance or looks harder, or the same one could be tried for ever.
         let node = &mut self.graph.nodes[at as usize];
         if !stop() {
-            node.work = node.work.max(2.0 * work).min(MOST_WORK);
+            node.work = if glance.is_some() { node.work } else { node.work.max(2.0 * work).min(MOST_WORK) };
+            node.effort = node.effort.max(glance.unwrap_or(estimate.effort).ceil() as u32);
         }
         Ok(self.hand_back(job))
     }
@@ -113,7 +127,7 @@ impl<K: Kernel> Searcher<'_, K> {
                 State::Settled(true) => {}
                 State::Settled(false) => notes.push((statement, Note::Failed)),
                 _ => {
-                    notes.push((statement, Note::Work(node.work)));
+                    notes.push((statement, Note::Work(Estimate { work: node.work, effort: node.effort as f32 })));
                     queue.extend(if is_heavy { self.graph.consequences(statement) } else { Vec::new() });
                 }
             }

@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::guide::{Sizes, log_sizes};
+use super::guide::Guesser;
 use super::{Horizon, Prover};
 use crate::audit::certificate::{Claim, Statement};
-use crate::rules::{Bits, Grid, Kernel, Stones};
+use crate::rules::{Bits, Grid, Kernel, Stones, Value};
 use crate::tablebase::{ProbeError, Prober};
 
 /// Each turn in a row without a capture adds this to the logarithm of a new guess. Standoffs are the guide's blind
@@ -78,7 +78,7 @@ pub struct Child<S> {
 pub struct Graph<'a, K: Kernel> {
     pub grid: Grid<K>,
     horizon: &'a Horizon,
-    network: Option<&'a Sizes>,
+    guesser: Guesser<'a, K>,
     prober: Prober<'a, K>,
     /// By claim.
     index: [FxHashMap<Stones<K::Set>, u32>; 4],
@@ -94,8 +94,8 @@ impl<'a, K: Kernel> Graph<'a, K> {
 
     pub fn new(grid: Grid<K>, prover: &'a Prover<'a>) -> Self {
         let (index, nodes, guesses, listed) = Default::default();
-        let (horizon, network, prober) = (&prover.horizon, prover.guide.0.as_ref(), prover.tables.prober(grid));
-        Self { grid, horizon, network, prober, index, nodes, guesses, listed, expansions: 0 }
+        let (guesser, prober) = (Guesser::new(grid, prover.guide.0.as_ref()), prover.tables.prober(grid));
+        Self { grid, horizon: &prover.horizon, guesser, prober, index, nodes, guesses, listed, expansions: 0 }
     }
 
     pub fn bytes(&self) -> usize {
@@ -166,13 +166,11 @@ impl<'a, K: Kernel> Graph<'a, K> {
 
     pub fn guess(&mut self, stones: Stones<K::Set>, claim: Claim, idle: u32) -> Result<Guess, ProbeError> {
         if self.horizon.settles(stones) {
-            return Ok(if claim.is_met_by(self.prober.value(stones)?) { Guess::HOLDS } else { Guess::FAILS });
+            let least = if matches!(claim, Claim::Win | Claim::NotWin) { Value::Win } else { Value::Draw };
+            let holds = self.prober.reaches(stones, least)? == claim.prover_moves();
+            return Ok(if holds { Guess::HOLDS } else { Guess::FAILS });
         }
-        let sizes = self.grid.kernel.run(
-            #[inline(always)]
-            || log_sizes(&self.grid, self.network, stones),
-        );
-        Ok(Guess::of(sizes[claim as usize] + IDLE_PENALTY * idle as f32))
+        Ok(Guess::of(self.guesser.log_sizes(stones)[claim as usize] + IDLE_PENALTY * idle as f32))
     }
 
     /// What must be shown after each turn, in the order of a certificate.
@@ -188,10 +186,14 @@ pub fn successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>, into: &mut 
     let ControlFlow::<Infallible>::Continue(()) = grid.kernel.run(
         #[inline(always)]
         || {
-            grid.successors(stones, |next| {
-                into.push(next);
-                ControlFlow::Continue(())
-            })
+            grid.successors(
+                stones,
+                #[inline(always)]
+                |next| {
+                    into.push(next);
+                    ControlFlow::Continue(())
+                },
+            )
         },
     );
     into.sort_unstable();

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use super::ProofError;
 use super::archive::{default_folder, write_file};
 use crate::audit::certificate::Claim;
-use crate::engine::{Features, Network, OUTPUTS};
+use crate::engine::{Features, Network, OUTPUTS, Tracker};
 use crate::rules::{Bits, Board, Grid, Kernel, Rules, Stones};
 
-pub(super) type Sizes = Network<256, 32>;
+pub(super) type Sizes = Network<true, 256, 32>;
 
 /// The logarithm of the size that stands for a claim that is false.
 pub(super) const HOPELESS: f32 = 30.0;
@@ -47,29 +47,40 @@ impl Guide {
     }
 }
 
-/// For each claim, the logarithm of the expansions that its proof would take. Both sides must have stones.
-#[inline(always)]
-pub(super) fn log_sizes<K: Kernel>(grid: &Grid<K>, network: Option<&Sizes>, stones: Stones<K::Set>) -> [f32; OUTPUTS] {
-    let features = Features::of(grid, stones);
-    let mut sizes = by_material(&features);
-    if let Some(network) = network {
-        for (size, output) in sizes.iter_mut().zip(network.outputs(&features)) {
-            *size += GAIN * output;
-        }
+/// One thread's use of a guide.
+pub(super) struct Guesser<'a, K: Kernel> {
+    grid: Grid<K>,
+    network: Option<Tracker<'a, K::Set, true, 256, 32>>,
+}
+
+impl<'a, K: Kernel> Guesser<'a, K> {
+    pub fn new(grid: Grid<K>, network: Option<&'a Sizes>) -> Self {
+        Self { grid, network: network.map(Tracker::new) }
     }
-    for size in &mut sizes {
-        *size = size.clamp(0.0, HOPELESS);
+
+    /// For each claim, the logarithm of the expansions that its proof would take. Both sides must have stones.
+    pub fn log_sizes(&mut self, stones: Stones<K::Set>) -> [f32; OUTPUTS] {
+        self.grid.kernel.run(
+            #[inline(always)]
+            || {
+                let features = Sizes::features(&self.grid, stones);
+                let mut sizes = by_material(&features);
+                if let Some(network) = &mut self.network {
+                    for (size, output) in sizes.iter_mut().zip(network.outputs(&features)) {
+                        *size += GAIN * output;
+                    }
+                }
+                sizes.map(|size| size.clamp(0.0, HOPELESS))
+            },
+        )
     }
-    sizes
 }
 
 /// A proof grows with the other side's stones, and faster where the prover has no lead. The guess is hopeful, since
 /// the search soon learns that a position is harder than it looked, but may never learn that it is easier.
 #[inline(always)]
 pub(super) fn by_material<S: Bits>(features: &Features<S>) -> [f32; OUTPUTS] {
-    let (mover, opponent) = features.counts();
-    let gain = if features.victims() > 0 { 0.75 + 0.5 * features.victims() as f32 } else { 0.0 };
-    let (mover, opponent) = (mover as f32, (opponent as f32 - gain).max(0.0));
+    let (mover, opponent) = (features.counts().0 as f32, features.survivors() as f32);
     let mut sizes = [0.0; OUTPUTS];
     for (size, claim) in sizes.iter_mut().zip(Claim::ALL) {
         let (prover, other) = if claim.prover_moves() { (mover, opponent) } else { (opponent, mover) };

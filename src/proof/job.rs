@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::graph::{Child, Graph, State, statement};
 use super::library::Library;
+use super::survey::{Outlook, PATIENCE, Survey};
 use crate::audit::certificate::Claim;
 use crate::rules::{Kernel, Stones};
 use crate::tablebase::ProbeError;
@@ -18,8 +19,9 @@ pub const MOST_WORK: f32 = 1e18;
 pub const STACK_BYTES: usize = 2048 * DEEPEST as usize;
 /// A line as deep as this is made to look too hard. It is never false for that.
 const DEEPEST: u32 = 4000;
-/// The search stays with the prover's best turn until it looks this many times as hard as the next.
-const PATIENCE: f32 = 2.0;
+/// A position's work left counts as at least one expansion for so many of its visits. A proof that goes well takes
+/// fewer, and must not come to look harder than its untried rivals.
+const SUNK: f32 = 4.0;
 /// The search looks up from its work after this many visits.
 const VISITS_PER_LOOK: u32 = 64;
 
@@ -43,25 +45,10 @@ pub struct Job<'a, 'g, K: Kernel> {
     /// Whether to stop, given the bytes in use.
     must_stop: &'a dyn Fn(usize) -> bool,
     children: Vec<Child<K::Set>>,
+    outlooks: Vec<Outlook>,
     pending: Vec<u32>,
     clock: u32,
     stopped: bool,
-}
-
-/// What a position's successors make of it.
-struct Survey {
-    /// None if the claim holds, and endless if it fails.
-    work: f32,
-    /// The place of the successor that decides it, or is the one to work on.
-    next: usize,
-    /// How hard that one may come to look.
-    allowed: f32,
-}
-
-impl Survey {
-    fn verdict(&self) -> Option<bool> {
-        (self.work == 0.0 || self.work == f32::INFINITY).then_some(self.work == 0.0)
-    }
 }
 
 impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
@@ -71,7 +58,8 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
         count: &'a AtomicU64,
         must_stop: &'a dyn Fn(usize) -> bool,
     ) -> Self {
-        Self { graph, library, count, must_stop, children: Vec::new(), pending: Vec::new(), clock: 0, stopped: false }
+        let (children, outlooks, pending) = Default::default();
+        Self { graph, library, count, must_stop, children, outlooks, pending, clock: 0, stopped: false }
     }
 
     /// Works on an open node. Gives the earliest entry of any node that what is still pending may lean on.
@@ -87,15 +75,11 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
         self.graph.list((at, stones, claim), idle, &mut self.children)?;
         let node = &mut self.graph.nodes[at as usize];
         (node.state, node.entered) = (State::OnPath, entered);
-        // What is left counts as at least what has been spent, so spending alone can reach the limit.
-        let clock = limit.clock.min(entered.saturating_add((limit.work - node.effort as f32) as u32 | 1));
+        // Spending alone can reach the limit.
+        let clock = limit.clock.min(entered.saturating_add((SUNK * limit.work - node.effort as f32) as u32 | 1));
         let mut earliest = u32::MAX;
         let survey = loop {
-            let survey = if claim.prover_moves() {
-                self.best_turn(start, claim, limit.work)
-            } else {
-                self.all_turns(start, claim, limit.work, is_quiet)
-            };
+            let survey = self.survey(start, claim, limit.work, is_quiet);
             if survey.verdict().is_some() || survey.work > limit.work || self.clock >= clock || self.stopped {
                 break survey;
             } else if limit.depth == DEEPEST {
@@ -105,6 +89,7 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
             let below = child.node.unwrap_or_else(|| self.graph.node(child.stones, claim.reversed(), child.guess));
             self.children[start + survey.next].node = Some(below);
             if self.graph.nodes[below as usize].state == State::Open {
+                let clock = clock.min(self.clock.saturating_add(survey.visits));
                 let limit = Limit { work: survey.allowed, clock, depth: limit.depth + 1, idle };
                 earliest = earliest.min(self.visit(below, child.stones, claim.reversed(), limit)?);
             }
@@ -127,13 +112,13 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
         node.choice = survey.next as u32;
         let fate = if survey.verdict() == Some(claim.may_loop()) {
             // A proof that is undone will be quick to find again.
-            node.work = if claim.may_loop() { 1.0 } else { node.work.max(node.effort as f32) };
+            node.work = if claim.may_loop() { 1.0 } else { node.work.max(node.effort as f32 / SUNK) };
             node.state = State::Pending;
             self.pending.push(at);
             is_closed.then_some(State::Settled(claim.may_loop()))
         } else {
             node.state = survey.verdict().map_or(State::Open, State::Settled);
-            node.work = survey.work.clamp(node.effort as f32, MOST_WORK);
+            node.work = survey.work.clamp(node.effort as f32 / SUNK, MOST_WORK);
             (was_leaned_on || is_closed).then_some(State::Open)
         };
         let Some(fate) = fate else { return earliest };
@@ -151,51 +136,26 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
         if matches!(node.state, State::Settled(_)) { u32::MAX } else { node.entered }
     }
 
-    fn best_turn(&self, start: usize, claim: Claim, limit: f32) -> Survey {
-        let (mut best, mut second, mut next) = (f32::INFINITY, f32::INFINITY, 0);
-        for (place, child) in self.children[start..].iter().enumerate() {
-            let (work, is_sure) = self.work(child, claim);
-            if work == 0.0 && is_sure {
-                return Survey { work, next: place, allowed: limit };
-            }
-            second = second.min(work.max(best));
-            if work < best {
-                (best, next) = (work, place);
-            }
-        }
-        Survey { work: best, next, allowed: limit.min(PATIENCE * second + 1.0) }
-    }
-
-    /// The hardest reply comes first, as the likeliest to show that the line is no good.
-    fn all_turns(&self, start: usize, claim: Claim, limit: f32, is_quiet: bool) -> Survey {
-        let (mut sum, mut shared, mut hardest, mut next) = (0.0, 0.0f32, 0.0, 0);
-        for (place, child) in self.children[start..].iter().enumerate() {
-            let (work, is_sure) = self.work(child, claim);
-            if work == f32::INFINITY && is_sure {
-                return Survey { work, next: place, allowed: limit };
-            }
-            // Quiet lines run into one another, and round in circles. Summed, their estimates would feed on themselves.
-            if is_quiet && child.node.is_some() {
-                shared = shared.max(work);
-            } else {
-                sum += work;
-            }
-            if work > hardest {
-                (hardest, next) = (work, place);
-            }
-        }
-        Survey { work: sum + shared, next, allowed: (limit - (sum + shared - hardest)).max(hardest) }
-    }
-
-    /// What is left to do for a successor, and whether that rests on no return to the path.
-    #[inline(always)]
-    fn work(&self, child: &Child<K::Set>, claim: Claim) -> (f32, bool) {
-        let Some(node) = child.node.map(|at| &self.graph.nodes[at as usize]) else { return (child.guess, true) };
+    /// Surveys the successors that are stacked from `start` on.
+    fn survey(&mut self, start: usize, claim: Claim, limit: f32, is_quiet: bool) -> Survey {
         let settled = |holds: bool| if holds { 0.0 } else { f32::INFINITY };
-        match node.state {
-            State::Open => (node.work, true),
-            State::Settled(holds) => (settled(holds), true),
-            _ => (settled(claim.may_loop()), false),
+        let outlook = |child: &Child<K::Set>| -> Outlook {
+            let Some(node) = child.node.map(|at| &self.graph.nodes[at as usize]) else {
+                return Outlook { work: child.guess, is_sure: true, effort: 0.0 };
+            };
+            let (work, is_sure) = match node.state {
+                State::Open => (node.work, true),
+                State::Settled(holds) => (settled(holds), true),
+                _ => (settled(claim.may_loop()), false),
+            };
+            Outlook { work, is_sure, effort: node.effort as f32 }
+        };
+        self.outlooks.clear();
+        self.outlooks.extend(self.children[start..].iter().map(outlook));
+        if claim.prover_moves() {
+            Survey::of_turns(&self.outlooks, limit)
+        } else {
+            Survey::of_replies(&self.outlooks, limit, is_quiet)
         }
     }
 

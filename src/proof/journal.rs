@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::ProofError;
 use super::archive::{read_parts, write_file, write_parts};
 use super::library::{Library, about};
-use super::top::Note;
+use super::top::{Estimate, Note};
 use crate::audit::certificate::{EXTENSION, Part, Statement};
 use crate::rules::{Board, Position, Rules};
 
@@ -86,7 +86,7 @@ impl Journal {
             let mut text = self.heading() + "\n";
             for (statement, note) in notes {
                 let note = match note {
-                    Note::Work(work) => format!("{work:.3e}"),
+                    Note::Work(Estimate { work, effort }) => format!("{work:.3e} {effort}"),
                     Note::Split => "split".to_owned(),
                     Note::Failed => "failed".to_owned(),
                 };
@@ -135,7 +135,11 @@ impl Journal {
         let note = match note {
             "split" => Note::Split,
             "failed" => Note::Failed,
-            work => Note::Work(work.parse().ok().filter(|work| (1.0..=1e19).contains(work))?),
+            numbers => {
+                let read = |text: &str, least: f32| text.parse().ok().filter(|number| (least..=1e19).contains(number));
+                let (work, effort) = numbers.split_once(' ')?;
+                Note::Work(Estimate { work: read(work, 1.0)?, effort: read(effort, 0.0)? })
+            }
         };
         Some((about(&position, claim.parse().ok()?), note))
     }

@@ -1,4 +1,4 @@
-//! Proof search from a position down to the tables. docs/proof.md gives the method.
+//! Proof search from a position down to the tables. docs/prover.md gives the method.
 //!
 //! A stored [`top`] tree is planned again and again, and its leaves are [`job`]s for one thread each. A job that
 //! succeeds becomes a part of the certificate.
@@ -16,6 +16,7 @@ mod library;
 mod plan;
 mod prover;
 mod strategy;
+mod survey;
 mod team;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! The cheapest way through the top tree to an answer.
 
-use super::top::{Standing, Top};
+use super::top::{Estimate, Standing, Top};
 use crate::audit::certificate::{Claim, Statement};
 
 /// What is asked of a position.
@@ -61,7 +61,7 @@ impl Plan {
 
     fn cost(&self, top: &Top, place: usize) -> (f64, u32) {
         let below = match &top.nodes[place].standing {
-            Standing::Open(work) => return (f64::from(*work), 0),
+            Standing::Open(estimate) => return (f64::from(estimate.work), 0),
             Standing::Proved => return (0.0, 0),
             Standing::Failed => return (f64::INFINITY, 0),
             Standing::Split(below) => below.iter().map(|&below| self.costs[below]),
@@ -76,13 +76,13 @@ impl Plan {
     }
 
     /// The jobs that stand between a root of finite cost and its proof, with their estimates.
-    pub fn jobs(&self, top: &Top, root: usize) -> Vec<(Statement, f32)> {
+    pub fn jobs(&self, top: &Top, root: usize) -> Vec<(Statement, Estimate)> {
         let (mut open, mut met, mut jobs) = (vec![root], vec![false; top.nodes.len()], Vec::new());
         while let Some(place) = open.pop() {
             let node = &top.nodes[place];
             match &node.standing {
                 _ if std::mem::replace(&mut met[place], true) => {}
-                Standing::Open(work) => jobs.push((node.statement, *work)),
+                Standing::Open(estimate) => jobs.push((node.statement, *estimate)),
                 Standing::Split(below) if node.statement.claim.prover_moves() => {
                     open.push(below[self.choices[place] as usize]);
                 }

@@ -122,7 +122,7 @@ impl<'a> Prover<'a> {
         let mut desk = team.desk();
         team.plan(&mut desk, &mut *self.hire(), Some(count))?;
         journal.save(&self.library, &desk.top.unsaved)?;
-        Ok(desk.queue.iter().rev().copied().collect())
+        Ok(desk.queue.iter().rev().map(|&(job, estimate)| (job, estimate.work)).collect())
     }
 
     fn team<'t>(
@@ -152,7 +152,7 @@ impl<'a> Prover<'a> {
     fn progress(&self, team: &Team<'_>) -> Progress {
         let desk = team.desk();
         let jobs = || desk.queue.iter().chain(&desk.running);
-        let work_left = jobs().fold(0.0, |sum, &(_, work)| sum + f64::from(work));
+        let work_left = jobs().fold(0.0, |sum, (_, estimate)| sum + f64::from(estimate.work));
         Progress { aim: desk.aim.clone(), expansions: self.expansions.load(Relaxed), jobs: jobs().count(), work_left }
     }
 

@@ -8,7 +8,7 @@ use super::findings::Worker;
 use super::library::about;
 use super::plan::Plan;
 use super::strategy::write_part;
-use super::top::{NODE_BYTES, Note, Top};
+use super::top::{Estimate, NODE_BYTES, Note, Top};
 use super::{ProofError, Prover, Question};
 use crate::audit::certificate::{Claim, Part, Statement};
 use crate::rules::Position;
@@ -35,9 +35,10 @@ pub struct Team<'a> {
 #[derive(Default)]
 pub struct Desk {
     pub top: Top,
-    /// The plan's jobs that no thread has taken, hardest last: those are the likeliest to upset it.
-    pub queue: Vec<(Statement, f32)>,
-    pub running: Vec<(Statement, f32)>,
+    /// The plan's jobs that no thread has taken. Last come the likeliest to upset it: those that need a glance, and
+    /// then the hardest.
+    pub queue: Vec<(Statement, Estimate)>,
+    pub running: Vec<(Statement, Estimate)>,
     /// The answer that the plan aims at.
     pub aim: Vec<Claim>,
     is_stale: bool,
@@ -81,13 +82,15 @@ impl<'a> Team<'a> {
             if self.is_over() {
                 return Ok(());
             }
-            let Some((job, work)) = desk.queue.pop() else {
+            let Some((job, estimate)) = desk.queue.pop() else {
                 desk = self.wait(desk, Duration::from_secs(1));
                 continue;
             };
-            desk.running.push((job, work));
+            desk.running.push((job, estimate));
+            // The jobs after a glance may have yet to be split.
+            desk.is_stale |= estimate.glance().is_some();
             drop(desk);
-            let notes = worker.attempt(job, work, &|| self.is_over())?;
+            let notes = worker.attempt(job, estimate, &|| self.is_over())?;
             desk = self.desk();
             desk.running.retain(|&(other, _)| other != job);
             desk.is_stale |= !notes.is_empty();
@@ -128,10 +131,12 @@ impl<'a> Team<'a> {
             }
             let largest = self.largest_job(&jobs, worker, wanted);
             jobs.retain(|(job, _)| !desk.running.iter().any(|(other, _)| other == job));
-            jobs.sort_by(|one, other| one.1.total_cmp(&other.1));
+            let is_unsure = |estimate: Estimate| wanted.is_none() && estimate.glance().is_some();
+            jobs.sort_by_key(|&(_, estimate)| (is_unsure(estimate), estimate.work as u64));
             let has_room = desk.top.nodes.len() * NODE_BYTES < self.prover.memory / Prover::TOP_SHARE;
             let allowed = if has_room && !self.is_over() { MOST_SPLITS - splits } else { 0 };
-            let large = jobs.iter().rev().take_while(|&&(_, work)| work > largest).take(allowed).count();
+            let is_ripe = |&&(_, estimate): &&(Statement, Estimate)| estimate.work > largest && !is_unsure(estimate);
+            let large = jobs.iter().rev().take_while(is_ripe).take(allowed).count();
             if large == 0 {
                 (desk.queue, desk.is_stale) = (jobs, false);
                 return Ok(());
@@ -141,8 +146,8 @@ impl<'a> Team<'a> {
         }
     }
 
-    fn largest_job(&self, jobs: &[(Statement, f32)], worker: &dyn Worker, wanted: Option<usize>) -> f32 {
-        let left: f32 = jobs.iter().map(|&(_, work)| work).sum();
+    fn largest_job(&self, jobs: &[(Statement, Estimate)], worker: &dyn Worker, wanted: Option<usize>) -> f32 {
+        let left: f32 = jobs.iter().map(|(_, estimate)| estimate.work).sum();
         match wanted {
             Some(wanted) if jobs.len() >= wanted => f32::INFINITY,
             Some(wanted) => (left / wanted as f32).max(2.0),

@@ -10,19 +10,28 @@ use crate::tablebase::ProbeError;
 /// What a node takes, with its place in the index and its parents' lists.
 pub const NODE_BYTES: usize = 400;
 
+/// What is thought of a job.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Estimate {
+    /// The expansions that are left.
+    pub work: f32,
+    /// The visits of the search that says so; none for the guide's guess.
+    pub effort: f32,
+}
+
 /// Something learned that is no proof. Replayed in order, the notes give the tree back.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Note {
     /// A job's new estimate.
-    Work(f32),
+    Work(Estimate),
     /// Its consequences became nodes.
     Split,
     Failed,
 }
 
 pub enum Standing {
-    /// A job, with its estimate.
-    Open(f32),
+    /// A job.
+    Open(Estimate),
     /// With a node for each consequence.
     Split(Vec<usize>),
     /// By the tables or the library.
@@ -52,7 +61,7 @@ impl Top {
         let standing = match worker.guess(statement)? {
             0.0 => Standing::Proved,
             f32::INFINITY => Standing::Failed,
-            work => Standing::Open(work),
+            work => Standing::Open(Estimate { work, effort: 0.0 }),
         };
         self.places.insert(statement, self.nodes.len());
         self.nodes.push(Node { statement, standing });
@@ -66,7 +75,7 @@ impl Top {
     pub fn apply(&mut self, statement: Statement, note: Note, worker: &mut dyn Worker) -> Result<(), ProbeError> {
         let place = self.node(statement, worker)?;
         self.nodes[place].standing = match (&self.nodes[place].standing, note) {
-            (Standing::Open(_), Note::Work(work)) => Standing::Open(work),
+            (Standing::Open(old), Note::Work(new)) if new.effort >= old.effort => Standing::Open(new),
             (Standing::Open(_), Note::Split) => {
                 let below = worker.consequences(statement).into_iter().map(|next| self.node(next, worker));
                 Standing::Split(below.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?)

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::graph::successors;
-use super::guide::{GAIN, HOPELESS, Sizes, by_material, log_sizes};
+use super::guide::{GAIN, Guesser, HOPELESS, Sizes, by_material};
 use super::{Guide, Horizon};
 use crate::audit::certificate::Claim;
 use crate::engine::{Course, Features, Lessons, OUTPUTS, Sample, learn};
@@ -54,11 +54,12 @@ struct Lines<'a, K: Kernel> {
     horizon: &'a Horizon,
 }
 
-impl<K: Kernel> Lessons<256, 32> for Lines<'_, K> {
+impl<K: Kernel> Lessons<true, 256, 32> for Lines<'_, K> {
     const USES: usize = 2;
 
     fn samples(&self, network: &Sizes, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError> {
         let (mut random, mut prober) = (Rng::with_seed(seed), self.tables.prober(self.grid));
+        let mut guesser = Guesser::new(self.grid, Some(network));
         let (mut samples, mut next, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
         while samples.len() < count {
             let mut stones = Position::start(self.grid.board()).stones();
@@ -66,7 +67,7 @@ impl<K: Kernel> Lessons<256, 32> for Lines<'_, K> {
             for _ in 0..LONGEST_LINE {
                 next.clear();
                 successors(&self.grid, stones, &mut next);
-                self.size_up(&mut prober, network, &next, &mut sizes)?;
+                self.size_up(&mut prober, &mut guesser, &next, &mut sizes)?;
                 let targets = Claim::ALL.map(|claim| backed_up(claim, &sizes));
                 samples.push(Sample {
                     stones: Stones { mover: stones.mover.wide(), opponent: stones.opponent.wide() },
@@ -85,12 +86,12 @@ impl<K: Kernel> Lessons<256, 32> for Lines<'_, K> {
         Ok(samples)
     }
 
-    fn errors(features: &Features<u128>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS] {
+    fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS] {
         let base = by_material(features);
         std::array::from_fn(|claim| {
             let (size, target) = (base[claim] + GAIN * outputs[claim], targets[claim]);
-            // Past hopeless there is nothing more to learn.
-            if size.min(target) >= HOPELESS { 0.0 } else { (size - target) / GAIN }
+            // A size is never guessed beyond its limits, so there is nothing to learn there.
+            if size.clamp(0.0, HOPELESS) == target { 0.0 } else { (size - target) / GAIN }
         })
     }
 }
@@ -100,7 +101,7 @@ impl<K: Kernel> Lines<'_, K> {
     fn size_up(
         &self,
         prober: &mut Prober<'_, K>,
-        network: &Sizes,
+        guesser: &mut Guesser<'_, K>,
         positions: &[Stones<K::Set>],
         sizes: &mut Vec<[f32; OUTPUTS]>,
     ) -> Result<(), ProbeError> {
@@ -110,10 +111,7 @@ impl<K: Kernel> Lines<'_, K> {
                 let value = prober.value(stones)?;
                 Claim::ALL.map(|claim| if claim.is_met_by(value) { f32::NEG_INFINITY } else { HOPELESS })
             } else {
-                self.grid.kernel.run(
-                    #[inline(always)]
-                    || log_sizes(&self.grid, Some(network), stones),
-                )
+                guesser.log_sizes(stones)
             });
         }
         Ok(())

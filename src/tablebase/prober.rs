@@ -28,6 +28,18 @@ impl<'a, K: Kernel> Prober<'a, K> {
         self.settle(stones, BUDGET)?.map_err(|slice| self.missing(slice, Kind::Values).into())
     }
 
+    /// Whether the mover has at least a draw, or a win. That takes less search than his value.
+    #[cfg(feature = "cli")]
+    pub fn reaches(&mut self, stones: Stones<K::Set>, least: Value) -> Result<bool, ProbeError> {
+        let window = super::Bounds { low: if least == Value::Win { Value::Draw } else { Value::Loss }, high: least };
+        self.search.forget();
+        let bounds = self.search.grid.kernel.run(
+            #[inline(always)]
+            || self.search.bounds_within(stones, window, BUDGET),
+        )?;
+        Ok(bounds.low >= least || (bounds.high >= least && self.value(stones)? >= least))
+    }
+
     /// The mover's value and distances.
     #[inline]
     pub fn probe(&mut self, stones: Stones<K::Set>) -> Result<Probe, ProbeError> {

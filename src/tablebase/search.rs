@@ -85,12 +85,18 @@ impl<'a, K: Kernel> Search<'a, K> {
     /// What the tables show of the mover's value, with the budget of [`settle`](Self::settle).
     #[inline(always)]
     pub fn bounds(&mut self, stones: Stones<K::Set>, budget: u64) -> Result<Bounds, TableError> {
+        self.bounds_within(stones, Bounds::ANY, budget)
+    }
+
+    /// The same, but tight only as far as they lie inside a window.
+    #[inline(always)]
+    pub fn bounds_within(&mut self, stones: Stones<K::Set>, window: Bounds, budget: u64) -> Result<Bounds, TableError> {
         if !stones.opponent.any() {
             return Ok(Bounds::exactly(Value::Win));
         }
         (self.root, self.work, self.budget, self.missing) = (stones, 0, budget, None);
         self.replies.clear();
-        self.resolve(stones, Bounds::ANY)
+        self.resolve(stones, window)
     }
 
     /// Whether the deadline has passed. That spends the budget, so nothing cut short is remembered as searched.
