@@ -183,3 +183,15 @@ fn no_forgery_proves_what_is_false() {
     }
     assert!(passed > 0);
 }
+
+/// The tables below it take an hour to build, so its leaves are not judged here.
+#[test]
+fn the_committed_strategies_for_sivy_answer_every_turn() {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tables/proofs/9x5-standard.proof");
+    let Certificate { board, rules, parts } = Certificate::read(&path).unwrap();
+    let (parts, walk): (Vec<&Part>, _) = (parts.iter().collect(), Walk::<u64>::new(board, rules));
+    Checker::citations(board, &parts).unwrap();
+    parts.iter().for_each(|part| walk.through(part, &mut |_, _| Ok(()), &mut |_, _| {}).unwrap());
+    assert_eq!(conclusions(board, &parts), [(Position::start(Board::SIVY), "draw".to_owned())]);
+    assert!(slices_needed(board, &parts).iter().all(|slice| slice.stones() <= 9));
+}
