@@ -66,26 +66,6 @@ impl<S: Bits> Features<S> {
     pub fn survivors(&self) -> u32 {
         self.chains.first()
     }
-
-    /// Visits the number of each input that is on, and not in some other features, on a board of so many points.
-    #[inline(always)]
-    fn each_beyond(&self, other: Option<&Self>, points: usize, mut visit: impl FnMut(usize)) {
-        let ((mover, opponent), known) = (self.counts(), other.copied().unwrap_or_default());
-        if other.is_none() || known.counts().0 != mover {
-            visit(mover as usize);
-        }
-        if other.is_none() || known.counts().1 != opponent {
-            visit(COUNTS + opponent as usize);
-        }
-        for plane in 0..PLANES {
-            for point in (self.planes[plane] & !known.planes[plane]).points() {
-                visit(2 * COUNTS + plane * points + point as usize);
-            }
-        }
-        for fact in (self.chains & !known.chains).points() {
-            visit(2 * COUNTS + PLANES * points + fact as usize);
-        }
-    }
 }
 
 /// The inputs of a board's networks.
@@ -104,20 +84,32 @@ impl Listed {
     #[inline(always)]
     pub fn new<S: Bits>(features: &Features<S>, other: Option<&Features<S>>, board: Board) -> Self {
         let mut listed = Self([0; _], 0);
-        features.each_beyond(
-            other,
-            board.size() as usize,
-            #[inline(always)]
-            |input| {
-                listed.0[listed.1 % Self::MOST] = input as u16;
-                listed.1 += 1;
-            },
-        );
+        let ((mover, opponent), known) = (features.counts(), other.copied().unwrap_or_default());
+        if other.is_none() || known.counts().0 != mover {
+            listed.push(mover as usize);
+        }
+        if other.is_none() || known.counts().1 != opponent {
+            listed.push(COUNTS + opponent as usize);
+        }
+        for plane in 0..PLANES {
+            for point in (features.planes[plane] & !known.planes[plane]).points() {
+                listed.push(2 * COUNTS + plane * board.size() as usize + point as usize);
+            }
+        }
+        for fact in (features.chains & !known.chains).points() {
+            listed.push(inputs(board, false) + fact as usize);
+        }
         listed
     }
 
     #[inline(always)]
     pub fn inputs(&self) -> impl Iterator<Item = usize> {
         self.0[..self.1].iter().map(|&input| input.into())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, input: usize) {
+        self.0[self.1 % Self::MOST] = input as u16;
+        self.1 += 1;
     }
 }
