@@ -1,11 +1,11 @@
-//! One side's placings against the other's, found from the referee's steps and without the index.
+//! The mover's placings against the opponent's, found from the referee's steps and without the index.
 
 use super::referee::Referee;
 use crate::rules::Bits;
 
-/// Lists in numeric order the sets of one side that go with a given set of the other.
+/// Lists in numeric order the mover's sets that go with a given set of the opponent's.
 ///
-/// A step captures only if it lands on an empty point. So with one side's stones fixed, being quiet comes
+/// A step captures only if it lands on an empty point. So with the opponent's stones fixed, being quiet comes
 /// to rules of the form "a stone here implies one on that landing", and the sets sought are those that hold
 /// all that their points imply.
 pub struct Placings<S> {
@@ -30,24 +30,8 @@ impl<S: Bits> Placings<S> {
         self.pending.push((S::NONE, referee.all & !taken));
     }
 
-    /// Starts on the opponent's sets from which `mover` can capture nothing.
-    #[inline(always)]
-    pub fn quiet_opponents(&mut self, referee: &Referee<S>, mover: S) {
-        self.any_beside(referee, mover);
-        let mut threatened = S::NONE;
-        for from in mover.points() {
-            referee.threats(from, |landing, victims| {
-                if !(landing & mover).any() {
-                    threatened |= victims & !mover;
-                    victims.points().for_each(|victim| self.implied[victim as usize] |= landing);
-                }
-            });
-        }
-        self.close(threatened);
-    }
-
     /// Starts on the mover's sets that can capture nothing from `opponent`.
-    #[cfg(any(feature = "cli", test))]
+    #[inline(always)]
     pub fn quiet_movers(&mut self, referee: &Referee<S>, opponent: S) {
         self.any_beside(referee, opponent);
         let mut threatening = S::NONE;
@@ -126,8 +110,6 @@ mod tests {
                     let beside = || sets.iter().copied().filter(|set| set & fixed == 0);
                     placings.any_beside(&referee, fixed);
                     assert!(std::iter::from_fn(|| placings.next(size)).eq(beside()));
-                    placings.quiet_opponents(&referee, fixed);
-                    assert!(std::iter::from_fn(|| placings.next(size)).eq(beside().filter(|&s| is_quiet(fixed, s))));
                     placings.quiet_movers(&referee, fixed);
                     assert!(std::iter::from_fn(|| placings.next(size)).eq(beside().filter(|&s| is_quiet(s, fixed))));
                 }

@@ -106,6 +106,13 @@ impl<S: Bits> Referee<S> {
         }
     }
 
+    /// The empty points that the opponent could step to.
+    #[inline(always)]
+    pub fn room(&self, stones: Stones<S>) -> S {
+        let near = stones.opponent.points().fold(S::NONE, |near, from| near | self.stars[from as usize].neighbours);
+        near & !(stones.mover | stones.opponent)
+    }
+
     /// Visits the position after each step to an empty point. These are the legal turns if no stone can capture.
     #[inline(always)]
     pub fn paikas<B>(&self, stones: Stones<S>, mut visit: impl FnMut(Stones<S>) -> ControlFlow<B>) -> ControlFlow<B> {

@@ -15,8 +15,10 @@ use crate::table::{Kind, Metric, Summary, TableError, TableId, Tally};
 
 /// A slice is divided into about this many jobs.
 const JOBS: usize = 1024;
-/// The positions judged together.
-const BATCH: usize = 1024;
+/// The mover's stones in all the positions that are judged together.
+const BATCH: usize = 1 << 17;
+/// What a thread takes for a batch's steps, of which few stones have more than four.
+pub const THREAD_BYTES: u64 = 256 * BATCH as u64;
 
 /// What the check of a slice works with.
 pub struct Sweep<'a, K: Kernel> {
@@ -36,11 +38,11 @@ pub struct Sweep<'a, K: Kernel> {
 impl<K: Kernel> Sweep<'_, K> {
     /// Checks the slice. Gives the number of its quiet positions.
     ///
-    /// Positions are taken by the mover's set, so that the successors of many lie in the same few rows.
+    /// Positions are taken by the opponent's set, so that many of them share each successor.
     pub fn run(&self, header: &Summary) -> Result<u64, TableError> {
-        let movers = || sets_of(self.referee.all, self.id.slice.mover());
-        let job_length = movers().count().div_ceil(JOBS);
-        let firsts: Vec<K::Set> = movers().step_by(job_length).collect();
+        let opponents = || sets_of(self.referee.all, self.id.slice.opponent());
+        let job_length = opponents().count().div_ceil(JOBS);
+        let firsts: Vec<K::Set> = opponents().step_by(job_length).collect();
         let owned: Vec<AtomicU64> = (0..self.examined.index.entries().div_ceil(64)).map(|_| 0.into()).collect();
         let tallies = firsts.into_par_iter().with_max_len(1).map(|first| {
             self.kernel.run(
@@ -57,22 +59,23 @@ impl<K: Kernel> Sweep<'_, K> {
     }
 
     #[inline(always)]
-    fn job(&self, movers: impl Iterator<Item = K::Set>, owned: &[AtomicU64]) -> Result<Tally, TableError> {
-        let mut judge = (self.judge)();
-        let (mut opponents, mut tally, mut batch) = (Placings::new(self.referee), Tally::default(), Vec::new());
-        for mover in movers {
-            let images = self.mirrors.of_set(mover);
-            if images.iter().any(|&image| image < mover) {
+    fn job(&self, opponents: impl Iterator<Item = K::Set>, owned: &[AtomicU64]) -> Result<Tally, TableError> {
+        let (mut judge, batch_length) = ((self.judge)(), BATCH / self.id.slice.mover() as usize);
+        let (mut movers, mut tally, mut batch) = (Placings::new(self.referee), Tally::default(), Vec::new());
+        for opponent in opponents {
+            let images = self.mirrors.of_set(opponent);
+            if images.iter().any(|&image| image < opponent) {
                 continue;
             }
-            let is_symmetric = images[1..self.mirrors.count()].contains(&mover);
-            opponents.quiet_opponents(self.referee, mover);
-            while let Some(opponent) = opponents.next(self.id.slice.opponent()) {
+            let is_symmetric = images[1..self.mirrors.count()].contains(&opponent);
+            movers.quiet_movers(self.referee, opponent);
+            while let Some(mover) = movers.next(self.id.slice.mover()) {
                 let stones = Stones { mover, opponent };
-                if !is_symmetric || self.mirrors.of(stones).iter().all(|&image| image >= stones) {
+                let is_later = |image: &Stones<K::Set>| (image.opponent, image.mover) >= (opponent, mover);
+                if !is_symmetric || self.mirrors.of(stones).iter().all(is_later) {
                     batch.push(stones);
                 }
-                if batch.len() == BATCH {
+                if batch.len() == batch_length {
                     self.check(&mut *judge, &batch, owned, &mut tally)?;
                     batch.clear();
                 }
@@ -82,7 +85,8 @@ impl<K: Kernel> Sweep<'_, K> {
         Ok(tally)
     }
 
-    /// Checks and counts some symmetry classes, each given by one of its positions.
+    /// Checks and counts some symmetry classes, each given by its image with the least opponent's set, and then
+    /// the least mover's.
     fn check(
         &self,
         judge: &mut dyn Arbiter<K::Set>,
@@ -95,14 +99,10 @@ impl<K: Kernel> Sweep<'_, K> {
             images.clear();
             group.iter().for_each(|&stones| images.extend_from_slice(&self.mirrors.of(stones)[..count]));
             let entries = self.examined.entries(&images);
-            for word in entries.iter().step_by(count).filter_map(|&entry| owned.get((entry / 64) as usize)) {
-                self.kernel.prefetch(word);
-            }
             for (images, entries) in images.chunks(count).zip(entries.chunks(count)) {
                 let claim = self.read_class(images, entries, owned, &mut read)?;
-                let canonical = images.iter().min_by_key(|image| (image.opponent, image.mover)).unwrap_or(&images[0]);
                 let size = count / images.iter().filter(|&&image| image == images[0]).count();
-                tally.add(*canonical, size as u32, claim);
+                tally.add(images[0], size as u32, claim);
                 claims.push(claim);
             }
         }

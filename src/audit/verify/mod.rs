@@ -15,6 +15,7 @@ mod resident;
 mod sample;
 mod search;
 mod series;
+mod steps;
 #[cfg(test)]
 mod tests;
 

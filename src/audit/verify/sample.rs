@@ -66,10 +66,10 @@ impl<S: Bits> Sample<'_, S> {
     }
 
     fn has_quiet_positions(&self) -> bool {
-        let mut opponents = Placings::new(self.referee);
-        sets_of(self.referee.all, self.id.slice.mover()).any(|mover| {
-            opponents.quiet_opponents(self.referee, mover);
-            opponents.next(self.id.slice.opponent()).is_some()
+        let mut movers = Placings::new(self.referee);
+        sets_of(self.referee.all, self.id.slice.opponent()).any(|opponent| {
+            movers.quiet_movers(self.referee, opponent);
+            movers.next(self.id.slice.mover()).is_some()
         })
     }
 

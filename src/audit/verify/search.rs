@@ -5,7 +5,7 @@
 //! with its own stack, and leaves one whenever it needs the memo or a table.
 
 use std::mem::{swap, take};
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use super::claims::{Claims, Goal};
 use super::lane::{Candidate, Frame, Lane, STONE, Wait, best_of};
@@ -16,10 +16,10 @@ use crate::table::TableError;
 
 const LANES: usize = 64;
 
-/// Whether a player reaches a goal by one of some turns.
-pub struct Question {
-    /// Where the positions after those turns lie in a list.
-    pub choices: Range<usize>,
+/// Whether a player reaches a goal by a given turn.
+pub struct Question<S> {
+    /// The position after that turn.
+    pub after: Stones<S>,
     pub goal: Goal,
     /// The answer, once it is found.
     pub reached: bool,
@@ -55,8 +55,8 @@ impl<'a, K: Kernel> Search<'a, K> {
         Self { kernel, referee, claims, memo, lanes, runners, leaves, values, asking, asked, slots, notes }
     }
 
-    /// Answers the questions, whose choices lie in `positions`.
-    pub fn answer(&mut self, questions: &mut [Question], positions: &[Stones<K::Set>]) -> Result<(), TableError> {
+    /// Answers the questions.
+    pub fn answer(&mut self, questions: &mut [Question<K::Set>]) -> Result<(), TableError> {
         let mut lanes = take(&mut self.lanes);
         lanes.resize_with(LANES, Lane::default);
         let (mut unasked, mut busy) = (0..questions.len(), lanes.len());
@@ -74,9 +74,7 @@ impl<'a, K: Kernel> Search<'a, K> {
                             };
                             lane.question = next;
                             lane.path.push(Frame { goal: questions[next].goal, first: 0, slot: None, asked: false });
-                            for &stones in &positions[questions[next].choices.clone()] {
-                                lane.candidates.push(Candidate::new(stones));
-                            }
+                            lane.candidates.push(Candidate::new(questions[next].after));
                             self.examine_without_memo(&mut lane.candidates);
                         }
                         if let Some(reached) = self.advance(lane) {

@@ -1,9 +1,9 @@
 //! The tables of one board and rule set, checked from the smallest up.
 
 use super::claims::Claims;
-use super::end_judge::{EndJudge, THREAD_BYTES};
+use super::end_judge::{self, EndJudge};
 use super::ends::{EndClaims, Ends, loaded_bytes};
-use super::full::Sweep;
+use super::full::{self, Sweep};
 use super::judge::{Arbiter, Judge};
 use super::memo::Memo;
 use super::opened::{Opened, is_below};
@@ -22,6 +22,8 @@ const BASE_BYTES: u64 = 64 << 20;
 const SAMPLE_MEMO_BYTES: u64 = 32 << 20;
 /// A memo larger than this for each entry would stay mostly empty.
 const MEMO_BYTES_AN_ENTRY: u64 = 32;
+/// A batch is at most a job, and the largest job about a tenth of its table.
+const BATCH_BYTES_AN_ENTRY: u64 = 128;
 /// A full check reads entries through the resident index. It compares so many with a probe, which has its own way.
 const SPOT_CHECKS: u64 = 256;
 
@@ -80,13 +82,15 @@ impl Series<'_> {
         let Opened { tables, ready, .. } = self.opened;
         let allowed = self.request.memory.unwrap_or(u64::MAX).min(machine_memory());
         let has_ends = |table: &&Table| ready.iter().any(|it| it.dte && it.table.slice.reaches(table.id().slice));
-        let judges = u64::from(ready.iter().any(|it| it.dte)) * rayon::current_num_threads() as u64;
-        let base = BASE_BYTES + judges * THREAD_BYTES;
+        let threads = rayon::current_num_threads() as u64;
+        let base = BASE_BYTES + u64::from(ready.iter().any(|it| it.dte)) * threads * end_judge::THREAD_BYTES;
         if self.request.check != Check::Full {
             return Memo::new(board, SAMPLE_MEMO_BYTES, allowed.saturating_sub(base));
         }
         let ends = tables.values().filter(has_ends).map(loaded_bytes);
-        let needed = ends.fold(resident.memory()?.saturating_add(base), u64::saturating_add);
+        let largest = tables.values().map(Table::entries).max().unwrap_or(0);
+        let batches = threads * full::THREAD_BYTES.min(largest.saturating_mul(BATCH_BYTES_AN_ENTRY));
+        let needed = ends.fold(resident.memory()?.saturating_add(base + batches), u64::saturating_add);
         let spare = allowed.checked_sub(needed).ok_or(VerifyError::Memory { needed, allowed })?;
         let wanted = MEMO_BYTES_AN_ENTRY.saturating_mul(tables.values().map(Table::entries).sum());
         Memo::new(board, wanted, if self.request.memory.is_some() { spare } else { spare.min(allowed / 4) })

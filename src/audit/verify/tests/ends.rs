@@ -1,5 +1,6 @@
 //! Distances to the end that lie in the same ways.
 
+use super::super::judge::Arbiter;
 use super::*;
 use crate::table::write_ends;
 use crate::{BuildError, Tablebase};

@@ -5,10 +5,10 @@ use std::sync::Mutex;
 
 use tempfile::TempDir;
 
-use super::judge::Arbiter;
 use super::*;
 
 mod ends;
+mod judging;
 
 use crate::Build;
 use crate::audit::referee::Referee;
@@ -145,37 +145,6 @@ fn any_changed_value_or_distance_is_caught() {
         }
     }
     assert!(tried >= 60, "{tried}");
-}
-
-/// A lie also upsets its predecessors, which could hide a judge that is blind to the lie itself.
-#[test]
-fn the_judge_accepts_only_the_true_outcome() {
-    for &rules in Rules::ALL {
-        let forge = Forge::new(rules);
-        let (request, referee) = (&forge.verify(), &Referee::new(forge.grid.board(), rules));
-        let tablebase = &crate::Tablebase::open(forge.folder.path()).unwrap();
-        let (kernel, id) = (forge.grid.kernel, forge.id("2v2"));
-        for distances in [true, false] {
-            let claims = sample::Sample { request, tablebase, id, metric: distances.then_some(Metric::Dtc), referee };
-            let memo = memo::Memo::new(id.board, 0, u64::MAX).unwrap();
-            let mut judge = judge::Judge::new(search::Search::new(kernel, referee, &claims, memo.as_ref()), distances);
-            let quiet = forge.read("2v2").into_iter().filter(|entry| forge.grid.is_quiet(entry.0));
-            for (stones, truth) in quiet.step_by(5) {
-                let near = truth.dtc().unwrap_or(3);
-                let claims =
-                    [0, 1, 2, near.saturating_sub(1), near, near + 2].map(|n| [Outcome::Win(n), Outcome::Loss(n)]);
-                for &claim in claims.as_flattened().iter().chain(&[Outcome::Draw]) {
-                    let derived = judge.dispute(&[stones], &[claim]).unwrap().map(|dispute| dispute.derived);
-                    if distances {
-                        assert_eq!(derived, (claim != truth).then_some(truth), "{stones:?} {claim:?}");
-                    } else {
-                        let expected = (claim.value() != truth.value()).then_some(truth.value());
-                        assert_eq!(derived.map(Outcome::value), expected, "{stones:?} {claim:?}");
-                    }
-                }
-            }
-        }
-    }
 }
 
 #[test]
