@@ -184,7 +184,7 @@ fn no_forgery_proves_what_is_false() {
     assert!(passed > 0);
 }
 
-/// The tables below it take an hour to build, so its leaves are not judged here.
+/// The tables below it take half an hour to build, so its leaves are not judged here.
 #[test]
 fn the_committed_strategies_for_sivy_answer_every_turn() {
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tables/proofs/9x5-standard.proof");
@@ -193,5 +193,5 @@ fn the_committed_strategies_for_sivy_answer_every_turn() {
     Checker::citations(board, &parts).unwrap();
     parts.iter().for_each(|part| walk.through(part, &mut |_, _| Ok(()), &mut |_, _| {}).unwrap());
     assert_eq!(conclusions(board, &parts), [(Position::start(Board::SIVY), "draw".to_owned())]);
-    assert!(slices_needed(board, &parts).iter().all(|slice| slice.stones() <= 9));
+    assert!(slices_needed(board, &parts).iter().all(|&slice| Slice::new(5, 4).unwrap().reaches(slice)));
 }
