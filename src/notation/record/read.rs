@@ -1,6 +1,6 @@
 //! Plays the turns of each game in a text.
 
-use std::slice;
+use std::{iter, slice};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
@@ -44,18 +44,29 @@ impl Record {
     ///
     /// A file may hold games of several forms, so one that makes no sense as `assumed` is read as an ordinary one.
     pub fn read_all(bytes: &[u8], assumed: Assumed) -> Result<Vec<(Self, String)>, RecordError> {
-        let (mut records, mut games) = (Self::read_each(bytes, assumed)?, Vec::new());
-        loop {
-            let start = records.at;
-            let Some(read) = records.next() else { return Ok(games) };
-            let text = &records.text[start..records.at];
-            let parts = Tokens { rest: text, line: 1 }.game().unwrap_or_default();
-            let ordinary = || game(&parts, Assumed::default()).ok().filter(|_| !parts.is_empty());
-            let record = read.or_else(|error| ordinary().ok_or(error))?;
+        let with_text = |parts: &[Token], text: &str| {
+            let record = game(parts, assumed).or_else(|fault| game(parts, Assumed::default()).map_err(|_| fault))?;
             // Tags alone would run on into those of the next game.
             let is_open = !parts.iter().any(|part| matches!(part.kind, Kind::Word(_) | Kind::Result(_)));
-            games.push((record, format!("{}\n{}", text.trim(), if is_open { "\n*\n" } else { "" })));
+            Ok((record, format!("{}\n{}", text.trim(), if is_open { "\n*\n" } else { "" })))
+        };
+        let mut records = Self::read_each(bytes, assumed)?;
+        iter::from_fn(|| records.next_by(with_text)).collect()
+    }
+}
+
+impl Records {
+    /// What `read` makes of the next game's parts and its text.
+    fn next_by<T>(&mut self, read: impl FnOnce(&[Token], &str) -> Result<T, Fault>) -> Option<Result<T, RecordError>> {
+        let (start, mut tokens) = (self.at, Tokens { rest: &self.text[self.at..], line: self.line });
+        let parts = tokens.game();
+        (self.at, self.line) = (self.text.len() - parts.as_ref().map_or(0, |_| tokens.rest.len()), tokens.line);
+        if parts.as_ref().is_ok_and(Vec::is_empty) {
+            return None;
         }
+        self.game += 1;
+        let made = parts.and_then(|parts| read(&parts, &self.text[start..self.at]));
+        Some(made.map_err(|Fault { line, cause }| RecordError::InGame { game: self.game, line, cause }))
     }
 }
 
@@ -63,15 +74,8 @@ impl Iterator for Records {
     type Item = Result<Record, RecordError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut tokens = Tokens { rest: &self.text[self.at..], line: self.line };
-        let parts = tokens.game();
-        (self.at, self.line) = (self.text.len() - parts.as_ref().map_or(0, |_| tokens.rest.len()), tokens.line);
-        if parts.as_ref().is_ok_and(Vec::is_empty) {
-            return None;
-        }
-        self.game += 1;
-        let record = parts.and_then(|parts| game(&parts, self.assumed));
-        Some(record.map_err(|Fault { line, cause }| RecordError::InGame { game: self.game, line, cause }))
+        let assumed = self.assumed;
+        self.next_by(|parts, _| game(parts, assumed))
     }
 }
 
