@@ -75,7 +75,7 @@ fn gather(paths: &[PathBuf], options: &Options) -> Result<BTreeMap<Board, Parts>
             } else if file == *path {
                 let error = format!("{} is for {} under the {rules} rules", file.display(), board.name());
                 let help = format!("check it with --board {} --rules {rules}", board.name());
-                return Err(Failure::failed(error).help(help));
+                return Err(Failure::usage(error).help(help));
             } else if rules != options.rules {
                 others.insert(rules);
             }
@@ -85,7 +85,7 @@ fn gather(paths: &[PathBuf], options: &Options) -> Result<BTreeMap<Board, Parts>
     boards.retain(|_, parts| !parts.is_empty());
     if boards.is_empty() {
         let error = format!("there is no certificate for this board under the {} rules", options.rules);
-        return Err(Failure::failed(error).help(format_args!("in a folder, their names end in .{EXTENSION}")));
+        return Err(Failure::usage(error).help(format_args!("in a folder, their names end in .{EXTENSION}")));
     }
     Ok(boards)
 }

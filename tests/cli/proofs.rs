@@ -97,8 +97,8 @@ fn other_rules_and_other_files_are_refused_and_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.run(&["prove", "--board", "3x3", "--rules", "single-capture", "--out", "own.proof"]).exits(0);
     sandbox.run(&["check", "own.proof", "--rules", "single-capture"]).exits(0);
-    sandbox.run(&["check", "own.proof"]).exits(1).says("--rules single-capture");
-    sandbox.run(&["check", "."]).exits(1).says("passed over");
+    sandbox.run(&["check", "own.proof"]).exits(2).says("--rules single-capture");
+    sandbox.run(&["check", "."]).exits(2).says("passed over");
     sandbox.run(&["check", "absent.proof"]).exits(2).says("absent.proof");
 
     let whole = fs::read(sandbox.path().join("own.proof")).unwrap();
