@@ -17,7 +17,7 @@ use crate::table::{Kind, Metric, Summary, TableError, TableId, Tally};
 const JOBS: usize = 1024;
 /// The mover's stones in all the positions that are judged together.
 const BATCH: usize = 1 << 17;
-/// What a thread takes for a batch's steps, of which few stones have more than four.
+/// What a thread takes for a batch's steps, of which a stone has about four on average.
 pub const THREAD_BYTES: u64 = 256 * BATCH as u64;
 
 /// What the check of a slice works with.

@@ -22,7 +22,7 @@ const BASE_BYTES: u64 = 64 << 20;
 const SAMPLE_MEMO_BYTES: u64 = 32 << 20;
 /// A memo larger than this for each entry would stay mostly empty.
 const MEMO_BYTES_AN_ENTRY: u64 = 32;
-/// A batch is at most a job, and the largest job about a tenth of its table.
+/// A batch is at most a job, and the largest job at most about a third of its table.
 const BATCH_BYTES_AN_ENTRY: u64 = 128;
 /// A full check reads entries through the resident index. It compares so many with a probe, which has its own way.
 const SPOT_CHECKS: u64 = 256;

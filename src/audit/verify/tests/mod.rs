@@ -106,7 +106,7 @@ fn slice(name: &str) -> Slice {
 
 #[test]
 fn true_tables_pass_under_every_rule_set_on_both_kernels() {
-    for (board, stones) in [("3x1", 2), ("3x3", 8), ("1x9", 8), ("5x3", 6), ("dimy", 4), ("sivy", 3), ("catat", 2)] {
+    for (board, stones) in [("3x1", 2), ("3x3", 8), ("1x9", 8), ("5x3", 6), ("dimy", 4), ("sivy", 3), ("catat", 3)] {
         let (folder, board) = (tempfile::tempdir().unwrap(), board.parse().unwrap());
         for &rules in Rules::ALL {
             Build::new(folder.path(), board, rules).stones(stones).run().unwrap();
