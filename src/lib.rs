@@ -15,46 +15,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod audit;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
-mod engine;
-mod index;
-mod notation;
-#[cfg(feature = "cli")]
-mod play;
-#[cfg(feature = "cli")]
-mod proof;
-mod rules;
+mod query;
 #[cfg(feature = "server")]
 mod server;
-mod solver;
-mod table;
-mod tablebase;
-#[cfg(feature = "cli")]
-mod vela;
 
-pub use audit::{Check, Verified, Verify, VerifyError, VerifyEvent};
-pub use notation::{Diagram, NotationError};
-pub use rules::{
-    Board, Capture, Color, Point, Position, Rules, SetupError, Slice, Step, Turn, Value, perft, perft_distinct,
+pub use fanorona_bulk::{perft, perft_distinct};
+pub use fanorona_rules::{
+    Board, Capture, Color, Diagram, NotationError, Point, Position, Rules, SetupError, Slice, Step, Turn, Value,
 };
-pub use solver::{Build, BuildError, Estimate, Job, Progress};
-pub use table::{TableError, TableFault, TableId};
-pub use tablebase::{InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Tablebase};
-
-/// What the fuzzers need of the internals. Nothing here is promised.
-#[cfg(feature = "internals")]
-#[doc(hidden)]
-pub mod internals {
-    #[cfg(feature = "cli")]
-    pub use crate::audit::certificate::forge::check_sealed;
-    #[cfg(feature = "cli")]
-    pub use crate::notation::rewrite_games;
-    pub use crate::table::forge::{forge, read_whole};
-}
+pub use fanorona_solver::{Build, BuildError, Estimate, Job, Progress};
+pub use fanorona_tables::{
+    InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, TableError, TableFault, TableId,
+    Tablebase,
+};
+pub use fanorona_verify::{Check, Verified, Verify, VerifyError, VerifyEvent};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

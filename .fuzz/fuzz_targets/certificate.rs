@@ -8,7 +8,7 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use fanorona::internals::check_sealed;
+use fanorona_verify::certificate::forge::check_sealed;
 use fanorona::{Board, Build, Rules, Tablebase, Value};
 
 /// All of 5x3.

@@ -4,7 +4,7 @@
 
 #![no_main]
 
-use fanorona::internals::rewrite_games;
+use fanorona_rules::notation::rewrite_games;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for game in rewrite_games(bytes) {

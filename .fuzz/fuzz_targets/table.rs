@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use fanorona::internals::{forge, read_whole};
+use fanorona_tables::table::forge::{forge, read_whole};
 use fanorona::{Board, Position, Rules, TableId, Tablebase};
 
 const FILES: [&str; 9] =

@@ -12,10 +12,11 @@ use super::prove::duration;
 use super::remedy::{Remedy, damaged};
 use super::vela_options::VelaOptions;
 use super::{Failure, Options, Status, note};
-use crate::engine::Engine;
-use crate::notation::Record;
-use crate::play::{Analysis, Effort, Player, is_ending};
-use crate::solver::machine_memory;
+use crate::query::analysis::AnalysisJson;
+use fanorona_bulk::machine_memory;
+use fanorona_engine::Engine;
+use fanorona_play::{Analysis, Effort, Player, is_ending};
+use fanorona_rules::notation::Record;
 
 /// The memory of each game's searches. It starts empty, so that a game's notes do not depend on its neighbours.
 const HASH_BYTES: usize = 2 << 20;
@@ -86,7 +87,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
 
 fn write(analysis: &Analysis, as_json: bool, is_first: bool) -> io::Result<()> {
     let text = match as_json {
-        true => serde_json::to_string(analysis)? + "\n",
+        true => serde_json::to_string(&AnalysisJson(analysis))? + "\n",
         false => format!("{}{}", if is_first { "" } else { "\n" }, analysis.record()),
     };
     io::stdout().write_all(text.as_bytes())

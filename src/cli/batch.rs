@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use super::lines::{LONGEST_LINE, Line, Lines};
 use super::remedy::{Remedy, damaged};
 use super::{Failure, Options, Status, note};
-use crate::notation::read_position;
-use crate::tablebase::query::{self, Answer, json, value_name};
+use crate::query::{self, Answer, json, value_name};
 use crate::{MissingTable, Position, Probe, TableError, Tablebase};
+use fanorona_rules::notation::read_position;
 
 /// The lines that a thread takes at a time.
 const PIECE_LINES: usize = 256;

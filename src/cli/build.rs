@@ -7,8 +7,9 @@ use super::build_estimate::{self, megabytes};
 use super::build_progress::Display;
 use super::interrupt::stoppable;
 use super::{Failure, Options, note};
-use crate::solver::{machine_memory, stones_within};
 use crate::{Board, Build, BuildError, Rules, Slice, TableFault};
+use fanorona_bulk::machine_memory;
+use fanorona_solver::stones_within;
 
 /// A board with no default of its own gets as many stones as stay below this many entries.
 const DEFAULT_ENTRIES: u64 = 50_000_000;
@@ -73,8 +74,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
 
 /// Refuses a slice in which a side has more stones than it starts with.
 pub fn check_slices(board: Board, slices: &[Slice]) -> Result<(), Failure> {
-    let unfit = slices.iter().find(|slice| !slice.fits(board));
-    unfit.map_or(Ok(()), |&slice| Err(BuildError::NoSuchSlice { board, slice }.into()))
+    Ok(BuildError::check_slices(board, slices)?)
 }
 
 /// A build of nothing yet, within `--memory`.

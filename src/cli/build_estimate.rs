@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use indicatif::{DecimalBytes, HumanCount, HumanDuration};
 
-use crate::solver::machine_memory;
 use crate::{Board, Estimate, Slice};
+use fanorona_bulk::machine_memory;
 
 pub const TSV_HEADING: &str = "board\tpair\tafter\tentries\tseconds\tmemory\tleast memory\tdisk";
 

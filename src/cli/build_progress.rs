@@ -79,6 +79,7 @@ impl Display {
                 state.done += 1;
                 self.line(format!("[{}/{}] {pair} was found finished", state.done, state.jobs.len()));
             }
+            _ => {}
         }
         if bar.is_hidden()
             && matches!(progress, Progress::Valued(_) | Progress::Spreading(_))

@@ -10,11 +10,11 @@ use indicatif::HumanCount;
 
 use super::progress::Ticker;
 use super::{Failure, Options, build, note, verify};
-use crate::audit::certificate::{
+use crate::{Board, Position, Slice, VerifyError};
+use fanorona_bulk::machine_memory;
+use fanorona_verify::certificate::{
     Certificate, CheckError, Checker, EXTENSION, Fault, Part, Source, certificates_in, conclusions, slices_needed,
 };
-use crate::solver::machine_memory;
-use crate::{Board, Position, Slice, VerifyError};
 
 #[derive(clap::Args)]
 pub struct Args {

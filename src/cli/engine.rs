@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use super::{Failure, Options};
-use crate::play::{Input, Settings, speak};
+use fanorona_play::{Input, Settings, speak};
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     // A match gives an engine one core unless it says otherwise.

@@ -9,10 +9,10 @@ use super::build::check_slices;
 use super::remedy::unbuilt;
 use super::verify::table_failure;
 use super::{Failure, Options, note};
-use crate::audit::classes;
-use crate::rules::{Grid, Instructions, Kernel, Task};
-use crate::table::{Metric, Table};
 use crate::{Position, ProbeError, Slice, TableId, Tablebase};
+use fanorona_rules::{Grid, Instructions, Kernel, Task};
+use fanorona_tables::table::{Metric, Table};
+use fanorona_verify::classes;
 
 /// The lines that one thread makes at a time.
 const CHUNK: usize = 2048;

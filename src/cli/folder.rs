@@ -4,8 +4,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::Failure;
-use crate::table::Manifest;
-use crate::tablebase::root_of;
+use fanorona_tables::table::Manifest;
+use fanorona_tables::tablebase::root_of;
 
 /// `--tables`, then `FANORONA_TABLES`, then `./tables` if it is ours, then the user's data folder.
 pub fn resolve(given: Option<&Path>) -> Result<PathBuf, Failure> {

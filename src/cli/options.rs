@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 
 use super::{Failure, folder};
-use crate::notation::read_position;
 use crate::{Board, Position, Rules, Tablebase};
+use fanorona_rules::notation::read_position;
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Shared options")]

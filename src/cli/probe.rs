@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::remedy::{Remedy, damaged};
 use super::{Failure, Options, batch, build, note, report};
-use crate::tablebase::query::{Answer, json};
+use crate::query::{Answer, json};
 
 #[derive(clap::Args)]
 pub struct Args {

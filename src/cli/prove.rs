@@ -14,11 +14,11 @@ use super::build_estimate::megabytes;
 use super::interrupt::stoppable;
 use super::progress::Ticker;
 use super::{Failure, Options, folder, note, remedy};
-use crate::audit::certificate::{Claim, Fault, Part};
-use crate::proof::{Archive, Guide, Horizon, Progress, ProofError, Prover, Question, default_folder};
-use crate::solver::machine_memory;
-use crate::tablebase::{Bounds, Deadline};
 use crate::{Position, ProbeError, Tablebase, Value};
+use fanorona_bulk::machine_memory;
+use fanorona_oracle::proof::{Archive, Guide, Horizon, Progress, ProofError, Prover, Question, default_folder};
+use fanorona_tables::tablebase::{Bounds, Deadline};
+use fanorona_verify::certificate::{Claim, Fault, Part};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -9,11 +9,11 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::{Failure, Options, build};
-use crate::index::sets;
-use crate::rules::{Grid, Portable, Stones};
-use crate::solver::machine_memory;
-use crate::table::Kind;
 use crate::{Board, Build, Position, Slice, TableError, TableFault, TableId};
+use fanorona_bulk::machine_memory;
+use fanorona_rules::{Grid, Portable, Stones};
+use fanorona_tables::index::sets;
+use fanorona_tables::table::Kind;
 
 /// A build that would take longer than this is not offered.
 const LONGEST_BUILD: Duration = Duration::from_secs(24 * 60 * 60);
@@ -118,7 +118,7 @@ pub fn damaged(error: &TableError, options: &Options) -> Failure {
 
 /// The command that writes the file at fault, if that is a table's.
 pub fn rebuilding(error: &TableError, options: &Options) -> Option<String> {
-    let TableId { board, rules, slice } = error.table()?;
+    let TableId { board, rules, slice, .. } = error.table()?;
     let is_ends = error.path().extension().is_some_and(|extension| extension == Kind::Ends.extension());
     Some(options.command("build", board, rules, &format!("--slice {slice}{}", if is_ends { " --dte" } else { "" })))
 }

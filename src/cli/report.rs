@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::tablebase::query::{Answer, value_name};
+use crate::query::{Answer, value_name};
 use crate::{Color, Line, LineEnd, Position, RankedTurn, Rules, Value};
 
 pub fn write(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
@@ -58,6 +58,7 @@ fn write_line(out: &mut impl Write, start: &Position, line: &Line) -> io::Result
         LineEnd::GameOver => writeln!(out, "{}.", ending(&last)),
         LineEnd::Repetition => writeln!(out, "The position repeats: a draw."),
         LineEnd::Missing(table) => writeln!(out, "The line stops here: {table}."),
+        _ => Ok(()),
     }
 }
 

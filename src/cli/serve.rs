@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 
 use super::{Failure, Options, note};
-use crate::play::Books;
 use crate::server::{self, Reach, Site};
+use fanorona_play::Books;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -10,9 +10,9 @@ use super::build::{check_slices, stone_count};
 use super::progress::{self, LOG_INTERVAL};
 use super::remedy::{damaged, unbuilt};
 use super::{Failure, Options, note};
-use crate::table::Longest;
-use crate::tablebase::Census;
 use crate::{ProbeError, Slice, TableId, Tablebase};
+use fanorona_bulk::Census;
+use fanorona_tables::table::Longest;
 
 const HEADING: [&str; 6] = ["slice", "wins", "draws", "losses", "longest dtc", "a position that long"];
 
@@ -48,9 +48,9 @@ enum Count {
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let tables = options.tablebase()?;
     let ids = chosen(&args, &tables, options)?;
-    let failure = |error| match error {
-        ProbeError::Missing(table) => unbuilt(&table, &format!("--slice {}", table.table().slice), options),
-        ProbeError::Table(error) => damaged(&error, options),
+    let failure = |error: ProbeError| match error.into_missing() {
+        Ok(table) => unbuilt(&table, &format!("--slice {}", table.table().slice), options),
+        Err(error) => damaged(&error, options),
     };
     // Rows are printed as they are counted, so the columns are as wide as any count could be.
     let width = HumanCount(ids.iter().copied().map(Census::size).max().unwrap_or(0)).to_string().len().max(6);
@@ -90,10 +90,10 @@ fn chosen(args: &Args, tables: &Tablebase, options: &Options) -> Result<Vec<Tabl
     }
     ids.sort();
     ids.dedup();
-    match ids.iter().try_for_each(|&id| tables.summary(id).map(drop)) {
+    match ids.iter().try_for_each(|&id| tables.summary(id).map(drop)).map_err(ProbeError::into_missing) {
         Ok(()) => Ok(ids),
-        Err(ProbeError::Table(error)) => Err(damaged(&error, options)),
-        Err(ProbeError::Missing(table)) => {
+        Err(Err(error)) => Err(damaged(&error, options)),
+        Err(Ok(table)) => {
             let stones = args.stones.map(|n| if n == u32::MAX { "all".to_owned() } else { n.to_string() });
             let stones = stones.into_iter().map(|stones| format!("--stones {stones}"));
             let wanted: Vec<String> = stones.chain(args.slice.iter().map(|slice| format!("--slice {slice}"))).collect();
@@ -110,7 +110,7 @@ fn count(tables: &Tablebase, id: TableId, count: Count) -> Result<([u64; 3], Opt
     let bar = progress::bar(Census::size(id), "{prefix} {bar:30} {percent:>3}% {elapsed:>4}");
     bar.set_prefix(id.slice.to_string());
     let logged = Mutex::new(Instant::now());
-    let census = tables.census(id, &|positions| {
+    let census = Census::take(tables, id, &|positions| {
         bar.inc(positions);
         let mut logged = logged.lock().unwrap_or_else(PoisonError::into_inner);
         if bar.is_hidden() && logged.elapsed() > LOG_INTERVAL {

@@ -10,8 +10,8 @@ use super::build::stone_count;
 use super::progress::Ticker;
 use super::prove::{duration, failure};
 use super::{Failure, Options, note};
-use crate::engine::{Course, Evaluation, Round, fit_evaluation};
-use crate::proof::{Guide, Horizon, ProofError, train_guide, write_file};
+use fanorona_engine::{Course, Evaluation, Round, fit_evaluation};
+use fanorona_oracle::proof::{Guide, Horizon, ProofError, train_guide, write_file};
 
 #[derive(clap::Args)]
 pub struct Args {

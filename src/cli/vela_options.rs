@@ -1,8 +1,8 @@
 //! The options that make a game a vela.
 
 use super::Failure;
-use crate::notation::Assumed;
-use crate::rules::{Board, Color, NoCapture, Rules, Variant, Vela};
+use fanorona_rules::notation::Assumed;
+use fanorona_rules::{Board, Color, NoCapture, Rules, Variant, Vela};
 
 #[derive(clap::Args)]
 pub struct VelaOptions {

@@ -10,8 +10,8 @@ use indicatif::{HumanCount, ProgressBar};
 use super::build::{check_slices, stone_count};
 use super::progress::{self, LOG_INTERVAL};
 use super::{Failure, Options, note, remedy};
-use crate::table::Kind;
 use crate::{Board, Check, Slice, TableError, TableFault, TableId, Verified, Verify, VerifyError, VerifyEvent};
+use fanorona_tables::table::Kind;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -107,7 +107,7 @@ impl<'a> Report<'a> {
 
     fn show(&mut self, event: VerifyEvent<'_>) {
         match event {
-            VerifyEvent::Planned { tables, work } => {
+            VerifyEvent::Planned { tables, work, .. } => {
                 self.planned = tables;
                 self.bar.set_length(work);
             }
@@ -130,6 +130,7 @@ impl<'a> Report<'a> {
             VerifyEvent::Failed(error) => {
                 self.bar.suspend(|| table_failure(self.options, error).report());
             }
+            _ => {}
         }
     }
 
@@ -144,7 +145,7 @@ impl<'a> Report<'a> {
         let checked = match self.check {
             Check::Quick => format!("checksums of {held}"),
             Check::Sample(_) => format!("{held} of {count} sampled positions ({seconds:.1} s)"),
-            Check::Full => format!("{held} of all {count} quiet positions ({seconds:.1} s)"),
+            _ => format!("{held} of all {count} quiet positions ({seconds:.1} s)"),
         };
         match (verified.known, verified.in_manifest) {
             (true, _) => format!("{checked}; matches the project's manifest"),
@@ -188,7 +189,7 @@ impl<'a> Report<'a> {
         let name = match self.check {
             Check::Quick => "quick",
             Check::Sample(_) => "sampled",
-            Check::Full => "full",
+            _ => "full",
         };
         let (tables, seconds) = (if passed == 1 { "table" } else { "tables" }, self.began.elapsed().as_secs_f64());
         self.print(format!("{passed} {tables} passed the {name} check ({seconds:.1} s)"));

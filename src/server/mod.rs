@@ -16,9 +16,9 @@ mod routes;
 pub use api::tables::Reach;
 pub use listen::serve;
 
-use crate::play::Books;
-use crate::rules::{Board, Rules};
-use crate::tablebase::Tablebase;
+use fanorona_play::Books;
+use fanorona_rules::{Board, Rules};
+use fanorona_tables::tablebase::Tablebase;
 
 /// Spells the command that builds tables for this server, given its arguments beyond the board and the rules.
 pub type BuildCommand = Box<dyn Fn(Board, Rules, &str) -> String + Send + Sync>;

@@ -10,8 +10,8 @@ use axum::http::Uri;
 
 use super::refusal::Refusal;
 use super::routes::Call;
-use crate::notation::read_position;
-use crate::rules::{Board, Position, Rules, Variant, Vela};
+use fanorona_rules::notation::read_position;
+use fanorona_rules::{Board, Position, Rules, Variant, Vela};
 
 /// Catat's board has positions with 271,294 turns, whose answer would take 70 MB. The most known on sivy is 14,811.
 const MOST_TURNS: usize = 20_000;

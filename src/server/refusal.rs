@@ -8,8 +8,8 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
-use crate::notation::NotationError;
-use crate::table::TableError;
+use fanorona_rules::notation::NotationError;
+use fanorona_tables::table::TableError;
 
 /// A status and its cause, sent as `{"error": "..."}`.
 #[derive(Debug)]

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use super::Sitting;
 use crate::cli::Failure;
 use crate::cli::analyze::{in_file, read};
-use crate::notation::{Assumed, Record};
-use crate::table::Staged;
+use fanorona_rules::notation::{Assumed, Record};
+use fanorona_tables::table::Staged;
 
 pub struct Archive {
     /// The file, if one has been named.

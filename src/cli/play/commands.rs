@@ -6,9 +6,9 @@ use std::path::Path;
 use super::screen::{self, say, tell};
 use super::session::{INTERRUPTED, Session};
 use super::{Side, Sitting};
-use crate::notation::{GameResult, NotationError, excerpt};
-use crate::play::{Analysis, Effort, Game, Lesson, Level, first_word};
-use crate::rules::{Turn, Variant};
+use fanorona_play::{Analysis, Effort, Game, Lesson, Level, first_word};
+use fanorona_rules::notation::{GameResult, NotationError, excerpt};
+use fanorona_rules::{Turn, Variant};
 
 const HELP: &str = "\
 A turn is its points: e2-e3, or d3-e3A-d4W for a chain of captures, with A for

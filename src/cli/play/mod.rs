@@ -16,9 +16,10 @@ use sitting::{Side, Sitting};
 use super::prove::duration;
 use super::vela_options::VelaOptions;
 use super::{Failure, Options};
-use crate::notation::counters;
-use crate::play::{Game, Language, Lesson, Level};
-use crate::rules::Variant;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use fanorona_play::{Game, Language, Lesson, Level};
+use fanorona_rules::Variant;
+use fanorona_rules::notation::counters;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,7 +44,7 @@ pub struct Args {
     lesson: Option<Lesson>,
 
     /// The language in which a lesson is explained
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "en", value_parser = languages())]
     language: Language,
 
     /// Go on with the last game in FILE, and keep it there
@@ -109,4 +110,10 @@ impl Args {
             None => self.vela.variant(variant.board, variant.rules).map(drop),
         }
     }
+}
+
+fn languages() -> impl TypedValueParser<Value = Language> {
+    let names = [PossibleValue::new("en").alias("english"), PossibleValue::new("fr").alias("french")];
+    PossibleValuesParser::new(names)
+        .map(|name| if name.to_lowercase().starts_with("fr") { Language::French } else { Language::English })
 }

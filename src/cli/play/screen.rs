@@ -7,8 +7,8 @@ use std::io::{self, IsTerminal, Write};
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::{Side, Sitting};
-use crate::play::{Analysis, Game, Language};
-use crate::rules::{Color, Point, Turn};
+use fanorona_play::{Analysis, Game, Language};
+use fanorona_rules::{Color, Point, Turn};
 
 const WIDTH: usize = 80;
 /// A longer list of turns is cut, unless all are asked for.

@@ -7,11 +7,11 @@ use super::screen::{self, say, tell};
 use super::{Archive, Args, Side, Sitting};
 use crate::cli::remedy::{Remedy, damaged};
 use crate::cli::{Failure, Options, engine, folder, note};
-use crate::engine::{Budget, Engine, Limits};
-use crate::notation::{GameResult, excerpt};
-use crate::play::{Books, Choice, Event, Input, Lesson, Level, Player};
-use crate::rules::{Turn, Variant};
 use crate::{Build, Tablebase};
+use fanorona_engine::{Budget, Engine, Limits};
+use fanorona_play::{Books, Choice, Event, Input, Lesson, Level, Player};
+use fanorona_rules::notation::{GameResult, excerpt};
+use fanorona_rules::{Turn, Variant};
 
 const HASH_BYTES: usize = 16 << 20;
 /// A lesson builds the endings of this many stones for its hints, which takes a moment.

@@ -4,9 +4,9 @@ use std::time::SystemTime;
 
 use clap::ValueEnum;
 
-use crate::notation::{GameResult, Record};
-use crate::play::{Game, Lesson, Level, Status};
-use crate::rules::Color;
+use fanorona_play::{Game, Lesson, Level, Status};
+use fanorona_rules::Color;
+use fanorona_rules::notation::{GameResult, Record};
 
 /// The tags from which a resumed game learns who plays.
 const SIDE_TAG: &str = "PlayerSide";

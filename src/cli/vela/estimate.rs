@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::{Move, Question};
 use crate::cli::{Failure, Options};
-use crate::engine::{Budget, Engine, Limits, Request, Score};
-use crate::tablebase::query::value_name;
+use crate::query::value_name;
+use fanorona_engine::{Budget, Engine, Limits, Request, Score};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const MOST_HASH_BYTES: u64 = 128 << 20;

@@ -9,12 +9,12 @@ use serde::Serialize;
 use super::{Move, Question};
 use crate::cli::remedy::{Remedy, damaged};
 use crate::cli::{Failure, Options, build, note};
-use crate::notation::GameResult;
-use crate::rules::{Slice, Turn, Value};
-use crate::table::Kind;
-use crate::tablebase::query::value_name;
-use crate::vela::{Effort, Solver};
+use crate::query::value_name;
 use crate::{LineEnd, ProbeError, TableId, Tablebase};
+use fanorona_oracle::vela::{Effort, Solver};
+use fanorona_rules::notation::GameResult;
+use fanorona_rules::{Slice, Turn, Value};
+use fanorona_tables::table::Kind;
 
 /// For the positions already solved, unless `--memory` says otherwise.
 const DEFAULT_BYTES: usize = 256 << 20;
@@ -43,9 +43,9 @@ struct Solution {
 
 pub fn run(question: &Question, builds: bool, options: &Options) -> Result<(), Failure> {
     provide_tables(question, builds, options)?;
-    let solution = solve(question, &options.tablebase()?, options).map_err(|error| match error {
-        ProbeError::Missing(table) => Failure::missing(table),
-        ProbeError::Table(error) => damaged(&error, options),
+    let solution = solve(question, &options.tablebase()?, options).map_err(|error| match error.into_missing() {
+        Ok(table) => Failure::missing(table),
+        Err(error) => damaged(&error, options),
     })?;
     let Solution { value, turns, line, end } = solution;
 
@@ -55,8 +55,10 @@ pub fn run(question: &Question, builds: bool, options: &Options) -> Result<(), F
     (line_end, record.result) = match &end {
         LineEnd::GameOver => ("game-over", question.variant.winner(&last).map(GameResult::Won).unwrap_or_default()),
         LineEnd::Repetition => ("repetition", GameResult::Drawn),
-        LineEnd::Missing(table) => {
-            note(format_args!("note: the line stops early, as {table}"));
+        end => {
+            if let LineEnd::Missing(table) = end {
+                note(format_args!("note: the line stops early, as {table}"));
+            }
             ("unknown", GameResult::Unfinished)
         }
     };

@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::Question;
 use crate::cli::{Failure, progress};
-use crate::engine::{Engine, Limits};
-use crate::play::{Game, Level, Player, Status};
+use fanorona_engine::{Engine, Limits};
+use fanorona_play::{Game, Level, Player, Status};
 
 /// The turns without a capture that draw a game, since weak players may never find the end of a won one.
 const LIMIT: u32 = 100;

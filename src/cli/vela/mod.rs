@@ -12,8 +12,8 @@ use serde::Serialize;
 use super::prove::duration;
 use super::vela_options::Terms;
 use super::{Failure, Options};
-use crate::notation::{Record, Sequence};
-use crate::rules::{Color, Turn, Variant, Vela};
+use fanorona_rules::notation::{Record, Sequence};
+use fanorona_rules::{Color, Turn, Variant, Vela};
 
 #[derive(clap::Args)]
 pub struct Args {

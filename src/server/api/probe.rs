@@ -1,11 +1,11 @@
 //! `/probe` and `/mainline`: the object of `probe --json`, without and with `--line`.
 
-use crate::notation::read_position;
-use crate::rules::{Color, Position};
+use crate::query::{Answer, json};
 use crate::server::params::{Params, check_turns};
 use crate::server::refusal::Refusal;
 use crate::server::routes::{Call, Reply};
-use crate::tablebase::query::{Answer, json};
+use fanorona_rules::notation::read_position;
+use fanorona_rules::{Color, Position};
 
 /// Up to here a position has few turns, and the search over its captures is short whatever tables are installed.
 const FEW_STONES: u32 = 10;

@@ -4,11 +4,11 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::reply;
-use crate::rules::{Board, Rules, Slice};
 use crate::server::Site;
 use crate::server::routes::{Call, Reply};
-use crate::table::{Summary, TableId};
-use crate::tablebase::InstalledTable;
+use fanorona_rules::{Board, Rules, Slice};
+use fanorona_tables::table::{Summary, TableId};
+use fanorona_tables::tablebase::InstalledTable;
 
 /// How far the tables of one board and rule set go.
 #[derive(Serialize)]
@@ -41,7 +41,7 @@ pub fn tables(call: &Call<'_>) -> Reply {
     installed
         .retain(|table| board.is_none_or(|it| it == table.id.board) && rules.is_none_or(|it| it == table.id.rules));
     let entry = |table: &InstalledTable| -> Json {
-        let TableId { board, rules, slice } = table.id;
+        let TableId { board, rules, slice, .. } = table.id;
         json!({
             "board": board.to_string(),
             "rules": rules.to_string(),

@@ -6,13 +6,13 @@ use serde_json::{Value as Json, json};
 
 use super::game::replay;
 use super::played;
-use crate::engine::{Budget, Engine, Limits, Request, Variation};
-use crate::play::{Level, Player};
+use crate::query::value_name;
 use crate::server::api;
 use crate::server::params::check_turns;
 use crate::server::refusal::Refusal;
 use crate::server::routes::{Call, Reply};
-use crate::tablebase::query::value_name;
+use fanorona_engine::{Budget, Engine, Limits, Request, Variation};
+use fanorona_play::{Level, Player};
 
 /// Each search has an engine of its own, so that no answer depends on another client's.
 pub const HASH_BYTES: usize = 8 << 20;

@@ -2,10 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::play::{Language, Lesson, Level};
-use crate::rules::{Board, Position, Rules, Vela};
 use crate::server::api::reply;
 use crate::server::routes::{Call, Reply};
+use fanorona_play::{Language, Lesson, Level};
+use fanorona_rules::{Board, Position, Rules, Vela};
 
 const TRADITIONAL: [Board; 3] = [Board::SIVY, Board::DIMY, Board::CATAT];
 

@@ -3,10 +3,10 @@
 use serde_json::{Value as Json, json};
 
 use super::{check_length, color_name, played};
-use crate::play::{Game, Lesson, Status};
 use crate::server::api::reply;
 use crate::server::refusal::Refusal;
 use crate::server::routes::{Call, Reply};
+use fanorona_play::{Game, Lesson, Status};
 
 pub fn game(call: &Call<'_>) -> Reply {
     let game = replay(call)?;

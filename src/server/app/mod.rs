@@ -10,7 +10,7 @@ pub mod steps;
 use serde_json::{Value as Json, json};
 
 use super::refusal::Refusal;
-use crate::rules::{Color, Turn};
+use fanorona_rules::{Color, Turn};
 
 /// The longest game that is played or reviewed.
 const MOST_PLAYED: usize = 2_000;

@@ -7,13 +7,13 @@ use axum::http::StatusCode;
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
-use crate::rules::{Board, Color, Point, Position, Rules, Slice, Value};
+use crate::query::{self, Answer};
 use crate::server::api::probe::to_json;
 use crate::server::refusal::Refusal;
 use crate::server::routes::{Call, Reply};
-use crate::table::{TableError, TableId};
-use crate::tablebase::query::{self, Answer};
-use crate::tablebase::{Deadline, LineEnd, Tablebase};
+use fanorona_rules::{Board, Color, Point, Position, Rules, Slice, Value};
+use fanorona_tables::table::{TableError, TableId};
+use fanorona_tables::tablebase::{Deadline, LineEnd, Tablebase};
 
 const SEARCH_TIME: Duration = Duration::from_secs(4);
 /// Small tables may hold no puzzle of a kind, which this many tries show sooner than the clock.

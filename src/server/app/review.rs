@@ -6,13 +6,14 @@ use serde_json::{Value as Json, json};
 
 use super::engine::HASH_BYTES;
 use super::{check_length, played};
-use crate::engine::Engine;
-use crate::notation::{Assumed, Entry, Record, RecordError};
-use crate::play::{Analysis, Effort, Player, Verdict};
-use crate::rules::Turn;
+use crate::query::analysis::AnalysisJson;
 use crate::server::api::reply;
 use crate::server::refusal::Refusal;
 use crate::server::routes::{Call, Reply};
+use fanorona_engine::Engine;
+use fanorona_play::{Analysis, Effort, Player, Verdict};
+use fanorona_rules::Turn;
+use fanorona_rules::notation::{Assumed, Entry, Record, RecordError};
 
 const REVIEW_TIME: Duration = Duration::from_secs(5);
 /// Enough for a blunder, and little enough for a whole game to fit in the time.
@@ -43,7 +44,7 @@ pub fn review(call: &Call<'_>) -> Reply {
         "game": number,
         "comments": record.main.comments,
         "moves": record.main.entries.iter().zip(&analysis.verdicts).map(annotated).collect::<Json>(),
-        "analysis": analysis,
+        "analysis": AnalysisJson(&analysis),
         "cut_short": Instant::now() >= deadline,
         "warning": analysis.damage.as_ref().map(ToString::to_string),
         "record": analysis.record().to_string(),

@@ -3,9 +3,9 @@
 use serde_json::{Value as Json, json};
 
 use super::played;
-use crate::rules::{Point, Rules, Step, Turn, Variant};
 use crate::server::api::reply;
 use crate::server::routes::{Call, Reply};
+use fanorona_rules::{Point, Rules, Step, Turn, Variant};
 
 pub fn steps(call: &Call<'_>) -> Reply {
     let (variant, position) = call.setup()?;

@@ -1,0 +1,218 @@
+//! Every row with a given number of opponent's stones, resident in memory.
+
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::numberer::Numberer;
+use fanorona_rules::{Bits, Grid, Kernel, Symmetry};
+use fanorona_tables::index::{Row, sets};
+
+/// The sets that one parallel job works through.
+const CHUNK: usize = 1 << 14;
+
+/// Whether a side can have so many stones in a resident index, which numbers sets in 32 bits. The margin
+/// is for the sets that equal one of their images, and so share a row with fewer others.
+pub fn within_reach(points: u32, stones: u32) -> bool {
+    sets::count(points, stones) < 4_000_000_000
+}
+
+/// What ranking needs to know of a [`Row`].
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RowRecord<S> {
+    /// The opponent's set.
+    pub opponent: S,
+    /// The symmetries that map that set onto itself, a bit each.
+    pub fixing: u8,
+    singles: S,
+    leaders: S,
+    /// Where the row's shape begins in [`Rows::shapes`].
+    shape: u32,
+}
+
+/// The rows of one opponent's count. They serve every slice with that count and a mover of at most `most`.
+pub struct Rows<K: Kernel> {
+    grid: Grid<K>,
+    numberer: &'static Numberer,
+    size: u32,
+    most: u32,
+    /// For each set number, its row, and in the `shift` bits below that the first symmetry that takes it there.
+    classes: Vec<u32>,
+    shift: u32,
+    records: Vec<RowRecord<K::Set>>,
+    /// Lines of `most + 1` counts, shared by the rows whose groups have the same sizes: the row's lengths,
+    /// then for each group the ways before it, with the group's size in place of the unused first.
+    shapes: Vec<u64>,
+}
+
+impl<K: Kernel> Rows<K> {
+    /// Derives the rows in parallel. Both counts must be [`within_reach`].
+    pub fn new(grid: Grid<K>, size: u32, most: u32) -> Self {
+        let (points, symmetries) = (grid.board().size(), grid.symmetries());
+        assert!(within_reach(points, size.max(most)), "builds and checks refuse so many sets");
+        let shift = symmetries.count().ilog2();
+        let chunk_sets =
+            |chunk: usize| sets::range::<K::Set>(points, size, (chunk * CHUNK) as u64..((chunk + 1) * CHUNK) as u64);
+        let mut classes = vec![0u32; sets::count(points, size) as usize];
+
+        // Each set first gets its symmetry, and a least set its row's place within the chunk.
+        let counts: Vec<usize> = (classes.par_chunks_mut(CHUNK).enumerate())
+            .map(|(chunk, classes)| {
+                grid.kernel.run(
+                    #[inline(always)]
+                    || {
+                        let mut rows = 0;
+                        for (class, set) in classes.iter_mut().zip(chunk_sets(chunk)) {
+                            let symmetry = symmetries.least(set).1;
+                            *class = rows << shift | u32::from(symmetry.0);
+                            rows += u32::from(symmetry == Symmetry::IDENTITY);
+                        }
+                        rows as usize
+                    },
+                )
+            })
+            .collect();
+        let total: usize = counts.iter().sum();
+
+        let mut records = Vec::new();
+        records.par_extend(rayon::iter::repeat_n(RowRecord::default(), total));
+        let shapes = Mutex::new(Shapes::default());
+        let (mut unassigned, mut first) = (records.as_mut_slice(), 0);
+        let mut jobs = Vec::new();
+        for (classes, &count) in classes.chunks_mut(CHUNK).zip(&counts) {
+            jobs.push((classes, unassigned.split_off_mut(..count).unwrap_or_default(), first));
+            first += count as u32;
+        }
+        jobs.into_par_iter().enumerate().for_each_init(
+            || (Row::new(grid, most), FxHashMap::<Vec<u8>, u32>::default(), Vec::new()),
+            |(row, seen, key), (chunk, (classes, records, first))| {
+                grid.kernel.run(
+                    #[inline(always)]
+                    || {
+                        for (class, opponent) in classes
+                            .iter_mut()
+                            .zip(chunk_sets(chunk))
+                            .filter(|(class, _)| class.trailing_zeros() >= shift)
+                        {
+                            row.set(opponent);
+                            key.clear();
+                            key.extend([row.singles()].iter().chain(row.groups()).map(|set| set.count() as u8));
+                            let shape = seen.get(key).copied().unwrap_or_else(|| {
+                                let shape = shapes.lock().unwrap_or_else(PoisonError::into_inner).intern(key, row);
+                                *seen.entry(key.clone()).or_insert(shape)
+                            });
+                            let (singles, leaders, fixing) =
+                                (row.singles(), row.leaders(), symmetries.fixing(opponent));
+                            records[*class as usize >> shift] = RowRecord { opponent, fixing, singles, leaders, shape };
+                            *class += first << shift;
+                        }
+                    },
+                );
+            },
+        );
+        point_at_least_images(grid, size, &mut classes);
+        let shapes = shapes.into_inner().unwrap_or_else(PoisonError::into_inner).lines;
+        Self { grid, numberer: Numberer::shared(points), size, most, classes, shift, records, shapes }
+    }
+
+    /// The board, rules and kernel.
+    #[inline(always)]
+    pub fn grid(&self) -> &Grid<K> {
+        &self.grid
+    }
+
+    /// The opponent's count.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
+
+    /// The largest mover's count served.
+    pub fn most(&self) -> u32 {
+        self.most
+    }
+
+    /// The rows, in order.
+    #[inline(always)]
+    pub fn records(&self) -> &[RowRecord<K::Set>] {
+        &self.records
+    }
+
+    /// As [`sets::number`], for a set no larger than the mover's or the opponent's.
+    #[inline(always)]
+    pub fn number<S: Bits>(&self, set: S) -> usize {
+        self.numberer.number(set)
+    }
+
+    /// The row of any opponent's set, and the first symmetry that maps the set onto the row's.
+    #[inline(always)]
+    pub fn find(&self, opponent: K::Set) -> (usize, Symmetry) {
+        let class = self.classes[self.number(opponent)];
+        (class as usize >> self.shift, Symmetry(class as u8 & !(u8::MAX << self.shift)))
+    }
+
+    /// As [`Row::len`].
+    #[inline(always)]
+    pub fn len(&self, record: &RowRecord<K::Set>, stones: u32) -> u64 {
+        self.shapes[(record.shape + stones) as usize]
+    }
+
+    /// The rank in a row, as [`Row`] defines it, of a union of whole groups.
+    #[inline(always)]
+    pub fn rank(&self, record: &RowRecord<K::Set>, mover: K::Set) -> u64 {
+        let singles = self.grid.kernel.extract(mover, record.singles);
+        let (mut rank, mut size) = (self.number(singles) as u64, singles.count() as usize);
+        for group in self.grid.kernel.extract(mover, record.leaders).points() {
+            let line = (record.shape + (group + 1) * (self.most + 1)) as usize;
+            size += self.shapes[line] as usize;
+            rank += self.shapes[line + size];
+        }
+        rank
+    }
+}
+
+/// Gives every set that is not the least of its images the row of the one that is.
+fn point_at_least_images<K: Kernel>(grid: Grid<K>, size: u32, classes: &mut [u32]) {
+    // Threads read anywhere in `classes`, so each stretch is written aside and then copied in.
+    const STRETCH: usize = 64 * CHUNK;
+    let numberer = Numberer::shared(grid.board().size());
+    let mut resolved = vec![0u32; STRETCH.min(classes.len())];
+    for start in (0..classes.len()).step_by(STRETCH) {
+        let resolved = &mut resolved[..STRETCH.min(classes.len() - start)];
+        resolved.par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, resolved)| {
+            let first = start + chunk * CHUNK;
+            grid.kernel.run(
+                #[inline(always)]
+                || {
+                    let sets = sets::range::<K::Set>(grid.board().size(), size, first as u64..u64::MAX);
+                    for ((resolved, set), class) in resolved.iter_mut().zip(sets).zip(&classes[first..]) {
+                        let symmetry = class & (grid.symmetries().count() - 1);
+                        let least = grid.symmetries().image(Symmetry(symmetry as u8), set);
+                        *resolved = classes[numberer.number(least)] | symmetry;
+                    }
+                },
+            );
+        });
+        classes[start..][..resolved.len()].copy_from_slice(resolved);
+    }
+}
+
+#[derive(Default)]
+struct Shapes {
+    places: FxHashMap<Vec<u8>, u32>,
+    lines: Vec<u64>,
+}
+
+impl Shapes {
+    fn intern<K: Kernel>(&mut self, key: &[u8], row: &Row<K>) -> u32 {
+        *self.places.entry(key.to_vec()).or_insert_with(|| {
+            let place = self.lines.len();
+            self.lines.extend(row.ways(row.groups().len()));
+            for (index, group) in row.groups().iter().enumerate() {
+                self.lines.push(group.count().into());
+                self.lines.extend(&row.ways(index)[1..]);
+            }
+            place as u32
+        })
+    }
+}

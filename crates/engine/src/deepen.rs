@@ -1,0 +1,152 @@
+//! The search from the root: deeper and deeper, on threads that share what they find.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread;
+use std::time::Instant;
+
+use super::evaluation::{self, Evaluation};
+use super::score::END;
+use super::search::{Child, Searcher};
+use super::transpositions::Transpositions;
+use super::{Report, Request, Score, Variation};
+use fanorona_rules::{Grid, Instructions, Kernel, Position, Task};
+
+const DEEPEST: u32 = 100;
+
+/// The search for play. It keeps what it has found from one turn to the next.
+pub struct Engine {
+    memory: Transpositions,
+}
+
+impl Engine {
+    /// An engine with a table of transpositions of this size, which it allocates at once.
+    pub fn new(hash_bytes: usize) -> Self {
+        Self { memory: Transpositions::new(hash_bytes) }
+    }
+
+    /// Forgets all earlier searches.
+    pub fn clear(&self) {
+        self.memory.clear();
+    }
+
+    /// Searches until a limit is reached, and reports after each depth. On one thread, and with no limit of time,
+    /// the same requests get the same answers.
+    pub fn search(&self, request: &Request<'_>, mut on_depth: impl FnMut(&Report)) -> Report {
+        self.search_with(evaluation::fitted(request.variant.board, request.variant.rules), request, &mut on_depth)
+    }
+
+    pub(super) fn search_with(
+        &self,
+        network: Option<&Evaluation>,
+        request: &Request<'_>,
+        on_depth: &mut dyn FnMut(&Report),
+    ) -> Report {
+        self.memory.grow_older();
+        let run = Run { memory: &self.memory, network, request, on_depth, began: Instant::now() };
+        Instructions::default().dispatch(request.position.board(), request.variant.rules, run)
+    }
+}
+
+struct Run<'a> {
+    memory: &'a Transpositions,
+    network: Option<&'a Evaluation>,
+    request: &'a Request<'a>,
+    on_depth: &'a mut dyn FnMut(&Report),
+    began: Instant,
+}
+
+impl Task for Run<'_> {
+    type Output = Report;
+
+    fn run<K: Kernel>(self, grid: Grid<K>) -> Report {
+        let Self { memory, network, request, on_depth, began } = self;
+        let (over, helpers_nodes) = (AtomicBool::new(false), AtomicU64::new(0));
+        let searcher = || -> Searcher<'_, K> { Searcher::new(grid, request, (network, memory), (began, &over)) };
+        let mut main = searcher();
+        let mut turns: Vec<Rated<K::Set>> =
+            main.root_turns().into_iter().map(|child| Rated { child, score: child.score }).collect();
+        if turns.is_empty() || request.position.slice().is_none() {
+            return Report::default();
+        }
+        let lines = request.lines.clamp(1, turns.len());
+        let report = |main: &mut Searcher<'_, K>, turns: &[Rated<K::Set>], depth: u32| -> Report {
+            let variation = |turn: &Rated<K::Set>| -> Variation {
+                let line = main.line(turn.child.stones, depth as usize * 2).into_iter().zip(1..);
+                let positions = line.map(|(stones, ply)| Position::from_stones(grid.board(), stones, main.side(ply)));
+                Variation { score: Score(turn.score), positions: positions.collect() }
+            };
+            let lines = turns[..lines].iter().map(variation).collect();
+            Report { depth, nodes: main.nodes + helpers_nodes.load(Relaxed), time: began.elapsed(), lines }
+        };
+        thread::scope(|scope| {
+            for helper in 1..request.threads {
+                let (mut turns, searcher, nodes) = (turns.clone(), &searcher, &helpers_nodes);
+                // Every other one works a depth ahead. A thread that cannot be had only makes the search slower.
+                let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                    let mut searcher = searcher();
+                    for depth in 1 + helper as u32 % 2..=DEEPEST {
+                        let before = searcher.nodes;
+                        iterate(&mut searcher, &mut turns, lines, depth);
+                        nodes.fetch_add(searcher.nodes - before, Relaxed);
+                    }
+                });
+            }
+            let mut last = Report::default();
+            for depth in 1..=request.limits.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST) {
+                iterate(&mut main, &mut turns, lines, depth);
+                if main.stopped {
+                    break;
+                }
+                last = report(&mut main, &turns, depth);
+                on_depth(&last);
+                let has_ended = |turn: &Rated<K::Set>| {
+                    Score(turn.score).end_in().is_some_and(|end| 2 * end.unsigned_abs() <= depth)
+                };
+                let enough = request.limits.time.is_some_and(|time| turns.len() == 1 || began.elapsed() >= time.target);
+                if enough || turns[..lines].iter().all(has_ended) {
+                    break;
+                }
+            }
+            over.store(true, Relaxed);
+            // Only an unfinished depth adds anything to the last report.
+            if main.stopped { report(&mut main, &turns, last.depth) } else { last }
+        })
+    }
+}
+
+/// A turn from the root, with its latest score. Beyond the best few, that is only a bound.
+#[derive(Clone, Copy)]
+struct Rated<S> {
+    child: Child<S>,
+    score: i32,
+}
+
+/// Searches every turn to a depth, and moves each that beats one of the first `lines` to its place among them.
+fn iterate<K: Kernel>(searcher: &mut Searcher<'_, K>, turns: &mut [Rated<K::Set>], lines: usize, depth: u32) {
+    /// The first turn's score is sought this near to its last.
+    const WINDOW: i32 = 30;
+    let below = depth as i32 - 1;
+    for at in 0..turns.len() {
+        let Rated { child, score: last } = turns[at];
+        let floor = if at < lines { -END } else { turns[lines - 1].score };
+        let score = if at < lines {
+            let near = searcher.turn(child, 1, below, last - WINDOW, last + WINDOW);
+            if (near - last).abs() < WINDOW { near } else { searcher.turn(child, 1, below, -END, END) }
+        } else {
+            let reduction = ((at - lines + 1).ilog2() as i32).min(below / 3);
+            let beats = (reduction == 0 || searcher.turn(child, 1, below - reduction, floor, floor + 1) > floor)
+                && searcher.turn(child, 1, below, floor, floor + 1) > floor;
+            if beats { searcher.turn(child, 1, below, floor, END) } else { floor }
+        };
+        if searcher.stopped {
+            break;
+        }
+        turns[at].score = score;
+        let place = turns[..at.min(lines)].partition_point(|other| other.score >= score);
+        if place < lines {
+            turns[place..=at].rotate_right(1);
+        }
+    }
+    turns[..lines].sort_by_key(|turn| Reverse(turn.score));
+}

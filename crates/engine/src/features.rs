@@ -1,0 +1,115 @@
+//! What a network is told of a position.
+
+use std::ops::ControlFlow;
+
+use fanorona_rules::{Bits, Board, Grid, Kernel, Slice, Stones};
+
+const PLANES: usize = 5;
+const COUNTS: usize = Slice::MOST as usize + 1;
+/// The inputs for the most stones that a turn takes, and as many for the logarithm of the number of turns.
+const GRADES: u32 = 8;
+
+/// Five sets of points: each side's stones, the mover's that can capture, and each side's that can be captured
+/// first. A network has an input for each point of each, and one for each count of each side.
+///
+/// With *chains*, the opponent's victims are those of any step of a chain, and further inputs say how many stones
+/// the best turn takes and leaves, and how many turns capture.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Features<S> {
+    planes: [S; PLANES],
+    /// The further inputs that are on.
+    chains: u64,
+}
+
+impl<S: Bits> Features<S> {
+    #[inline(always)]
+    pub fn of<K: Kernel<Set = S>>(grid: &Grid<K>, stones: Stones<S>) -> Self {
+        let Stones { mover, opponent } = stones;
+        let victims = grid.threatened(&grid.aims(mover), opponent) & opponent;
+        let hanging = grid.threatened(&grid.aims(opponent), mover) & mover;
+        Self { planes: [mover, opponent, grid.capturers(stones), victims, hanging], chains: 0 }
+    }
+
+    /// The features with chains. Only the first few hundred turns are looked at.
+    #[inline(always)]
+    pub fn with_chains<K: Kernel<Set = S>>(grid: &Grid<K>, stones: Stones<S>) -> Self {
+        let [mover, opponent, capturers, _, hanging] = Self::of(grid, stones).planes;
+        let (mut safe, mut left, mut turns) = (opponent, opponent.count(), 0u32);
+        let _ = grid.captures(
+            stones,
+            capturers,
+            #[inline(always)]
+            |after| {
+                (safe, left, turns) = (safe & after.mover, left.min(after.mover.count()), turns + 1);
+                if turns < 1 << GRADES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        let grade = |number: u32| -> u64 { 1 << number.min(GRADES - 1) };
+        let grades = grade(opponent.count() - left) | grade((2 * turns + 1).ilog2()) << GRADES;
+        Self { planes: [mover, opponent, capturers, opponent ^ safe, hanging], chains: 1 << left | grades << COUNTS }
+    }
+
+    /// The mover's stones and the opponent's.
+    #[inline(always)]
+    pub fn counts(&self) -> (u32, u32) {
+        (self.planes[0].count(), self.planes[1].count())
+    }
+
+    /// How many of the opponent's stones can be captured.
+    #[inline(always)]
+    pub fn victims(&self) -> u32 {
+        self.planes[3].count()
+    }
+
+    /// With chains, the fewest stones that a turn leaves to the opponent.
+    #[inline(always)]
+    pub fn survivors(&self) -> u32 {
+        self.chains.first()
+    }
+}
+
+/// The inputs of a board's networks.
+pub(super) fn inputs(board: Board, chains: bool) -> usize {
+    2 * COUNTS + PLANES * board.size() as usize + if chains { COUNTS + 2 * GRADES as usize } else { 0 }
+}
+
+/// Some inputs' numbers.
+pub(super) struct Listed([u16; Self::MOST], usize);
+
+impl Listed {
+    /// No position has more inputs on: 64 stones, each in two further planes at most, and five numbers.
+    const MOST: usize = 256;
+
+    /// Those that are on in some features, and not in the other.
+    #[inline(always)]
+    pub fn new<S: Bits>(features: &Features<S>, other: Option<&Features<S>>, board: Board) -> Self {
+        let mut listed = Self([0; _], 0);
+        let ((mover, opponent), known) = (features.counts(), other.copied().unwrap_or_default());
+        if other.is_none() || known.counts().0 != mover {
+            listed.push(mover as usize);
+        }
+        if other.is_none() || known.counts().1 != opponent {
+            listed.push(COUNTS + opponent as usize);
+        }
+        for plane in 0..PLANES {
+            for point in (features.planes[plane] & !known.planes[plane]).points() {
+                listed.push(2 * COUNTS + plane * board.size() as usize + point as usize);
+            }
+        }
+        for fact in (features.chains & !known.chains).points() {
+            listed.push(inputs(board, false) + fact as usize);
+        }
+        listed
+    }
+
+    #[inline(always)]
+    pub fn inputs(&self) -> impl Iterator<Item = usize> {
+        self.0[..self.1].iter().map(|&input| input.into())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, input: usize) {
+        self.0[self.1 % Self::MOST] = input as u16;
+        self.1 += 1;
+    }
+}

@@ -1,0 +1,203 @@
+//! Fitting a network to samples that its own earlier state helps to make.
+
+use std::array;
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::features::Listed;
+use super::network::{add_scaled, lit};
+use super::{Features, Network, OUTPUTS};
+use fanorona_rules::{Bits, Grid, Kernel, Stones, Symmetry};
+use fanorona_tables::tablebase::ProbeError;
+
+const BATCH: usize = 512;
+/// The new samples of a round, and how many of the latest are drawn from.
+const ROUND_SAMPLES: usize = 1 << 14;
+const KEPT_SAMPLES: usize = 1 << 19;
+/// The step of the first round. It falls evenly to a fiftieth of this.
+const FIRST_RATE: f32 = 1.5e-3;
+
+/// A position, and what the network should say of it.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub stones: Stones<u128>,
+    pub targets: [f32; OUTPUTS],
+}
+
+/// A source of samples, and the measure of a network's error on them.
+pub trait Lessons<const CHAINS: bool, const WIDE: usize, const NARROW: usize>: Sync {
+    /// How often each sample is learned from, on average.
+    const USES: usize;
+
+    /// At least `count` new samples.
+    fn samples(
+        &self,
+        network: &Network<CHAINS, WIDE, NARROW>,
+        count: usize,
+        seed: u64,
+    ) -> Result<Vec<Sample>, ProbeError>;
+
+    /// The slope of the loss in each output.
+    fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS];
+}
+
+/// How long to learn, and who is told of it.
+pub struct Course<'a> {
+    pub time: Duration,
+    pub seed: u64,
+    pub on_round: &'a dyn Fn(Round),
+}
+
+/// How far learning has come.
+#[derive(Clone, Copy)]
+pub struct Round {
+    pub samples: u64,
+    /// The root mean square of the last round's errors.
+    pub error: f32,
+}
+
+/// Improves a network by Adam. Each round learns from recent samples, in random orientations, while new ones are made.
+/// The first only makes samples, so there are always two.
+pub fn learn<
+    K: Kernel,
+    L: Lessons<CHAINS, WIDE, NARROW>,
+    const CHAINS: bool,
+    const WIDE: usize,
+    const NARROW: usize,
+>(
+    grid: Grid<K>,
+    lessons: &L,
+    network: Network<CHAINS, WIDE, NARROW>,
+    course: &Course<'_>,
+) -> Result<Network<CHAINS, WIDE, NARROW>, ProbeError> {
+    const SHARES: usize = 16;
+    let (began, mut random) = (Instant::now(), Rng::with_seed(course.seed));
+    let (mut pupil, mut kept, mut made) = (Pupil::new(network), Vec::<Sample>::new(), 0);
+    while pupil.batches == 0.0 || began.elapsed() < course.time {
+        let (teacher, seeds) = (pupil.network.clone(), [(); SHARES].map(|()| random.u64(..)));
+        let rate = FIRST_RATE * (1.0 - began.elapsed().div_duration_f32(course.time)).max(0.02);
+        let batches = if kept.is_empty() { 0 } else { ROUND_SAMPLES * L::USES / BATCH };
+        let mut draw = || -> (Stones<K::Set>, [f32; OUTPUTS]) {
+            let Sample { stones, targets } = kept[random.usize(..kept.len())];
+            let symmetry = Symmetry(random.u8(..grid.symmetries().count() as u8));
+            let [mover, opponent] =
+                [stones.mover, stones.opponent].map(|set| grid.symmetries().image(symmetry, K::Set::narrow(set)));
+            (Stones { mover, opponent }, targets)
+        };
+        let (squares, fresh): (f32, Result<Vec<Vec<Sample>>, ProbeError>) = rayon::join(
+            || {
+                let batch = |_| -> f32 {
+                    grid.kernel.run(
+                        #[inline(always)]
+                        || pupil.study::<K, L>(&grid, &mut draw, rate),
+                    )
+                };
+                (0..batches).map(batch).sum()
+            },
+            || seeds.par_iter().map(|&seed| lessons.samples(&teacher, ROUND_SAMPLES / SHARES, seed)).collect(),
+        );
+        for sample in fresh?.into_iter().flatten() {
+            match kept.get_mut(made % KEPT_SAMPLES) {
+                Some(oldest) => *oldest = sample,
+                None => kept.push(sample),
+            }
+            made += 1;
+        }
+        (course.on_round)(Round { samples: made as u64, error: (squares / (batches * BATCH).max(1) as f32).sqrt() });
+    }
+    Ok(pupil.network)
+}
+
+/// A network, with each weight's slope in this batch and the running means of its slopes and their squares.
+struct Pupil<const CHAINS: bool, const WIDE: usize, const NARROW: usize> {
+    network: Network<CHAINS, WIDE, NARROW>,
+    slopes: Vec<f32>,
+    means: Vec<f32>,
+    squares: Vec<f32>,
+    batches: f32,
+}
+
+impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Pupil<CHAINS, WIDE, NARROW> {
+    fn new(network: Network<CHAINS, WIDE, NARROW>) -> Self {
+        let zeros = vec![0.0; network.weights.len()];
+        Self { network, slopes: zeros.clone(), means: zeros.clone(), squares: zeros, batches: 0.0 }
+    }
+
+    /// Learns from one batch, and gives the sum of its squared errors.
+    #[inline(always)]
+    fn study<K: Kernel, L: Lessons<CHAINS, WIDE, NARROW>>(
+        &mut self,
+        grid: &Grid<K>,
+        draw: &mut dyn FnMut() -> (Stones<K::Set>, [f32; OUTPUTS]),
+        rate: f32,
+    ) -> f32 {
+        let (board, mut total) = (self.network.board(), 0.0);
+        let [first, second, third, _] = Network::<CHAINS, WIDE, NARROW>::sizes(board);
+        let (of_first, rest) = self.slopes.split_at_mut(first);
+        let (of_second, rest) = rest.split_at_mut(second);
+        let (of_third, of_outputs) = rest.split_at_mut(third);
+        let [_, into_second, into_third, into_outputs] = self.network.layers();
+        let (into_second, into_third, into_outputs) =
+            (&transposed(into_second), &transposed(into_third), &transposed(into_outputs));
+        for _ in 0..BATCH {
+            let (stones, targets) = draw();
+            let features = Network::<CHAINS, WIDE, NARROW>::features(grid, stones);
+            let on = Listed::new(&features, None, board);
+            let activity = self.network.activity(&on);
+            let errors = L::errors(&features, activity.outputs, targets);
+            total += errors.iter().map(|error| error * error).sum::<f32>();
+            let errors = back(&activity.third, &errors, into_outputs, of_outputs);
+            let errors = back(&activity.second, &errors, into_third, of_third);
+            let errors = back(&activity.first, &errors, into_second, of_second);
+            for input in on.inputs() {
+                add_scaled(&mut of_first.as_chunks_mut::<WIDE>().0[input], &errors, 1.0);
+            }
+        }
+        // The first steps are short, since the running means begin at 0.
+        self.batches += 1.0;
+        let rate = rate * (self.batches / 500.0).min(1.0);
+        let moments = self.means.iter_mut().zip(&mut self.squares);
+        for ((weight, slope), (mean, square)) in self.network.weights.iter_mut().zip(&mut self.slopes).zip(moments) {
+            // The tiny terms keep an idle weight's means from becoming subnormal, which is slow.
+            *mean = 0.9 * *mean + 0.1 * *slope + 1e-20;
+            *square = 0.995 * *square + 0.005 * *slope * *slope + 1e-12;
+            *weight = (*weight - rate * *mean / square.sqrt()).clamp(-15.0, 15.0);
+            *slope = 0.0;
+        }
+        total
+    }
+}
+
+/// A layer's weights with a row for each of its sums, and no biases.
+fn transposed<const IN: usize, const OUT: usize>(weights: &[f32]) -> [[f32; IN]; OUT] {
+    array::from_fn(|sum| array::from_fn(|input| weights[input * OUT + sum]))
+}
+
+/// Adds to the slopes of a layer's weights, given the errors of its sums, and gives those of the layer before it.
+#[inline(always)]
+fn back<const IN: usize, const OUT: usize>(
+    inputs: &[f32; IN],
+    errors: &[f32; OUT],
+    transposed: &[[f32; IN]; OUT],
+    slopes: &mut [f32],
+) -> [f32; IN] {
+    // Made to load the errors, the compiler keeps them in whole vectors.
+    let (errors, slopes) = (*black_box(errors), slopes.as_chunks_mut::<OUT>().0);
+    add_scaled(&mut slopes[IN], &errors, 1.0);
+    for (band, units) in inputs.chunks(64).enumerate() {
+        for at in lit(units).points().map(|at| 64 * band + at as usize) {
+            add_scaled(&mut slopes[at], &errors, inputs[at]);
+        }
+    }
+    let mut earlier = [0.0; IN];
+    for at in lit(&errors.map(f32::abs)).points() {
+        add_scaled(&mut earlier, &transposed[at as usize], errors[at as usize]);
+    }
+    for (error, &input) in earlier.iter_mut().zip(inputs) {
+        *error = if input > 0.0 { *error } else { 0.0 };
+    }
+    earlier
+}

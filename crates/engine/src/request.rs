@@ -1,0 +1,57 @@
+//! What a search is asked, and what it answers.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::{Limits, Score};
+use fanorona_rules::{Position, Variant};
+use fanorona_tables::tablebase::Tablebase;
+
+/// A position to search, with what the game so far means for it.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub variant: Variant,
+    pub position: Position,
+    /// The earlier positions since the last capture, oldest first. A return to one scores as a draw.
+    pub history: &'a [Position],
+    /// The turns without a capture after which the game is drawn.
+    pub quiet_left: Option<u32>,
+    /// The successors to choose from, if not all.
+    pub only: Option<&'a [Position]>,
+    /// How many of the best turns get a score and a line of their own.
+    pub lines: usize,
+    pub threads: usize,
+    pub limits: Limits,
+    pub stop: &'a AtomicBool,
+    /// Probed inside the tree. A table that is missing or damaged is passed over.
+    pub tables: Option<&'a Tablebase>,
+}
+
+impl<'a> Request<'a> {
+    /// One thread's search for the best turn, with no history, tables or limits.
+    pub fn new(variant: Variant, position: Position, stop: &'a AtomicBool) -> Self {
+        let (quiet_left, only, tables) = (None, None, None);
+        let limits = Limits::default();
+        Self { variant, position, history: &[], quiet_left, only, lines: 1, threads: 1, limits, stop, tables }
+    }
+}
+
+/// What a search has found.
+#[derive(Debug, Clone, Default)]
+pub struct Report {
+    /// The last depth that was finished.
+    pub depth: u32,
+    pub nodes: u64,
+    pub time: Duration,
+    /// Best first. Empty only where there is no turn to choose, however soon the search was stopped.
+    pub lines: Vec<Variation>,
+}
+
+/// A turn, and the play expected after it.
+#[derive(Debug, Clone)]
+pub struct Variation {
+    /// For the player who makes the turn.
+    pub score: Score,
+    /// The position after each turn; there is at least one.
+    pub positions: Vec<Position>,
+}

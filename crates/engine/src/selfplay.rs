@@ -1,0 +1,114 @@
+//! Fitting the evaluation to the tables' values, and to its own searches in games against itself.
+
+use std::sync::atomic::AtomicBool;
+
+use fastrand::Rng;
+
+use super::evaluation::{self, Evaluation, UNIT, material};
+use super::{Course, Engine, Features, Lessons, Limits, OUTPUTS, Request, Sample, learn};
+use fanorona_rules::{Bits, Board, Grid, Instructions, Kernel, Position, Rules, Task, Variant};
+use fanorona_tables::tablebase::{ProbeError, Tablebase};
+
+const DEPTH: u32 = 2;
+/// How much of a position's target comes from the rest of its game, rather than from its own search.
+const FORESIGHT: f32 = 0.7;
+/// No target is surer than this, so that the stones still count in a won position.
+const SUREST: f32 = 0.97;
+/// One turn in so many is random, in the first turns and later.
+const RANDOM_TURNS: (u32, u32) = (3, 8);
+const OPENING_PLIES: usize = 8;
+/// A game is cut off after this many turns in a row without a capture, or inside the tables.
+const IDLE_PLIES: usize = 14;
+
+/// An evaluation for a board, which goes on from the engine's own unless `afresh`.
+pub fn fit_evaluation(
+    board: Board,
+    rules: Rules,
+    tables: &Tablebase,
+    afresh: bool,
+    course: &Course<'_>,
+) -> Result<Evaluation, ProbeError> {
+    let known = evaluation::fitted(board, rules).filter(|_| !afresh).cloned();
+    let network = known.unwrap_or_else(|| Evaluation::random(board, &mut Rng::with_seed(course.seed)));
+    let games = Games { variant: Variant { board, rules, vela: None }, tables };
+    Instructions::default().dispatch(board, rules, Fit(games, network, course))
+}
+
+struct Fit<'a>(Games<'a>, Evaluation, &'a Course<'a>);
+
+impl Task for Fit<'_> {
+    type Output = Result<Evaluation, ProbeError>;
+
+    fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
+        learn(grid, &self.0, self.1, self.2)
+    }
+}
+
+struct Games<'a> {
+    variant: Variant,
+    tables: &'a Tablebase,
+}
+
+impl Lessons<false, 128, 16> for Games<'_> {
+    const USES: usize = 8;
+
+    fn samples(&self, network: &Evaluation, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError> {
+        let (engine, mut random, mut samples) = (Engine::new(1 << 18), Rng::with_seed(seed), Vec::new());
+        while samples.len() < count {
+            let mut later = None;
+            for (position, own, is_followed) in self.play(&engine, network, &mut random)?.into_iter().rev() {
+                let target = later.filter(|_| is_followed).map_or(own, |later: f32| own + FORESIGHT * (-later - own));
+                samples.push(Sample { stones: position.stones(), targets: [target, 0.0, 0.0, 0.0] });
+                later = Some(target);
+            }
+        }
+        Ok(samples)
+    }
+
+    /// The slope of the cross-entropy, which does not fade where the network is sure and wrong.
+    fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS] {
+        [(material(features) + outputs[0]).tanh() - targets[0], 0.0, 0.0, 0.0]
+    }
+}
+
+impl Games<'_> {
+    /// A game's positions, each with its expected result, and whether the next position bears on that.
+    fn play(
+        &self,
+        engine: &Engine,
+        network: &Evaluation,
+        random: &mut Rng,
+    ) -> Result<Vec<(Position, f32, bool)>, ProbeError> {
+        let (stop, rules) = (AtomicBool::new(false), self.variant.rules);
+        let (mut position, mut game, mut idle) = (self.variant.start(), Vec::new(), 0);
+        while idle < IDLE_PLIES {
+            let limits = Limits { depth: Some(DEPTH), ..Limits::default() };
+            let request = Request { limits, ..Request::new(self.variant, position, &stop) };
+            let Some(best) = engine.search_with(Some(network), &request, &mut |_| {}).lines.pop() else { break };
+            let known = self.known(&position)?;
+            let own = known.unwrap_or((best.score.hundredths() as f32 / UNIT).tanh()).clamp(-SUREST, SUREST);
+            let strays = random.u32(..if game.len() < OPENING_PLIES { RANDOM_TURNS.0 } else { RANDOM_TURNS.1 }) == 0;
+            game.push((position, own, known.is_none() && !strays));
+            let other = if strays { random.choice(position.turns(rules)) } else { None };
+            let next = other.map_or(best.positions[0], |turn| turn.after());
+            let captured = next.count(next.side_to_move()) < position.count(next.side_to_move());
+            idle = if captured && known.is_none() { 0 } else { idle + 1 + usize::from(known.is_some()) };
+            position = next;
+        }
+        Ok(game)
+    }
+
+    /// The result of a quiet position that the tables hold.
+    fn known(&self, position: &Position) -> Result<Option<f32>, ProbeError> {
+        let rules = self.variant.rules;
+        let grid = Grid::new(fanorona_rules::Portable::<u128>::default(), position.board(), rules);
+        if !grid.is_quiet(position.stones()) {
+            return Ok(None);
+        }
+        match self.tables.value(position, rules) {
+            Ok(value) => Ok(Some(f32::from(value as u8) - 1.0)),
+            Err(ProbeError::Missing(_)) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Proved values beyond the tables.
+
+pub mod proof;
+pub mod vela;

@@ -1,0 +1,169 @@
+//! Where a proof is stored: one file that holds all of it, or a folder of certificates that rest on one another.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::journal::Journal;
+use super::library::about;
+use super::strategy::write_part;
+use super::{Progress, ProofError, Prover, Question};
+use fanorona_rules::{Board, Position, Rules};
+use fanorona_tables::table::Staged;
+use fanorona_tables::tablebase::Deadline;
+use fanorona_verify::certificate::{Certificate, Checker, Claim, EXTENSION, Part, Source, Statement, certificates_in};
+
+/// A folder's files stay below this, which hosts of repositories accept.
+const LARGEST_FILE: usize = 45_000_000;
+
+/// Where the certificates and guides that go with a folder of tables lie.
+pub fn default_folder(tables: &Path) -> PathBuf {
+    tables.join("proofs")
+}
+
+/// One question about one position, with its place on disk.
+pub struct Archive<'a> {
+    prover: &'a Prover<'a>,
+    position: Position,
+    question: Question,
+    /// The file, or the folder and the name within it.
+    path: PathBuf,
+    name: Option<String>,
+    /// The parts that were there before.
+    earlier: Vec<Arc<Part>>,
+    journal: Journal,
+    /// The journal's folder.
+    pub unfinished: PathBuf,
+}
+
+/// A certificate that has passed its check, and is stored.
+pub struct Stored {
+    /// None of them if all was there before.
+    pub files: Vec<PathBuf>,
+    pub positions: u64,
+}
+
+impl<'a> Archive<'a> {
+    /// Gives the prover all that is stored there, and rests on no more tables than it has.
+    pub fn open(
+        prover: &'a Prover<'a>,
+        (position, question): (Position, Question),
+        (path, is_folder): (&Path, bool),
+    ) -> Result<Self, ProofError> {
+        let Prover { board, rules, .. } = *prover;
+        let name = is_folder.then(|| name(&position, rules, question));
+        let (unfinished, earlier) = match &name {
+            Some(name) => (path.join(format!("{name}.work")), read_folder(path, board, rules)?),
+            None if fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > 0) => {
+                (path.with_added_extension("work"), read_parts(path, board, rules)?)
+            }
+            None => (path.with_added_extension("work"), Vec::new()),
+        };
+        let (mut journal, mut parts) = Journal::open(&unfinished, board, rules)?;
+        parts.splice(..0, earlier.iter().cloned());
+        parts.retain(|part| part.slices.iter().all(|&slice| prover.horizon.has(slice)));
+        prover.library.add_all(board, &parts);
+        journal.stored = prover.library.since(0).len();
+        Ok(Self { prover, position, question, path: path.to_owned(), name, earlier, journal, unfinished })
+    }
+
+    /// Works until the question is answered or the deadline passes, and keeps the journal.
+    pub fn search(&mut self, deadline: Deadline<'_>, on_progress: &dyn Fn(&Progress)) -> Result<Progress, ProofError> {
+        self.prover.search(&self.position, self.question, deadline, Some(&mut self.journal), on_progress)
+    }
+
+    /// What is left as about `count` jobs with their estimates, for other machines to prove into the same folder.
+    pub fn share_out(&mut self, count: usize, deadline: Deadline<'_>) -> Result<Vec<(Statement, f32)>, ProofError> {
+        self.prover.share_out(&self.position, (self.question, count), deadline, &mut self.journal)
+    }
+
+    /// Has the checker confirm some proved claims, then stores them in place of the journal.
+    pub fn store(self, claims: &[Claim], on_part: &(dyn Fn(&Part) + Sync)) -> Result<Stored, ProofError> {
+        let Prover { board, rules, tables, .. } = *self.prover;
+        let mut parts = self.prover.library.supporting(claims.iter().map(|&it| about(&self.position, it)).collect());
+        let is_labelled = |claim: &Claim| {
+            self.earlier.iter().any(|part| part.asked && part.root == self.position && part.claim == *claim)
+        };
+        // A part that only cites the proof says which position was asked for, in its own colours and orientation.
+        for &claim in claims.iter().filter(|claim| !is_labelled(claim)) {
+            let label = write_part(self.prover, about(&self.position, claim), &|_| (Vec::new(), 0));
+            parts.push(Arc::new(Part { root: self.position, asked: true, ..label }));
+        }
+        let (all, memory) = (parts.iter().map(Arc::as_ref).collect::<Vec<&Part>>(), self.prover.memory as u64);
+        Checker { board, rules, parts: &all, source: Source::Probes(tables), memory, on_part }.run()?;
+        let positions = parts.iter().map(|part| part.positions).sum();
+        let earlier: FxHashSet<*const Part> = self.earlier.iter().map(Arc::as_ptr).collect();
+        parts.retain(|part| !earlier.contains(&Arc::as_ptr(part)));
+        let files = match &self.name {
+            _ if parts.is_empty() => Vec::new(),
+            Some(name) => write_parts(&self.path, name, (board, rules), &parts)?,
+            None => {
+                let all: Vec<&Part> = self.earlier.iter().chain(&parts).map(Arc::as_ref).collect();
+                write_file(&self.path, &Certificate::bytes_of(board, rules, &all))?;
+                vec![self.path]
+            }
+        };
+        self.journal.discard();
+        Ok(Stored { files, positions })
+    }
+}
+
+/// Such as `9x5-standard-start`, or `9x5-standard-0a1b2c3d-not-loss`.
+fn name(position: &Position, rules: Rules, question: Question) -> String {
+    let sum = || format!("{:08x}", crc32fast::hash(position.to_string().as_bytes()));
+    let which = if *position == Position::start(position.board()) { "start".to_owned() } else { sum() };
+    let claim = if let Question::Whether(claim) = question { format!("-{claim}") } else { String::new() };
+    format!("{}-{rules}-{which}{claim}", position.board())
+}
+
+/// The parts for one board and rule set in a folder, which need not exist.
+pub(super) fn read_folder(folder: &Path, board: Board, rules: Rules) -> Result<Vec<Arc<Part>>, ProofError> {
+    let files = if folder.exists() { certificates_in(folder).map_err(ProofError::at(folder))? } else { Vec::new() };
+    let read = files.iter().map(|file| read_parts(file, board, rules));
+    let ours = read.filter(|parts| !matches!(parts, Err(ProofError::OtherGame(..))));
+    Ok(ours.collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+pub(super) fn read_parts(file: &Path, board: Board, rules: Rules) -> Result<Vec<Arc<Part>>, ProofError> {
+    let certificate = Certificate::read(file).map_err(|fault| ProofError::Certificate(file.to_owned(), fault))?;
+    if (certificate.board, certificate.rules) != (board, rules) {
+        return Err(ProofError::OtherGame(file.to_owned(), certificate.board, certificate.rules));
+    }
+    Ok(certificate.parts.into_iter().map(Arc::new).collect())
+}
+
+/// Writes parts in order to new files: `name.proof`, `name.2.proof` and so on, passing over any that exist.
+pub(super) fn write_parts(
+    folder: &Path,
+    name: &str,
+    (board, rules): (Board, Rules),
+    parts: &[Arc<Part>],
+) -> Result<Vec<PathBuf>, ProofError> {
+    let numbered = (1..).map(|number: u64| if number == 1 { name.to_owned() } else { format!("{name}.{number}") });
+    let mut free = numbered.map(|name| folder.join(format!("{name}.{EXTENSION}"))).filter(|path| !path.exists());
+    let (mut rest, mut files) = (parts.iter().map(Arc::as_ref).peekable(), Vec::new());
+    while let Some((first, path)) = rest.next().zip(free.next()) {
+        let (mut size, mut batch) = (first.size(), vec![first]);
+        while let Some(part) = rest.next_if(|part| size + part.size() <= LARGEST_FILE) {
+            size += part.size();
+            batch.push(part);
+        }
+        write_file(&path, &Certificate::bytes_of(board, rules, &batch))?;
+        files.push(path);
+    }
+    Ok(files)
+}
+
+/// Writes a file whole or not at all, and its folder if that is missing.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), ProofError> {
+    let write = || -> std::io::Result<()> {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut staged = Staged::create(path)?;
+        staged.file.write_all(bytes)?;
+        staged.publish()
+    };
+    write().map_err(ProofError::at(path))
+}

@@ -1,0 +1,147 @@
+//! A thread's search as the top tree sees it: it is given statements, and hands back parts and notes.
+
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rustc_hash::FxHashSet;
+
+use super::Prover;
+use super::graph::{Graph, State, narrowed};
+use super::job::{Job, Limit, MOST_WORK};
+use super::strategy::write_part;
+use super::top::{Estimate, Note};
+use fanorona_rules::{Grid, Kernel, Task};
+use fanorona_tables::tablebase::ProbeError;
+use fanorona_verify::certificate::Statement;
+
+/// A job may come to this many times its estimate, and is allowed this many visits at least.
+const OVERRUN: f32 = 8.0;
+const LEAST_VISITS: f32 = 2e4;
+/// A large job first gets a glance, of one visit for so much of its work, but no more than so many.
+const WORK_PER_GLANCE: f32 = 8.0;
+const LONGEST_GLANCE: f32 = 4e5;
+/// Of an unfinished job, the positions are handed back that took this share of its effort, up to so many.
+const HEAVY_SHARE: u32 = 32;
+const MOST_NOTES: usize = 200;
+/// Nodes and guesses are numbered in 32 bits.
+const MOST_BYTES: usize = u32::MAX as usize;
+
+impl Estimate {
+    /// The visits that would make it worth acting on, if it is not yet. Before any large job of a plan is split or
+    /// tried in earnest all get a glance, since one of them may ruin the plan.
+    pub fn glance(self) -> Option<f32> {
+        let due = (self.work / WORK_PER_GLANCE).min(LONGEST_GLANCE);
+        (due >= LEAST_VISITS && due > 2.0 * self.effort).then_some(due)
+    }
+}
+
+/// One thread's search, whatever its kernel. It remembers earlier jobs until its memory is half full.
+pub trait Worker {
+    /// The expansions that a proof should take: none if the tables show it, and endless if they deny it.
+    fn guess(&mut self, statement: Statement) -> Result<f32, ProbeError>;
+
+    /// What must be shown after each turn, in the order of a certificate.
+    fn consequences(&self, statement: Statement) -> Vec<Statement>;
+
+    /// The largest estimate for which a job fits the memory.
+    fn capacity(&self) -> f32;
+
+    /// Tries to prove a statement. What is proved goes to the library, and there are notes unless all of it was.
+    fn attempt(
+        &mut self,
+        job: Statement,
+        estimate: Estimate,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Vec<(Statement, Note)>, ProbeError>;
+}
+
+/// Makes a worker with so many bytes.
+pub struct Hire<'a>(pub &'a Prover<'a>, pub usize);
+
+impl<'a> Task for Hire<'a> {
+    type Output = Box<dyn Worker + 'a>;
+
+    fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
+        Box::new(Searcher { graph: Graph::new(grid, self.0), prover: self.0, memory: self.1.min(MOST_BYTES) })
+    }
+}
+
+struct Searcher<'a, K: Kernel> {
+    graph: Graph<'a, K>,
+    prover: &'a Prover<'a>,
+    memory: usize,
+}
+
+impl<K: Kernel> Worker for Searcher<'_, K> {
+    fn guess(&mut self, Statement { stones, claim }: Statement) -> Result<f32, ProbeError> {
+        Ok(self.graph.guess(narrowed(stones), claim, 0)?.work())
+    }
+
+    fn consequences(&self, statement: Statement) -> Vec<Statement> {
+        self.graph.consequences(statement)
+    }
+
+    fn capacity(&self) -> f32 {
+        (self.memory / 2 / Graph::<K>::NODE_BYTES) as f32 / OVERRUN
+    }
+
+    fn attempt(
+        &mut self,
+        job: Statement,
+        estimate: Estimate,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Vec<(Statement, Note)>, ProbeError> {
+        if self.graph.bytes() > self.memory / 2 {
+            self.graph.clear();
+        }
+        let (work, glance) = (estimate.work, estimate.glance());
+        let (stones, memory, allowed) = (narrowed(job.stones), self.memory, (OVERRUN * work).max(LEAST_VISITS));
+        let at = self.graph.node(stones, job.claim, work);
+        if self.graph.nodes[at as usize].state == State::Open {
+            let clock = glance.unwrap_or(allowed).min(2.0 * OVERRUN * self.capacity()).max(LEAST_VISITS) as u32;
+            let must_stop = |bytes: usize| bytes > memory || stop();
+            let mut search = Job::new(&mut self.graph, &self.prover.library, &self.prover.expansions, &must_stop);
+            search.visit(at, stones, job.claim, Limit { work: allowed, clock, depth: 0, idle: 0 })?;
+            self.prover.expansions.fetch_add(std::mem::take(&mut self.graph.expansions), Relaxed);
+        }
+        // A job that is handed back has had its glance or looks harder, or the same one could be tried for ever.
+        let node = &mut self.graph.nodes[at as usize];
+        if !stop() {
+            node.work = if glance.is_some() { node.work } else { node.work.max(2.0 * work).min(MOST_WORK) };
+            node.effort = node.effort.max(glance.unwrap_or(estimate.effort).ceil() as u32);
+        }
+        Ok(self.hand_back(job))
+    }
+}
+
+impl<K: Kernel> Searcher<'_, K> {
+    /// Saves the costly part of what is known below a job, since another thread or another run may take it up.
+    fn hand_back(&self, job: Statement) -> Vec<(Statement, Note)> {
+        let heavy = self.graph.find(job).map_or(0, |node| node.effort / HEAVY_SHARE).max(LEAST_VISITS as u32 / 10);
+        let (mut queue, mut met, mut notes) = (VecDeque::from([job]), FxHashSet::default(), Vec::new());
+        while let Some(statement) = queue.pop_front().filter(|_| notes.len() < MOST_NOTES) {
+            let Some(node) = self.graph.find(statement).filter(|_| met.insert(statement)) else { continue };
+            let is_heavy = statement == job || node.effort >= heavy;
+            match node.state {
+                State::Settled(true) if is_heavy => self.publish(statement),
+                State::Settled(true) => {}
+                State::Settled(false) => notes.push((statement, Note::Failed)),
+                _ => {
+                    notes.push((statement, Note::Work(Estimate { work: node.work, effort: node.effort as f32 })));
+                    queue.extend(if is_heavy { self.graph.consequences(statement) } else { Vec::new() });
+                }
+            }
+        }
+        notes
+    }
+
+    fn publish(&self, root: Statement) {
+        if self.prover.library.verdict(root).is_none() {
+            let turns = |statement: Statement| {
+                let choice = self.graph.find(statement).map_or(0, |node| node.choice);
+                (self.graph.consequences(statement), choice)
+            };
+            self.prover.library.add(write_part(self.prover, root, &turns));
+        }
+    }
+}

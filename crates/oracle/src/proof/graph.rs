@@ -1,0 +1,209 @@
+//! The positions that one thread has expanded, each known by its whole stones and never by a hash.
+
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+use super::guide::Guesser;
+use super::{Horizon, Prover};
+use fanorona_rules::{Bits, Grid, Kernel, Stones, Value};
+use fanorona_tables::tablebase::{ProbeError, Prober};
+use fanorona_verify::certificate::{Claim, Statement};
+
+/// Each turn in a row without a capture adds this to the logarithm of a new guess. Standoffs are the guide's blind
+/// spot, and this turns the search away from them.
+const IDLE_PENALTY: f32 = 0.3;
+
+/// What was first thought of a successor: settled by the tables, or eight times the logarithm of its size.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Guess(u8);
+
+impl Guess {
+    const HOLDS: Self = Self(0);
+    const FAILS: Self = Self(u8::MAX);
+
+    #[inline(always)]
+    fn of(log_size: f32) -> Self {
+        Self(((8.0 * log_size) as u8).clamp(1, u8::MAX - 1))
+    }
+
+    /// In expansions: none if it holds, and endless if it fails.
+    pub fn work(self) -> f32 {
+        match self {
+            Self::HOLDS => 0.0,
+            Self::FAILS => f32::INFINITY,
+            Self(eighths) => (f32::from(eighths) / 8.0).exp(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Open,
+    /// The search is inside it.
+    OnPath,
+    /// The same, and something below has counted a return to it as a draw.
+    LeanedOn,
+    /// It has the result of a draw if some positions on the path will.
+    Pending,
+    /// With whether the claim holds.
+    Settled(bool),
+}
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    /// The estimate of what is left to do.
+    pub work: f32,
+    /// The visits made in and below it so far.
+    pub effort: u32,
+    /// The job's clock when the search last entered it.
+    pub entered: u32,
+    /// The prover's turn, by its place among the successors.
+    pub choice: u32,
+    /// Where its successors' guesses begin, once it has them.
+    guesses: Option<u32>,
+    pub state: State,
+}
+
+/// A successor of a position on the path.
+#[derive(Clone, Copy)]
+pub struct Child<S> {
+    /// Canonical, unless the tables settle it.
+    pub stones: Stones<S>,
+    pub guess: f32,
+    pub node: Option<u32>,
+}
+
+pub struct Graph<'a, K: Kernel> {
+    pub grid: Grid<K>,
+    horizon: &'a Horizon,
+    guesser: Guesser<'a, K>,
+    prober: Prober<'a, K>,
+    /// By claim.
+    index: [FxHashMap<Stones<K::Set>, u32>; 4],
+    pub nodes: Vec<Node>,
+    guesses: Vec<Guess>,
+    listed: Vec<Stones<K::Set>>,
+    pub expansions: u64,
+}
+
+impl<'a, K: Kernel> Graph<'a, K> {
+    /// What a node takes, with the slack of the growing arrays that hold it.
+    pub const NODE_BYTES: usize = 3 * size_of::<(Stones<K::Set>, u32)>() + 2 * size_of::<Node>();
+
+    pub fn new(grid: Grid<K>, prover: &'a Prover<'a>) -> Self {
+        let (index, nodes, guesses, listed) = Default::default();
+        let (guesser, prober) = (Guesser::new(grid, prover.guide.0.as_ref()), prover.tables.prober(grid));
+        Self { grid, horizon: &prover.horizon, guesser, prober, index, nodes, guesses, listed, expansions: 0 }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.nodes.len() * Self::NODE_BYTES + 2 * self.guesses.len()
+    }
+
+    pub fn clear(&mut self) {
+        (self.index, self.nodes, self.guesses) = Default::default();
+    }
+
+    pub fn find(&self, Statement { stones, claim }: Statement) -> Option<Node> {
+        self.index[claim as usize].get(&narrowed(stones)).map(|&at| self.nodes[at as usize])
+    }
+
+    /// The node of a canonical position, which is added with this estimate if it is new.
+    pub fn node(&mut self, stones: Stones<K::Set>, claim: Claim, work: f32) -> u32 {
+        *self.index[claim as usize].entry(stones).or_insert_with(|| {
+            self.nodes.push(Node { work, effort: 0, entered: 0, choice: 0, guesses: None, state: State::Open });
+            self.nodes.len() as u32 - 1
+        })
+    }
+
+    /// Stacks a node's successors. They are reached by `idle` turns without a capture.
+    pub fn list(
+        &mut self,
+        (at, stones, claim): (u32, Stones<K::Set>, Claim),
+        idle: u32,
+        children: &mut Vec<Child<K::Set>>,
+    ) -> Result<(), ProbeError> {
+        self.listed.clear();
+        successors(&self.grid, stones, &mut self.listed);
+        let first = match self.nodes[at as usize].guesses {
+            Some(first) => first as usize,
+            None => {
+                let first = self.guesses.len();
+                self.nodes[at as usize].guesses = Some(first as u32);
+                self.expand(claim, idle)?;
+                first
+            }
+        };
+        let index = &self.index[claim.reversed() as usize];
+        for (&stones, &guess) in self.listed.iter().zip(&self.guesses[first..]) {
+            let is_open = guess != Guess::HOLDS && guess != Guess::FAILS;
+            let stones = if is_open { self.grid.symmetries().canonical(stones) } else { stones };
+            let node = if is_open { index.get(&stones).copied() } else { None };
+            children.push(Child { stones, guess: guess.work(), node });
+        }
+        Ok(())
+    }
+
+    /// Adds the guesses of the listed positions. If the tables decide their parent, the rest do not matter.
+    fn expand(&mut self, claim: Claim, idle: u32) -> Result<(), ProbeError> {
+        let (first, decisive) = (self.guesses.len(), if claim.prover_moves() { Guess::HOLDS } else { Guess::FAILS });
+        self.expansions += 1;
+        self.guesses.resize(first + self.listed.len(), Guess::FAILS);
+        for in_tables in [true, false] {
+            for place in 0..self.listed.len() {
+                if self.horizon.settles(self.listed[place]) == in_tables {
+                    self.guesses[first + place] = self.guess(self.listed[place], claim.reversed(), idle)?;
+                    if self.guesses[first + place] == decisive {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn guess(&mut self, stones: Stones<K::Set>, claim: Claim, idle: u32) -> Result<Guess, ProbeError> {
+        if self.horizon.settles(stones) {
+            let least = if matches!(claim, Claim::Win | Claim::NotWin) { Value::Win } else { Value::Draw };
+            let holds = self.prober.reaches(stones, least)? == claim.prover_moves();
+            return Ok(if holds { Guess::HOLDS } else { Guess::FAILS });
+        }
+        Ok(Guess::of(self.guesser.log_sizes(stones)[claim as usize] + IDLE_PENALTY * idle as f32))
+    }
+
+    /// What must be shown after each turn, in the order of a certificate.
+    pub fn consequences(&self, Statement { stones, claim }: Statement) -> Vec<Statement> {
+        let mut next = Vec::new();
+        successors(&self.grid, narrowed(stones), &mut next);
+        next.into_iter().map(|stones| statement(self.grid.symmetries().canonical(stones), claim.reversed())).collect()
+    }
+}
+
+/// Fills an empty list with the distinct positions after the legal turns, sorted.
+pub fn successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>, into: &mut Vec<Stones<K::Set>>) {
+    let ControlFlow::<Infallible>::Continue(()) = grid.kernel.run(
+        #[inline(always)]
+        || {
+            grid.successors(
+                stones,
+                #[inline(always)]
+                |next| {
+                    into.push(next);
+                    ControlFlow::Continue(())
+                },
+            )
+        },
+    );
+    into.sort_unstable();
+    into.dedup();
+}
+
+pub fn statement<S: Bits>(stones: Stones<S>, claim: Claim) -> Statement {
+    Statement { stones: Stones { mover: stones.mover.wide(), opponent: stones.opponent.wide() }, claim }
+}
+
+pub fn narrowed<S: Bits>(stones: Stones<u128>) -> Stones<S> {
+    Stones { mover: S::narrow(stones.mover), opponent: S::narrow(stones.opponent) }
+}

@@ -1,0 +1,91 @@
+//! Guesses at the size of proofs. They steer the search, and no result depends on them.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::ProofError;
+use super::archive::{default_folder, write_file};
+use fanorona_engine::{Features, Network, OUTPUTS, Tracker};
+use fanorona_rules::{Bits, Board, Grid, Kernel, Rules, Stones};
+use fanorona_verify::certificate::Claim;
+
+pub(super) type Sizes = Network<true, 256, 32>;
+
+/// The logarithm of the size that stands for a claim that is false.
+pub(super) const HOPELESS: f32 = 30.0;
+/// What one unit of the network's output adds to a logarithm.
+pub(super) const GAIN: f32 = 4.0;
+
+/// A rule of thumb on the material, and a network that corrects it if one was trained.
+#[derive(Clone, Default)]
+pub struct Guide(pub(super) Option<Sizes>);
+
+impl Guide {
+    /// Where the guide for a folder of tables lies. It belongs with them, since they decide what is hard.
+    pub fn path(tables: &Path, board: Board, rules: Rules) -> PathBuf {
+        default_folder(tables).join(format!("{board}-{rules}.guide"))
+    }
+
+    /// With no file there, the rule of thumb alone.
+    pub fn read(path: &Path, board: Board) -> Result<Self, ProofError> {
+        match fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self(None)),
+            bytes => Sizes::from_bytes(board, &bytes.map_err(ProofError::at(path))?)
+                .map(|network| Self(Some(network)))
+                .map_err(|error| ProofError::Guide(path.to_owned(), error)),
+        }
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), ProofError> {
+        let Some(network) = &self.0 else { return Ok(()) };
+        write_file(path, &network.to_bytes().map_err(ProofError::at(path))?)
+    }
+
+    pub fn is_trained(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+/// One thread's use of a guide.
+pub(super) struct Guesser<'a, K: Kernel> {
+    grid: Grid<K>,
+    network: Option<Tracker<'a, K::Set, true, 256, 32>>,
+}
+
+impl<'a, K: Kernel> Guesser<'a, K> {
+    pub fn new(grid: Grid<K>, network: Option<&'a Sizes>) -> Self {
+        Self { grid, network: network.map(Tracker::new) }
+    }
+
+    /// For each claim, the logarithm of the expansions that its proof would take. Both sides must have stones.
+    pub fn log_sizes(&mut self, stones: Stones<K::Set>) -> [f32; OUTPUTS] {
+        self.grid.kernel.run(
+            #[inline(always)]
+            || {
+                let features = Sizes::features(&self.grid, stones);
+                let mut sizes = by_material(&features);
+                if let Some(network) = &mut self.network {
+                    for (size, output) in sizes.iter_mut().zip(network.outputs(&features)) {
+                        *size += GAIN * output;
+                    }
+                }
+                sizes.map(|size| size.clamp(0.0, HOPELESS))
+            },
+        )
+    }
+}
+
+/// A proof grows with the other side's stones, and faster where the prover has no lead. The guess is hopeful, since
+/// the search soon learns that a position is harder than it looked, but may never learn that it is easier.
+#[inline(always)]
+pub(super) fn by_material<S: Bits>(features: &Features<S>) -> [f32; OUTPUTS] {
+    let (mover, opponent) = (features.counts().0 as f32, features.survivors() as f32);
+    let mut sizes = [0.0; OUTPUTS];
+    for (size, claim) in sizes.iter_mut().zip(Claim::ALL) {
+        let (prover, other) = if claim.prover_moves() { (mover, opponent) } else { (opponent, mover) };
+        let wanted_lead = if claim.may_loop() { 2.0 } else { 3.0 };
+        *size = 0.5 * other + (other + wanted_lead - prover).max(0.0);
+    }
+    sizes
+}

@@ -1,0 +1,169 @@
+//! One thread's search for a proof: depth first, along the least work that is thought to be left.
+//!
+//! A return to the path counts as a draw, which meets some claims and breaks the others. A result that rests on it is
+//! only pending, as in Tarjan's search for strong components: it is kept when all that it leans on has the same
+//! result, and undone otherwise. The opposite result holds at once, since it was reached against the odds.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::graph::{Child, Graph, State, statement};
+use super::library::Library;
+use super::survey::{Outlook, PATIENCE, Survey};
+use fanorona_rules::{Kernel, Stones};
+use fanorona_tables::tablebase::ProbeError;
+use fanorona_verify::certificate::Claim;
+
+/// No estimate is larger, so that no sum of them is endless, which would mean failure.
+pub const MOST_WORK: f32 = 1e18;
+/// The stack that the deepest line takes, with much to spare.
+pub const STACK_BYTES: usize = 2048 * DEEPEST as usize;
+/// A line as deep as this is made to look too hard. It is never false for that.
+const DEEPEST: u32 = 4000;
+/// A position's work left counts as at least one expansion for so many of its visits. A proof that goes well takes
+/// fewer, and must not come to look harder than its untried rivals.
+const SUNK: f32 = 4.0;
+/// The search looks up from its work after this many visits.
+const VISITS_PER_LOOK: u32 = 64;
+
+/// When the search must leave a position.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    /// Once it is thought to need more than this.
+    pub work: f32,
+    /// Once the job has made this many visits.
+    pub clock: u32,
+    pub depth: u32,
+    /// Not a limit: the turns without a capture that led here.
+    pub idle: u32,
+}
+
+pub struct Job<'a, 'g, K: Kernel> {
+    graph: &'a mut Graph<'g, K>,
+    library: &'a Library,
+    /// Where the expansions are counted for all threads.
+    count: &'a AtomicU64,
+    /// Whether to stop, given the bytes in use.
+    must_stop: &'a dyn Fn(usize) -> bool,
+    children: Vec<Child<K::Set>>,
+    outlooks: Vec<Outlook>,
+    pending: Vec<u32>,
+    clock: u32,
+    stopped: bool,
+}
+
+impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
+    pub fn new(
+        graph: &'a mut Graph<'g, K>,
+        library: &'a Library,
+        count: &'a AtomicU64,
+        must_stop: &'a dyn Fn(usize) -> bool,
+    ) -> Self {
+        let (children, outlooks, pending) = Default::default();
+        Self { graph, library, count, must_stop, children, outlooks, pending, clock: 0, stopped: false }
+    }
+
+    /// Works on an open node. Gives the earliest entry of any node that what is still pending may lean on.
+    pub fn visit(&mut self, at: u32, stones: Stones<K::Set>, claim: Claim, limit: Limit) -> Result<u32, ProbeError> {
+        if let Some(holds) = self.library.verdict(statement(stones, claim)) {
+            self.graph.nodes[at as usize].state = State::Settled(holds);
+            return Ok(u32::MAX);
+        }
+        self.tick();
+        let (entered, start, first_pending) = (self.clock, self.children.len(), self.pending.len());
+        let is_quiet = self.graph.grid.is_quiet(stones);
+        let idle = if is_quiet { limit.idle + 1 } else { 0 };
+        self.graph.list((at, stones, claim), idle, &mut self.children)?;
+        let node = &mut self.graph.nodes[at as usize];
+        (node.state, node.entered) = (State::OnPath, entered);
+        // Spending alone can reach the limit.
+        let clock = limit.clock.min(entered.saturating_add((SUNK * limit.work - node.effort as f32) as u32 | 1));
+        let mut earliest = u32::MAX;
+        let survey = loop {
+            let survey = self.survey(start, claim, limit.work, is_quiet);
+            if survey.verdict().is_some() || survey.work > limit.work || self.clock >= clock || self.stopped {
+                break survey;
+            } else if limit.depth == DEEPEST {
+                break Survey { work: PATIENCE * limit.work, ..survey };
+            }
+            let child = self.children[start + survey.next];
+            let below = child.node.unwrap_or_else(|| self.graph.node(child.stones, claim.reversed(), child.guess));
+            self.children[start + survey.next].node = Some(below);
+            if self.graph.nodes[below as usize].state == State::Open {
+                let clock = clock.min(self.clock.saturating_add(survey.visits));
+                let limit = Limit { work: survey.allowed, clock, depth: limit.depth + 1, idle };
+                earliest = earliest.min(self.visit(below, child.stones, claim.reversed(), limit)?);
+            }
+        };
+        if survey.verdict() == Some(claim.may_loop()) {
+            // One turn is enough for the side that a draw suits.
+            let (one, all) = (start + survey.next..start + survey.next + 1, start..self.children.len());
+            let used = if claim.prover_moves() == claim.may_loop() { one } else { all };
+            earliest = used.fold(earliest, |earliest, place| earliest.min(self.lean_on(place)));
+        }
+        self.children.truncate(start);
+        Ok(self.leave((at, claim), &survey, earliest, first_pending))
+    }
+
+    /// Records what a visit found, and keeps or undoes what became pending during it.
+    fn leave(&mut self, (at, claim): (u32, Claim), survey: &Survey, earliest: u32, first_pending: usize) -> u32 {
+        let node = &mut self.graph.nodes[at as usize];
+        let (was_leaned_on, is_closed) = (node.state == State::LeanedOn, earliest >= node.entered);
+        node.effort = node.effort.saturating_add(self.clock - node.entered + 1);
+        node.choice = survey.next as u32;
+        let fate = if survey.verdict() == Some(claim.may_loop()) {
+            // A proof that is undone will be quick to find again.
+            node.work = if claim.may_loop() { 1.0 } else { node.work.max(node.effort as f32 / SUNK) };
+            node.state = State::Pending;
+            self.pending.push(at);
+            is_closed.then_some(State::Settled(claim.may_loop()))
+        } else {
+            node.state = survey.verdict().map_or(State::Open, State::Settled);
+            node.work = survey.work.clamp(node.effort as f32 / SUNK, MOST_WORK);
+            (was_leaned_on || is_closed).then_some(State::Open)
+        };
+        let Some(fate) = fate else { return earliest };
+        self.pending.drain(first_pending..).for_each(|pending| self.graph.nodes[pending as usize].state = fate);
+        u32::MAX
+    }
+
+    /// Notes that a result uses a successor's. Gives its entry if that is only assumed.
+    fn lean_on(&mut self, place: usize) -> u32 {
+        let Some(at) = self.children[place].node else { return u32::MAX };
+        let node = &mut self.graph.nodes[at as usize];
+        if node.state == State::OnPath {
+            node.state = State::LeanedOn;
+        }
+        if matches!(node.state, State::Settled(_)) { u32::MAX } else { node.entered }
+    }
+
+    /// Surveys the successors that are stacked from `start` on.
+    fn survey(&mut self, start: usize, claim: Claim, limit: f32, is_quiet: bool) -> Survey {
+        let settled = |holds: bool| if holds { 0.0 } else { f32::INFINITY };
+        let outlook = |child: &Child<K::Set>| -> Outlook {
+            let Some(node) = child.node.map(|at| &self.graph.nodes[at as usize]) else {
+                return Outlook { work: child.guess, is_sure: true, effort: 0.0 };
+            };
+            let (work, is_sure) = match node.state {
+                State::Open => (node.work, true),
+                State::Settled(holds) => (settled(holds), true),
+                _ => (settled(claim.may_loop()), false),
+            };
+            Outlook { work, is_sure, effort: node.effort as f32 }
+        };
+        self.outlooks.clear();
+        self.outlooks.extend(self.children[start..].iter().map(outlook));
+        if claim.prover_moves() {
+            Survey::of_turns(&self.outlooks, limit)
+        } else {
+            Survey::of_replies(&self.outlooks, limit, is_quiet)
+        }
+    }
+
+    fn tick(&mut self) {
+        self.clock += 1;
+        if self.clock.is_multiple_of(VISITS_PER_LOOK) {
+            self.count.fetch_add(std::mem::take(&mut self.graph.expansions), Relaxed);
+            self.stopped = self.stopped || (self.must_stop)(self.graph.bytes());
+        }
+    }
+}

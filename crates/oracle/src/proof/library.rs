@@ -1,0 +1,76 @@
+//! The parts that are proved so far, which all threads may cite.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+
+use rustc_hash::FxHashMap;
+
+use fanorona_rules::{Board, Grid, Portable, Position, Rules};
+use fanorona_verify::certificate::{Claim, Part, Statement, in_order};
+
+/// Each part is added after those that it cites, so citations never go round.
+#[derive(Default)]
+pub struct Library(RwLock<Shelves>);
+
+#[derive(Default)]
+struct Shelves {
+    parts: Vec<Arc<Part>>,
+    /// The first part to prove each statement.
+    places: FxHashMap<Statement, usize>,
+}
+
+impl Library {
+    pub fn add(&self, part: impl Into<Arc<Part>>) {
+        let (part, mut shelves) = (part.into(), self.0.write().unwrap_or_else(PoisonError::into_inner));
+        let place = shelves.parts.len();
+        for claim in [part.claim, part.claim.weakened()] {
+            shelves.places.entry(about(&part.root, claim)).or_insert(place);
+        }
+        shelves.parts.push(part);
+    }
+
+    /// Adds stored parts, less any that rest on one that is not among them.
+    pub fn add_all(&self, board: Board, parts: &[Arc<Part>]) {
+        let order = in_order(board, &parts.iter().map(Arc::as_ref).collect::<Vec<&Part>>());
+        order.into_iter().for_each(|place| self.add(Arc::clone(&parts[place])));
+    }
+
+    /// Whether a statement is true, if it or its contrary is proved.
+    pub fn verdict(&self, statement: Statement) -> Option<bool> {
+        let (shelves, contrary) = (self.shelves(), Statement { claim: statement.claim.contrary(), ..statement });
+        let is_proved = |statement: Statement| shelves.places.contains_key(&statement);
+        is_proved(statement).then_some(true).or_else(|| is_proved(contrary).then_some(false))
+    }
+
+    /// The part that proves a statement, and its place.
+    pub fn find(&self, statement: Statement) -> Option<(usize, Arc<Part>)> {
+        let shelves = self.shelves();
+        shelves.places.get(&statement).map(|&place| (place, Arc::clone(&shelves.parts[place])))
+    }
+
+    /// The parts that were added after the first `count`.
+    pub fn since(&self, count: usize) -> Vec<Arc<Part>> {
+        self.shelves().parts[count..].to_vec()
+    }
+
+    /// The parts that prove some statements, with all that they rest on.
+    pub fn supporting(&self, mut statements: Vec<Statement>) -> Vec<Arc<Part>> {
+        let (shelves, mut places) = (self.shelves(), BTreeSet::new());
+        while let Some(statement) = statements.pop() {
+            if let Some(&place) = shelves.places.get(&statement).filter(|&&place| places.insert(place)) {
+                statements.extend(&shelves.parts[place].cites);
+            }
+        }
+        places.into_iter().map(|place| Arc::clone(&shelves.parts[place])).collect()
+    }
+
+    fn shelves(&self) -> RwLockReadGuard<'_, Shelves> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A claim about a position's symmetry class.
+pub fn about(position: &Position, claim: Claim) -> Statement {
+    let grid = Grid::new(Portable::<u128>::default(), position.board(), Rules::default());
+    Statement { stones: grid.symmetries().canonical(position.stones()), claim }
+}

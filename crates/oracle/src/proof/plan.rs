@@ -1,0 +1,115 @@
+//! The cheapest way through the top tree to an answer.
+
+use super::top::{Estimate, Standing, Top};
+use fanorona_verify::certificate::{Claim, Statement};
+
+/// What is asked of a position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Question {
+    Value,
+    /// Either this claim or its contrary is to be proved.
+    Whether(Claim),
+}
+
+impl Question {
+    /// The sets of claims that would answer it.
+    pub(super) fn answers(self) -> Vec<Vec<Claim>> {
+        match self {
+            Self::Value => vec![vec![Claim::Win], vec![Claim::Loss], vec![Claim::NotLoss, Claim::NotWin]],
+            Self::Whether(claim) => vec![vec![claim], vec![claim.contrary()]],
+        }
+    }
+}
+
+/// The prover's best turn in each node, and what the node would then cost.
+pub struct Plan {
+    pub costs: Vec<f64>,
+    choices: Vec<u32>,
+}
+
+impl Plan {
+    /// Costs all that lies below some roots, and marks what has failed.
+    ///
+    /// A winning claim begins as endless, and only gets cheaper, so its choices never go round. For the others a
+    /// return to the path is free, and a node that fails even so has failed for good.
+    pub fn new(top: &mut Top, roots: &[usize]) -> Self {
+        let order = children_first(top, roots);
+        let mut plan = Self { costs: vec![f64::INFINITY; top.nodes.len()], choices: vec![0; top.nodes.len()] };
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for &place in order.iter().filter(|&&place| top.nodes[place].statement.claim.may_loop()) {
+                plan.costs[place] =
+                    if matches!(top.nodes[place].standing, Standing::Failed) { f64::INFINITY } else { 0.0 };
+            }
+            for &place in &order {
+                let (cost, choice) = plan.cost(top, place);
+                let node = &mut top.nodes[place];
+                if node.statement.claim.may_loop() {
+                    if cost == f64::INFINITY && !matches!(node.standing, Standing::Failed) {
+                        (node.standing, has_changed) = (Standing::Failed, true);
+                    }
+                } else if cost < plan.costs[place] {
+                    has_changed = true;
+                } else {
+                    continue;
+                }
+                (plan.costs[place], plan.choices[place]) = (cost, choice);
+            }
+        }
+        plan
+    }
+
+    fn cost(&self, top: &Top, place: usize) -> (f64, u32) {
+        let below = match &top.nodes[place].standing {
+            Standing::Open(estimate) => return (f64::from(estimate.work), 0),
+            Standing::Proved => return (0.0, 0),
+            Standing::Failed => return (f64::INFINITY, 0),
+            Standing::Split(below) => below.iter().map(|&below| self.costs[below]),
+        };
+        let (cost, choice) = if top.nodes[place].statement.claim.prover_moves() {
+            below.zip(0..).min_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or((f64::INFINITY, 0))
+        } else {
+            (below.sum(), 0)
+        };
+        // A node costs strictly more than what it rests on, however large that is; and only failure is endless.
+        (if cost.is_finite() { (cost * (1.0 + 1e-9) + 1e-6).min(1e300) } else { cost }, choice)
+    }
+
+    /// The jobs that stand between a root of finite cost and its proof, with their estimates.
+    pub fn jobs(&self, top: &Top, root: usize) -> Vec<(Statement, Estimate)> {
+        let (mut open, mut met, mut jobs) = (vec![root], vec![false; top.nodes.len()], Vec::new());
+        while let Some(place) = open.pop() {
+            let node = &top.nodes[place];
+            match &node.standing {
+                _ if std::mem::replace(&mut met[place], true) => {}
+                Standing::Open(estimate) => jobs.push((node.statement, *estimate)),
+                Standing::Split(below) if node.statement.claim.prover_moves() => {
+                    open.push(below[self.choices[place] as usize]);
+                }
+                _ => open.extend(top.below(place)),
+            }
+        }
+        jobs
+    }
+
+    /// A node's consequences, and the place of the one chosen.
+    pub fn turns(&self, top: &Top, statement: Statement) -> (Vec<Statement>, u32) {
+        let Some(place) = top.place(statement) else { return (Vec::new(), 0) };
+        (top.below(place).iter().map(|&below| top.nodes[below].statement).collect(), self.choices[place])
+    }
+}
+
+/// The nodes below some roots, each after its children unless they lead back to it.
+fn children_first(top: &Top, roots: &[usize]) -> Vec<usize> {
+    let (mut order, mut met) = (Vec::new(), vec![false; top.nodes.len()]);
+    let mut tasks: Vec<(usize, bool)> = roots.iter().map(|&root| (root, false)).collect();
+    while let Some((place, is_done)) = tasks.pop() {
+        if is_done {
+            order.push(place);
+        } else if !std::mem::replace(&mut met[place], true) {
+            tasks.push((place, true));
+            tasks.extend(top.below(place).iter().map(|&below| (below, false)));
+        }
+    }
+    order
+}

@@ -1,0 +1,162 @@
+//! A proof from start to finish.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+use super::findings::{Hire, Worker};
+use super::job::STACK_BYTES;
+use super::journal::Journal;
+use super::library::{Library, about};
+use super::team::Team;
+use super::{Guide, Horizon, ProofError, Question};
+use fanorona_rules::{Board, Instructions, Position, Rules, Value};
+use fanorona_tables::tablebase::{Bounds, Deadline, Tablebase};
+use fanorona_verify::certificate::{Claim, Statement};
+
+/// How often progress is reported.
+const TICK: Duration = Duration::from_millis(200);
+
+/// Proves positions of one board and rule set. What it has proved helps it with the next.
+pub struct Prover<'a> {
+    pub(super) tables: &'a Tablebase,
+    pub(super) board: Board,
+    pub(super) rules: Rules,
+    pub horizon: Horizon,
+    pub guide: Guide,
+    pub threads: usize,
+    /// The bytes for the search, which the tables' cache is no part of.
+    pub memory: usize,
+    pub(super) library: Library,
+    pub(super) expansions: AtomicU64,
+}
+
+/// How far a proof has come.
+#[derive(Debug, Clone, Default)]
+pub struct Progress {
+    /// The claims that now look cheapest to prove.
+    pub aim: Vec<Claim>,
+    /// The positions whose successors were generated and judged, in this run.
+    pub expansions: u64,
+    /// The jobs left, and the sum of their estimates.
+    pub jobs: usize,
+    pub work_left: f64,
+}
+
+impl<'a> Prover<'a> {
+    /// The top tree may take one over this of the memory.
+    pub(super) const TOP_SHARE: usize = 8;
+    /// With less memory for a thread, its jobs would be too small to get anywhere.
+    pub const LEAST_MEMORY: usize = 8 << 20;
+
+    /// A prover over all the installed tables, with one thread, 256 MB and no trained guide.
+    pub fn new(tables: &'a Tablebase, board: Board, rules: Rules) -> Self {
+        let (horizon, (guide, library, expansions)) =
+            (Horizon::new(tables, board, rules, u32::MAX), Default::default());
+        Self { tables, board, rules, horizon, guide, threads: 1, memory: 256_000_000, library, expansions }
+    }
+
+    /// Searches for a position's value until the deadline, and gives what is proved of it by then.
+    pub fn bounds(&self, position: &Position, deadline: Deadline<'_>) -> Result<Bounds, ProofError> {
+        self.search(position, Question::Value, deadline, None, &|_| {})?;
+        Ok(self.proved(position))
+    }
+
+    /// What the parts so far show of a position.
+    pub fn proved(&self, position: &Position) -> Bounds {
+        let is_possible = |value: &Value| {
+            let denies = |&claim: &Claim| !claim.is_met_by(*value) && self.has_proved(position, claim);
+            !Claim::ALL.iter().any(denies)
+        };
+        let possible = || [Value::Loss, Value::Draw, Value::Win].into_iter().filter(is_possible);
+        Bounds { low: possible().min().unwrap_or(Value::Loss), high: possible().max().unwrap_or(Value::Win) }
+    }
+
+    /// The claims that answer a question, if they are proved.
+    pub fn answer(&self, position: &Position, question: Question) -> Option<Vec<Claim>> {
+        question.answers().into_iter().find(|claims| claims.iter().all(|&claim| self.has_proved(position, claim)))
+    }
+
+    /// Works until the question is answered or the deadline passes. A journal is first replayed, and then kept.
+    pub(super) fn search(
+        &self,
+        position: &Position,
+        question: Question,
+        deadline: Deadline<'_>,
+        mut journal: Option<&mut Journal>,
+        on_progress: &dyn Fn(&Progress),
+    ) -> Result<Progress, ProofError> {
+        let team = self.team(position, question, deadline, journal.as_deref_mut())?;
+        thread::scope(|scope| {
+            for _ in 0..self.threads {
+                let spawned = thread::Builder::new()
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, || team.end(team.work(&mut *self.hire())));
+                spawned.err().into_iter().for_each(|error| team.end(Err(ProofError::Thread(error))));
+            }
+            while !team.is_over() {
+                drop(team.wait(team.desk(), TICK));
+                on_progress(&self.progress(&team));
+                if let Some(journal) = journal.as_deref_mut().filter(|journal| journal.is_due()) {
+                    let notes = std::mem::take(&mut team.desk().top.unsaved);
+                    journal.save(&self.library, &notes).unwrap_or_else(|error| team.end(Err(error)));
+                }
+            }
+            team.end(Ok(()));
+        });
+        let progress = self.progress(&team);
+        let mut desk = team.desk();
+        let saved = journal.map_or(Ok(()), |journal| journal.save(&self.library, &desk.top.unsaved));
+        desk.error.take().map_or(saved, Err).map(|()| progress)
+    }
+
+    /// Splits what is left into about `count` jobs, hardest first, and notes that in the journal.
+    pub(super) fn share_out(
+        &self,
+        position: &Position,
+        (question, count): (Question, usize),
+        deadline: Deadline<'_>,
+        journal: &mut Journal,
+    ) -> Result<Vec<(Statement, f32)>, ProofError> {
+        let team = self.team(position, question, deadline, Some(journal))?;
+        let mut desk = team.desk();
+        team.plan(&mut desk, &mut *self.hire(), Some(count))?;
+        journal.save(&self.library, &desk.top.unsaved)?;
+        Ok(desk.queue.iter().rev().map(|&(job, estimate)| (job, estimate.work)).collect())
+    }
+
+    fn team<'t>(
+        &'t self,
+        position: &Position,
+        question: Question,
+        deadline: Deadline<'t>,
+        journal: Option<&mut Journal>,
+    ) -> Result<Team<'t>, ProofError> {
+        let team = Team::new(self, *position, question, deadline);
+        if let Some(journal) = journal {
+            let (mut desk, mut worker) = (team.desk(), self.hire());
+            for (statement, note) in journal.take_notes() {
+                desk.top.apply(statement, note, &mut *worker)?;
+            }
+            desk.top.unsaved.clear();
+        }
+        Ok(team)
+    }
+
+    fn hire(&self) -> Box<dyn Worker + '_> {
+        // As much again as the top tree's share is left for the parts, and for writing them.
+        let memory = (self.memory - 2 * (self.memory / Self::TOP_SHARE)) / self.threads;
+        Instructions::default().dispatch(self.board, self.rules, Hire(self, memory))
+    }
+
+    fn progress(&self, team: &Team<'_>) -> Progress {
+        let desk = team.desk();
+        let jobs = || desk.queue.iter().chain(&desk.running);
+        let work_left = jobs().fold(0.0, |sum, (_, estimate)| sum + f64::from(estimate.work));
+        Progress { aim: desk.aim.clone(), expansions: self.expansions.load(Relaxed), jobs: jobs().count(), work_left }
+    }
+
+    fn has_proved(&self, position: &Position, claim: Claim) -> bool {
+        self.library.verdict(about(position, claim)) == Some(true)
+    }
+}

@@ -1,0 +1,104 @@
+//! The top tree: the positions that are too large for one job, and the jobs below them.
+
+use rustc_hash::FxHashMap;
+
+use super::findings::Worker;
+use super::library::Library;
+use fanorona_tables::tablebase::ProbeError;
+use fanorona_verify::certificate::Statement;
+
+/// What a node takes, with its place in the index and its parents' lists.
+pub const NODE_BYTES: usize = 400;
+
+/// What is thought of a job.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Estimate {
+    /// The expansions that are left.
+    pub work: f32,
+    /// The visits of the search that says so; none for the guide's guess.
+    pub effort: f32,
+}
+
+/// Something learned that is no proof. Replayed in order, the notes give the tree back.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Note {
+    /// A job's new estimate.
+    Work(Estimate),
+    /// Its consequences became nodes.
+    Split,
+    Failed,
+}
+
+pub enum Standing {
+    /// A job.
+    Open(Estimate),
+    /// With a node for each consequence.
+    Split(Vec<usize>),
+    /// By the tables or the library.
+    Proved,
+    Failed,
+}
+
+pub struct Node {
+    pub statement: Statement,
+    pub standing: Standing,
+}
+
+#[derive(Default)]
+pub struct Top {
+    pub nodes: Vec<Node>,
+    places: FxHashMap<Statement, usize>,
+    /// The notes that the journal has yet to take.
+    pub unsaved: Vec<(Statement, Note)>,
+}
+
+impl Top {
+    /// The place of a statement's node, which is added if it is new.
+    pub fn node(&mut self, statement: Statement, worker: &mut dyn Worker) -> Result<usize, ProbeError> {
+        if let Some(place) = self.place(statement) {
+            return Ok(place);
+        }
+        let standing = match worker.guess(statement)? {
+            0.0 => Standing::Proved,
+            f32::INFINITY => Standing::Failed,
+            work => Standing::Open(Estimate { work, effort: 0.0 }),
+        };
+        self.places.insert(statement, self.nodes.len());
+        self.nodes.push(Node { statement, standing });
+        Ok(self.nodes.len() - 1)
+    }
+
+    pub fn place(&self, statement: Statement) -> Option<usize> {
+        self.places.get(&statement).copied()
+    }
+
+    pub fn apply(&mut self, statement: Statement, note: Note, worker: &mut dyn Worker) -> Result<(), ProbeError> {
+        let place = self.node(statement, worker)?;
+        self.nodes[place].standing = match (&self.nodes[place].standing, note) {
+            (Standing::Open(old), Note::Work(new)) if new.effort >= old.effort => Standing::Open(new),
+            (Standing::Open(_), Note::Split) => {
+                let below = worker.consequences(statement).into_iter().map(|next| self.node(next, worker));
+                Standing::Split(below.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?)
+            }
+            (Standing::Open(_) | Standing::Split(_), Note::Failed) => Standing::Failed,
+            _ => return Ok(()),
+        };
+        self.unsaved.push((statement, note));
+        Ok(())
+    }
+
+    /// Closes the nodes that the library has settled.
+    pub fn consult(&mut self, library: &Library) {
+        for Node { statement, standing } in &mut self.nodes {
+            if matches!(standing, Standing::Open(_) | Standing::Split(_))
+                && let Some(holds) = library.verdict(*statement)
+            {
+                *standing = if holds { Standing::Proved } else { Standing::Failed };
+            }
+        }
+    }
+
+    pub fn below(&self, place: usize) -> &[usize] {
+        if let Standing::Split(below) = &self.nodes[place].standing { below } else { &[] }
+    }
+}

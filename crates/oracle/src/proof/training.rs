@@ -1,0 +1,148 @@
+//! Teaching the guide by temporal differences: a position's size should follow from its successors'.
+
+use fastrand::Rng;
+
+use super::graph::successors;
+use super::guide::{GAIN, Guesser, HOPELESS, Sizes, by_material};
+use super::{Guide, Horizon};
+use fanorona_engine::{Course, Features, Lessons, OUTPUTS, Sample, learn};
+use fanorona_rules::{Bits, Board, Grid, Instructions, Kernel, Position, Rules, Stones, Task};
+use fanorona_tables::tablebase::{ProbeError, Prober, Tablebase};
+use fanorona_verify::certificate::Claim;
+
+/// A line is given up after this many turns.
+const LONGEST_LINE: usize = 40;
+/// One of the prover's turns in so many is random, so that the guide also learns what to avoid.
+const RANDOM_TURNS: u32 = 10;
+/// The other side's turns are drawn in proportion to this power of their sizes: less than a search's share of work,
+/// so that the easy replies are known too.
+const FOCUS: f32 = 0.4;
+/// The prover's are drawn in inverse proportion to this power.
+const GREED: f32 = 1.5;
+
+/// A better guide for proofs from a board's start.
+pub fn train_guide(
+    (board, rules): (Board, Rules),
+    (tables, horizon): (&Tablebase, &Horizon),
+    guide: Guide,
+    course: &Course<'_>,
+) -> Result<Guide, ProbeError> {
+    let network = guide.0.unwrap_or_else(|| Sizes::random(board, &mut Rng::with_seed(course.seed)));
+    let trained = Instructions::default().dispatch(board, rules, Training { tables, horizon, network, course })?;
+    Ok(Guide(Some(trained)))
+}
+
+struct Training<'a> {
+    tables: &'a Tablebase,
+    horizon: &'a Horizon,
+    network: Sizes,
+    course: &'a Course<'a>,
+}
+
+impl Task for Training<'_> {
+    type Output = Result<Sizes, ProbeError>;
+
+    fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
+        learn(grid, &Lines { grid, tables: self.tables, horizon: self.horizon }, self.network, self.course)
+    }
+}
+
+/// Lines of play such as a proof would follow.
+struct Lines<'a, K: Kernel> {
+    grid: Grid<K>,
+    tables: &'a Tablebase,
+    horizon: &'a Horizon,
+}
+
+impl<K: Kernel> Lessons<true, 256, 32> for Lines<'_, K> {
+    const USES: usize = 2;
+
+    fn samples(&self, network: &Sizes, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError> {
+        let (mut random, mut prober) = (Rng::with_seed(seed), self.tables.prober(self.grid));
+        let mut guesser = Guesser::new(self.grid, Some(network));
+        let (mut samples, mut next, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
+        while samples.len() < count {
+            let mut stones = Position::start(self.grid.board()).stones();
+            let mut claim = Claim::ALL[random.usize(..4)];
+            for _ in 0..LONGEST_LINE {
+                next.clear();
+                successors(&self.grid, stones, &mut next);
+                self.size_up(&mut prober, &mut guesser, &next, &mut sizes)?;
+                let targets = Claim::ALL.map(|claim| backed_up(claim, &sizes));
+                samples.push(Sample {
+                    stones: Stones { mover: stones.mover.wide(), opponent: stones.opponent.wide() },
+                    targets,
+                });
+                // A claim that looks false is no longer what a proof would follow.
+                if targets[claim as usize] > targets[claim.contrary() as usize] + 4.0 {
+                    claim = claim.contrary();
+                }
+                match self.draw(claim, &next, &sizes, &mut random) {
+                    Some(chosen) => (stones, claim) = (chosen, claim.reversed()),
+                    None => break,
+                }
+            }
+        }
+        Ok(samples)
+    }
+
+    fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS] {
+        let base = by_material(features);
+        std::array::from_fn(|claim| {
+            let (size, target) = (base[claim] + GAIN * outputs[claim], targets[claim]);
+            // A size is never guessed beyond its limits, so there is nothing to learn there.
+            if size.clamp(0.0, HOPELESS) == target { 0.0 } else { (size - target) / GAIN }
+        })
+    }
+}
+
+impl<K: Kernel> Lines<'_, K> {
+    /// The logarithms of each position's sizes. What the tables settle costs nothing, or is hopeless.
+    fn size_up(
+        &self,
+        prober: &mut Prober<'_, K>,
+        guesser: &mut Guesser<'_, K>,
+        positions: &[Stones<K::Set>],
+        sizes: &mut Vec<[f32; OUTPUTS]>,
+    ) -> Result<(), ProbeError> {
+        sizes.clear();
+        for &stones in positions {
+            sizes.push(if self.horizon.settles(stones) {
+                let value = prober.value(stones)?;
+                Claim::ALL.map(|claim| if claim.is_met_by(value) { f32::NEG_INFINITY } else { HOPELESS })
+            } else {
+                guesser.log_sizes(stones)
+            });
+        }
+        Ok(())
+    }
+
+    /// The line's next position, unless it ends in the tables.
+    fn draw(
+        &self,
+        claim: Claim,
+        positions: &[Stones<K::Set>],
+        sizes: &[[f32; OUTPUTS]],
+        random: &mut Rng,
+    ) -> Option<Stones<K::Set>> {
+        let power = match claim.prover_moves() {
+            true if random.u32(..RANDOM_TURNS) == 0 => 0.0,
+            true => -GREED,
+            false => FOCUS,
+        };
+        // The greatest of these is drawn in proportion to the power.
+        let appeals = positions.iter().zip(sizes).map(|(&stones, sizes)| {
+            (power * sizes[claim.reversed() as usize].max(-5.0) - (-random.f32().max(1e-9).ln()).ln(), stones)
+        });
+        let open = appeals.filter(|&(_, stones)| claim.prover_moves() || !self.horizon.settles(stones));
+        let (_, chosen) = open.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        (!self.horizon.settles(chosen)).then_some(chosen)
+    }
+}
+
+/// The prover takes the least of his successors' sizes, and the other side their sum.
+fn backed_up(claim: Claim, sizes: &[[f32; OUTPUTS]]) -> f32 {
+    let sizes = sizes.iter().map(|sizes| sizes[claim.reversed() as usize].exp());
+    let below = if claim.prover_moves() { sizes.fold(f32::INFINITY, f32::min) } else { sizes.sum() };
+    below.ln_1p().min(HOPELESS)
+}

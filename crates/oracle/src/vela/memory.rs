@@ -1,0 +1,88 @@
+//! What is known of the positions already searched, shared by all threads.
+
+use std::hash::BuildHasher;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxBuildHasher;
+
+use fanorona_rules::{Bits, Stones, Value};
+
+/// With their lock, this many entries fill a cache line.
+const WAYS: usize = 3;
+
+/// A whole position, so that no two can be mistaken for each other: the low words of its sets, and a byte for the
+/// sixty-fifth points and for who moves.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key([u64; 2], u8);
+
+impl Key {
+    #[inline(always)]
+    pub fn new<S: Bits>(stones: Stones<S>, is_challengers: bool) -> Self {
+        let (mover, opponent) = (stones.mover.wide(), stones.opponent.wide());
+        let rest = (mover >> 64) << 2 | (opponent >> 64) << 1 | u128::from(is_challengers);
+        Self([mover as u64, opponent as u64], rest as u8)
+    }
+}
+
+/// The least and the most that the mover's value can be.
+pub type Bounds = (Value, Value);
+
+const UNKNOWN: Bounds = (Value::Loss, Value::Win);
+
+/// An unused entry is the empty board, which no search meets.
+#[derive(Clone, Copy)]
+struct Entries {
+    sets: [[u64; 2]; WAYS],
+    rests: [u8; WAYS],
+    bounds: [Bounds; WAYS],
+    /// The logarithm of the work that each saves.
+    worths: [u8; WAYS],
+}
+
+#[repr(align(64))]
+struct Bucket(Mutex<Entries>);
+
+pub struct Memory(Box<[Bucket]>);
+
+impl Memory {
+    /// At most `bytes`, and less where so few `captures` are left that clearing it would outlast the search.
+    pub fn new(bytes: usize, captures: u32) -> Self {
+        let buckets = (bytes / size_of::<Bucket>()).clamp(1, 6usize.saturating_pow(captures).saturating_mul(16));
+        let empty = Entries { sets: [[0; 2]; WAYS], rests: [0; WAYS], bounds: [UNKNOWN; WAYS], worths: [0; WAYS] };
+        Self((0..buckets).map(|_| Bucket(Mutex::new(empty))).collect())
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: Key) -> Bounds {
+        let entries = self.bucket(key);
+        entries.find(key).map_or(UNKNOWN, |way| entries.bounds[way])
+    }
+
+    /// Narrows a position's bounds. A new position takes the place of the one that cost least.
+    #[inline(always)]
+    pub fn learn(&self, key: Key, (low, high): Bounds, work: u64) {
+        let mut entries = self.bucket(key);
+        let way = entries.find(key).unwrap_or_else(|| {
+            let way = (0..WAYS).min_by_key(|&way| entries.worths[way]).unwrap_or_default();
+            (entries.sets[way], entries.rests[way]) = (key.0, key.1);
+            (entries.bounds[way], entries.worths[way]) = (UNKNOWN, 0);
+            way
+        });
+        entries.bounds[way] = (low.max(entries.bounds[way].0), high.min(entries.bounds[way].1));
+        entries.worths[way] = entries.worths[way].max((work + 1).ilog2() as u8);
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> MutexGuard<'_, Entries> {
+        let hash = FxBuildHasher.hash_one(key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let place = (u128::from(hash) * self.0.len() as u128) >> 64;
+        self.0[place as usize].0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Entries {
+    #[inline(always)]
+    fn find(&self, key: Key) -> Option<usize> {
+        (0..WAYS).find(|&way| Key(self.sets[way], self.rests[way]) == key)
+    }
+}

@@ -1,0 +1,89 @@
+//! A chosen turn, with what is proved of it kept apart from what is estimated.
+
+use super::survey::Candidate;
+use fanorona_engine::{Report, Score};
+use fanorona_rules::{Turn, Value};
+use fanorona_tables::table::TableError;
+use fanorona_tables::tablebase::{Bounds, MissingTable};
+
+/// What decided a choice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// The tables, or the end of the game.
+    Tables,
+    /// A certificate that covers the position.
+    Certificate,
+    /// The engine's search, or a lower level's judgement.
+    Search,
+}
+
+#[derive(Debug)]
+pub struct Choice {
+    pub turn: Turn,
+    pub source: Source,
+    /// What is proved of the turn for its player. It is a draw where repetition or the limit is seen to make it one.
+    pub proved: Bounds,
+    /// The dtc of the position that the turn leads to, if that is decided.
+    pub dtc: Option<u16>,
+    /// The same for the dte.
+    pub dte: Option<u16>,
+    /// The search that chose the turn, whose first line begins with it.
+    pub estimate: Option<Report>,
+    /// Other turns that the tables value, best first, if more than one line was asked for.
+    pub others: Vec<Candidate>,
+    /// A file with which the choice would be perfect, or nearer to it.
+    pub missing: Option<MissingTable>,
+    /// A table that could not be used, and was treated as missing.
+    pub damage: Option<TableError>,
+    /// Why the certificates could not be used.
+    pub unread: Option<String>,
+}
+
+impl Choice {
+    pub(super) fn new(candidate: Candidate, source: Source, estimate: Option<Report>) -> Self {
+        let Candidate { turn, bounds: proved, dtc, dte, .. } = candidate;
+        Self { turn, source, proved, dtc, dte, estimate, others: Vec::new(), missing: None, damage: None, unread: None }
+    }
+
+    /// The search's score for the turn.
+    pub fn score(&self) -> Option<Score> {
+        Some(self.estimate.as_ref()?.lines.first()?.score)
+    }
+
+    /// What is known of the turn, as in `proved to win, in 12 more turns at most` or `estimated at +0.40 stones`.
+    pub fn reason(&self) -> String {
+        let proved = proved_phrase(self.proved).map(|phrase| match (self.proved.value(), self.dte) {
+            (Some(Value::Win), Some(dte @ 1..)) => format!("{phrase}, in {} at most", turns(dte.into())),
+            _ if self.source == Source::Certificate => format!("{phrase}, by a certificate"),
+            _ => phrase.to_owned(),
+        });
+        let estimate = self.score().filter(|_| self.proved.value().is_none()).map(estimate_phrase);
+        let known: Vec<String> = proved.into_iter().chain(estimate).collect();
+        if known.is_empty() { "a guess".to_owned() } else { known.join(", and ") }
+    }
+}
+
+/// What bounds say of a turn, if anything.
+pub fn proved_phrase(bounds: Bounds) -> Option<&'static str> {
+    Some(match (bounds.low, bounds.high) {
+        (Value::Win, _) => "proved to win",
+        (_, Value::Loss) => "proved to lose",
+        (Value::Draw, Value::Draw) => "proved to draw",
+        (Value::Draw, _) => "proved not to lose",
+        (_, Value::Draw) => "proved not to win",
+        _ => return None,
+    })
+}
+
+/// What a score says of a turn.
+pub fn estimate_phrase(score: Score) -> String {
+    match (score.is_decisive(), score.hundredths()) {
+        (true, 1..) => "estimated to win".to_owned(),
+        (true, _) => "estimated to lose".to_owned(),
+        (false, hundredths) => format!("estimated at {:+.2} stones", f64::from(hundredths) / 100.0),
+    }
+}
+
+fn turns(count: u32) -> String {
+    format!("{count} more turn{}", if count == 1 { "" } else { "s" })
+}

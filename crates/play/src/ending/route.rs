@@ -1,0 +1,249 @@
+//! Whether a win in the tables is a win in this game.
+//!
+//! A shortest win never passes a position twice, so only the positions that have already stood twice can draw it by
+//! repetition. The search finds the shortest way to the next capture that avoids those, with the tables' dtc as its
+//! lower bound, and it ends wherever play by dtc can no longer meet one of them. It goes on past a capture only
+//! under a limit that some smaller ending could overrun.
+
+use rustc_hash::FxHashMap;
+
+use super::past::{Past, least_turns};
+use crate::lookup::Lookup;
+use crate::survey::{Candidate, captures, successors};
+use fanorona_rules::{Color, Position, Slice, Value, Variant};
+
+/// More turns than any game has, with room to add to it.
+const NEVER: u32 = u32::MAX / 2;
+/// The search gives up rather than recurse deeper.
+const LONGEST_ROUTE: u32 = 1_000;
+/// What a probe costs besides its own search, in visits to positions already met.
+const PROBE_WORK: u64 = 24;
+
+/// The search ran out of time or of work.
+struct Halt;
+
+/// The turns that the attacker needs to reach a capture that keeps the win, or the end.
+#[derive(Clone, Copy)]
+struct Need {
+    least: u32,
+    enough: u32,
+}
+
+/// A position that has stood twice, and that the tables give to the attacker.
+struct Barrier {
+    position: Position,
+    dtc: u32,
+    dte: u32,
+}
+
+/// Of some turns, the one after which the attacker wins soonest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Soonest {
+    Proved(usize),
+    /// The search ended before it could prove this one or find fault with it.
+    Likely(usize),
+    /// The attacker wins after none.
+    None,
+}
+
+pub struct Route<'r, 'a> {
+    lookup: &'r mut Lookup<'a>,
+    past: &'r Past,
+    variant: Variant,
+    attacker: Color,
+    barriers: Vec<Barrier>,
+    needs: FxHashMap<Position, Need>,
+    /// Whether every ending that captures can lead to from a slice is short enough for the limit.
+    roomy: FxHashMap<Slice, bool>,
+    longest_dtc: u32,
+    work_left: u64,
+    /// Whether it met a position of unknown value, which it took for one that the attacker does not win.
+    pub has_gaps: bool,
+}
+
+impl<'r, 'a> Route<'r, 'a> {
+    /// A search that may spend `work` visits to positions.
+    pub fn new(lookup: &'r mut Lookup<'a>, past: &'r Past, variant: Variant, attacker: Color, work: u64) -> Self {
+        let mut barriers = Vec::new();
+        for position in past.barred() {
+            let (bounds, value) = (lookup.bounds(&position, 1), won_for(attacker, &position));
+            if (bounds.low..=bounds.high).contains(&value) {
+                // With no distance, it could lie on any way.
+                let known = bounds.value().map(|_| (lookup.dtc(&position, value), lookup.dte(&position, value)));
+                let (dtc, dte) = known.unwrap_or_default();
+                barriers.push(Barrier { position, dtc: dtc.unwrap_or(0).into(), dte: dte.unwrap_or(0).into() });
+            }
+        }
+        let (needs, roomy) = Default::default();
+        Self {
+            lookup,
+            past,
+            variant,
+            attacker,
+            barriers,
+            needs,
+            roomy,
+            longest_dtc: 1,
+            work_left: work,
+            has_gaps: false,
+        }
+    }
+
+    /// Whether the distances alone show that the attacker wins after a turn that the tables give to the attacker.
+    pub fn is_clear(&mut self, candidate: &Candidate) -> bool {
+        let (after, left) = (candidate.after(), self.past.left_after(&candidate.turn));
+        let ends_in_time = |dte: u32| left.is_none_or(|left| dte <= left) && self.misses(&after, dte, |at| at.dte);
+        candidate.dte.is_some_and(|dte| ends_in_time(dte.into()))
+            || (left.is_none() && (candidate.turn.is_capture() || self.barriers.is_empty()))
+            || self.need(&after).is_ok_and(|need| need.enough <= left.unwrap_or(NEVER - 1))
+    }
+
+    /// Whether it is known that the attacker does not win after a turn.
+    pub fn is_refuted(&mut self, candidate: &Candidate) -> bool {
+        let left = self.past.left_after(&candidate.turn).unwrap_or(NEVER - 1);
+        self.need(&candidate.after()).is_ok_and(|need| need.least > left)
+    }
+
+    /// Searches the turns of the present position, always the one that may be the shortest. Of equals the first is
+    /// taken. Captures all make progress, so they are searched in their order.
+    pub fn soonest(&mut self, candidates: &[Candidate]) -> Soonest {
+        let mut open: Vec<(u32, usize)> = Vec::new();
+        for (at, candidate) in candidates.iter().enumerate() {
+            if !candidate.turn.is_capture() {
+                let Ok(need) = self.need(&candidate.after()) else {
+                    let nearest = (0..candidates.len()).min_by_key(|&at| candidates[at].dtc.unwrap_or(u16::MAX));
+                    return Soonest::Likely(nearest.unwrap_or(at));
+                };
+                open.push((need.least, at));
+                continue;
+            }
+            match self.wins_afresh(&candidate.after()) {
+                Ok(true) => return Soonest::Proved(at),
+                Ok(false) => {}
+                Err(Halt) => return Soonest::Likely(at),
+            }
+        }
+        let left = self.past.left.map_or(NEVER, |left| left - 1);
+        while let Some((least, at)) = open.iter().copied().min() {
+            // A way longer than this would pass some position twice.
+            if least > left.min(self.needs.len() as u32 + self.longest_dtc) {
+                break;
+            }
+            match if least < LONGEST_ROUTE { self.search(&candidates[at].after(), least) } else { Err(Halt) } {
+                Ok(turns) if turns <= least => return Soonest::Proved(at),
+                Ok(turns) => open[at].0 = turns,
+                Err(Halt) => return Soonest::Likely(at),
+            }
+        }
+        Soonest::None
+    }
+
+    /// A number of turns that suffices, if it is at most `allowed`, and otherwise the least that could.
+    fn search(&mut self, position: &Position, allowed: u32) -> Result<u32, Halt> {
+        let need = self.need(position)?;
+        if need.least > allowed {
+            return Ok(need.least);
+        } else if need.enough <= allowed {
+            return Ok(need.enough);
+        } else if self.lookup.is_late() {
+            return Err(Halt);
+        }
+        let attacks = position.side_to_move() == self.attacker;
+        let mut replies = Vec::new();
+        for after in successors(self.variant, position) {
+            replies.push((self.need(&after)?.least, after));
+        }
+        // The attacker tries the shortest first, and the defender the longest.
+        replies.sort_by_key(|&(least, _)| if attacks { least } else { NEVER - least });
+        let mut turns = if attacks { NEVER } else { 0 };
+        for (_, after) in replies {
+            let reply = match captures(position, &after) {
+                true if self.wins_afresh(&after)? => 1,
+                true => NEVER,
+                false => NEVER.min(1 + self.search(&after, allowed - 1)?),
+            };
+            turns = if attacks { turns.min(reply) } else { turns.max(reply) };
+            if attacks == (turns <= allowed) {
+                break;
+            }
+        }
+        let need = self.needs.entry(*position).or_insert(need);
+        if turns <= allowed {
+            need.enough = need.enough.min(turns);
+        } else {
+            need.least = need.least.max(turns);
+        }
+        Ok(turns)
+    }
+
+    /// Whether the attacker wins from a position that a capture has led to.
+    fn wins_afresh(&mut self, position: &Position) -> Result<bool, Halt> {
+        let least = self.need(position)?.least;
+        let limit = self.past.limit;
+        match limit {
+            Some(limit) if least < NEVER && !self.is_roomy(position, true)? => {
+                Ok(self.search(position, limit)? <= limit)
+            }
+            _ => Ok(least < NEVER),
+        }
+    }
+
+    /// What is known of a position so far.
+    fn need(&mut self, position: &Position) -> Result<Need, Halt> {
+        self.work_left = self.work_left.checked_sub(1).ok_or(Halt)?;
+        if let Some(&need) = self.needs.get(position) {
+            return Ok(need);
+        }
+        let (value, work) = (won_for(self.attacker, position), self.lookup.work);
+        let found = self.lookup.bounds(position, 1).value();
+        self.work_left = self.work_left.saturating_sub(PROBE_WORK + self.lookup.work - work);
+        self.has_gaps |= found.is_none();
+        let need = match found {
+            None if self.lookup.is_late() => return Err(Halt),
+            _ if found != Some(value) || self.past.is_barred(position) => Need { least: NEVER, enough: NEVER },
+            _ => match self.lookup.dtc(position, value).map(u32::from) {
+                None => Need { least: 1, enough: NEVER },
+                Some(0) => Need { least: 0, enough: 0 },
+                Some(dtc) => {
+                    self.longest_dtc = self.longest_dtc.max(dtc);
+                    let is_clear = self.misses(position, dtc, |at| at.dtc) && self.is_roomy(position, false)?;
+                    Need { least: dtc, enough: if is_clear { dtc } else { NEVER } }
+                }
+            },
+        };
+        self.needs.insert(*position, need);
+        Ok(need)
+    }
+
+    /// Whether play that shortens a distance with every turn must miss all barriers.
+    fn misses(&self, position: &Position, distance: u32, of: impl Fn(&Barrier) -> u32) -> bool {
+        let misses = |at: &Barrier| least_turns(position, &at.position).is_none_or(|turns| of(at) + turns > distance);
+        self.barriers.iter().all(misses)
+    }
+
+    /// Whether the limit leaves time for every ending with fewer stones, and for the position's own if it counts.
+    fn is_roomy(&mut self, position: &Position, counts: bool) -> Result<bool, Halt> {
+        let (Some(limit), Some(slice)) = (self.past.limit, position.slice()) else { return Ok(true) };
+        let fits = |lookup: &mut Lookup<'_>, slice| lookup.longest_dtc(slice).is_none_or(|dtc| u32::from(dtc) <= limit);
+        if counts && !fits(self.lookup, slice) {
+            return Ok(false);
+        }
+        if let Some(&is_roomy) = self.roomy.get(&slice) {
+            return Ok(is_roomy);
+        }
+        let mut is_roomy = true;
+        for smaller in slice.reachable(position.board()).filter(|smaller| smaller.stones() < slice.stones()) {
+            if self.lookup.is_late() {
+                return Err(Halt);
+            }
+            is_roomy = is_roomy && fits(self.lookup, smaller);
+        }
+        self.roomy.extend([(slice, is_roomy), (slice.reversed(), is_roomy)]);
+        Ok(is_roomy)
+    }
+}
+
+/// The mover's value where the attacker wins.
+fn won_for(attacker: Color, position: &Position) -> Value {
+    if position.side_to_move() == attacker { Value::Win } else { Value::Loss }
+}

@@ -1,0 +1,208 @@
+//! The player's endings against an oracle that knows no tables.
+
+mod oracle;
+
+use std::fs;
+use std::sync::atomic::AtomicBool;
+
+use fastrand::Rng;
+use oracle::{GRAPH, Needs, STONES, shuffled, value, variant};
+use tempfile::TempDir;
+
+use crate::{Choice, Game, Level, Player, Status};
+use fanorona_engine::{Engine, Limits};
+use fanorona_rules::Color::{Black, White};
+use fanorona_rules::{Position, Slice, Value};
+use fanorona_solver::Build;
+use fanorona_tables::Tablebase;
+use fanorona_tables::table::{Kind, TableId};
+
+/// Tables less some of their files.
+fn tables(lacks: impl Fn(Slice, Kind) -> bool) -> (TempDir, Tablebase) {
+    let (folder, board, rules) = (TempDir::new().unwrap(), variant().board, variant().rules);
+    Build::new(&folder, board, rules).stones(STONES).dte().run().unwrap();
+    for slice in Slice::up_to(board, STONES) {
+        for kind in Kind::ALL.into_iter().filter(|&kind| lacks(slice, kind)) {
+            fs::remove_file(TableId::new(board, rules, slice).path(folder.path(), kind)).unwrap();
+        }
+    }
+    let tables = Tablebase::open(&folder).unwrap();
+    (folder, tables)
+}
+
+/// All the tables, without and with distances to the end.
+fn both_kinds() -> [(TempDir, Tablebase); 2] {
+    [tables(|_, kind| kind == Kind::Ends), tables(|_, _| false)]
+}
+
+fn choose(tables: &Tablebase, game: &Game) -> Choice {
+    let limits = Limits { nodes: Some(2_000), ..Limits::default() };
+    Player::new(&Engine::new(1 << 12), Some(tables))
+        .choose(game, Level::Perfect, limits, &AtomicBool::new(false))
+        .unwrap()
+}
+
+fn fresh(position: Position) -> Game {
+    Game::from_position(variant(), position)
+}
+
+fn plain(attacker: fanorona_rules::Color) -> Needs {
+    Needs::new(attacker, &Game::new(variant()))
+}
+
+/// The positions that White wins, and that take at least so many turns to the next capture.
+fn wins(least: u32) -> Vec<Position> {
+    let needs = plain(White);
+    GRAPH.positions.iter().copied().filter(|position| needs.of(position).is_some_and(|need| need >= least)).collect()
+}
+
+/// White must win against a defence that takes any draw, and otherwise delays or repeats.
+#[track_caller]
+fn convert(tables: &Tablebase, mut game: Game, needs: &Needs, repeats: bool) {
+    while game.status() == Status::Ongoing {
+        let history = game.history();
+        let delay = |turn: &fanorona_rules::Turn| {
+            let count = history.iter().filter(|&&earlier| earlier == turn.after()).count();
+            (count > 1, needs.of(&turn.after()).is_none(), repeats && count > 0, needs.of(&turn.after()))
+        };
+        let is_white = game.position().side_to_move() == White;
+        let turn =
+            if is_white { choose(tables, &game).turn } else { game.turns().into_iter().max_by_key(delay).unwrap() };
+        game.play(turn);
+    }
+    assert_eq!(game.status(), Status::Won(White), "{}", game.to_record());
+}
+
+/// The mover's turn must keep the game's value, which it returns, and White must convert a win.
+#[track_caller]
+fn judge(tables: &Tablebase, game: &Game) -> Value {
+    let (before, choice, mut next) = (value(game, White), choose(tables, game), game.clone());
+    next.play(choice.turn);
+    assert_eq!(value(&next, White), before, "{}", next.to_record());
+    let claimed = if game.position().side_to_move() == White { choice.proved } else { -choice.proved };
+    assert_eq!(claimed.value(), Some(before), "{}", next.to_record());
+    if before == Value::Win {
+        convert(tables, game.clone(), &Needs::new(White, game), true);
+    }
+    before
+}
+
+#[test]
+fn every_long_win_and_a_sample_of_the_rest_is_converted() {
+    let ((_folder, tables), needs) = (tables(|_, kind| kind == Kind::Ends), plain(White));
+    let starts: Vec<Position> = wins(9).into_iter().chain(wins(1).into_iter().step_by(23)).collect();
+    assert!(wins(9).len() > 100);
+    for (at, &position) in starts.iter().enumerate() {
+        convert(&tables, fresh(position), &needs, at % 2 == 0);
+    }
+}
+
+#[test]
+fn with_distances_to_the_end_wins_are_the_shortest() {
+    let (_folder, tables) = tables(|_, _| false);
+    for position in wins(2).into_iter().step_by(23) {
+        let (mut game, dte) = (fresh(position), tables.probe(&position, variant().rules).unwrap().dte);
+        while game.status() == Status::Ongoing {
+            let longest = || tables.rank_turns(&game.position(), variant().rules).unwrap().swap_remove(0).turn;
+            game.play(if game.position().side_to_move() == White { choose(&tables, &game).turn } else { longest() });
+        }
+        assert_eq!((game.status(), Some(game.played().len() as u16)), (Status::Won(White), dte), "{position}");
+    }
+}
+
+#[test]
+fn no_draw_is_given_up_and_traps_are_set() {
+    let ((_folder, tables), white, black) = (tables(|_, _| false), plain(White), plain(Black));
+    let is_drawn = |position: &Position| white.of(position).is_none() && black.of(position).is_none();
+    let traps = |position: &Position| {
+        let replies = variant().turns(position);
+        replies.iter().filter(|reply| !is_drawn(&reply.after())).count() as f64 / replies.len() as f64
+    };
+    let mut mattered = 0;
+    for position in GRAPH.positions.iter().filter(|position| is_drawn(position)) {
+        let after = choose(&tables, &fresh(*position)).turn.after();
+        assert!(is_drawn(&after), "{position}");
+        let draws = variant().turns(position).into_iter().map(|turn| turn.after()).filter(is_drawn);
+        let quiet = |position: &Position| variant().turns(position).iter().all(|turn| !turn.is_capture());
+        for other in draws.filter(|other| quiet(other) && quiet(&after)) {
+            assert!(traps(&other) <= traps(&after), "{position}");
+            mattered += usize::from(traps(&other) < traps(&after));
+        }
+    }
+    assert!(mattered > 20, "{mattered}");
+}
+
+#[test]
+fn wins_survive_positions_that_have_stood_twice() {
+    let (kinds, needs, starts, mut rng) = (both_kinds(), plain(White), wins(2), Rng::with_seed(1));
+    let (mut detours, mut spoiled) = (0, 0);
+    // White's quickest turns lead to old positions, and a slower one does not. That is rare, so it is sought.
+    let is_turned_aside = |game: &Game| {
+        let (seen, now) = (game.positions(), game.position());
+        let new = game.turns().into_iter().map(|turn| turn.after()).filter(|after| !seen.contains(after));
+        let least = new.filter_map(|after| needs.of(&after)).min();
+        now.side_to_move() == White && least.is_some() && least >= needs.of(&now)
+    };
+    for round in 0..80 {
+        let games = std::iter::repeat_with(|| shuffled(starts[rng.usize(..starts.len())], &needs, &mut rng));
+        let is_wanted = |game: &Game| !game.played().is_empty() && (round < 30 || is_turned_aside(game));
+        let game = games.take(100_000).find(is_wanted).unwrap();
+        match judge(&kinds[round % 2].1, &game) {
+            Value::Win => {
+                detours += usize::from(Needs::new(White, &game).of(&game.position()) > needs.of(&game.position()))
+            }
+            _ => spoiled += 1,
+        }
+    }
+    assert!(detours >= 5 && spoiled >= 5, "{detours} detours, {spoiled} spoiled");
+}
+
+#[test]
+fn a_limit_is_heeded_by_both_sides() {
+    let (kinds, needs, starts, mut rng) = (both_kinds(), plain(White), wins(3), Rng::with_seed(2));
+    let mut won = 0;
+    for round in 0..60 {
+        let first = starts[rng.usize(..starts.len())];
+        let mut game = if round % 3 == 0 { shuffled(first, &needs, &mut rng) } else { fresh(first) };
+        game.first_counter = rng.u32(0..3);
+        game.limit = Some(game.counter() + needs.of(&game.position()).unwrap() + rng.u32(0..4) - 1);
+        won += usize::from(judge(&kinds[round % 2].1, &game) == Value::Win);
+    }
+    assert!((15..55).contains(&won), "{won}");
+}
+
+#[test]
+fn values_without_distances_win_and_say_what_is_lacking() {
+    let ((_folder, tables), needs) = (tables(|_, kind| kind != Kind::Values), plain(White));
+    let starts = wins(7).into_iter().filter(|position| position.side_to_move() == White);
+    for position in starts.step_by(11) {
+        let lack = choose(&tables, &fresh(position)).missing.unwrap();
+        assert!(lack.to_string().contains(".dtc is not in"), "{lack}");
+        convert(&tables, fresh(position), &needs, true);
+    }
+}
+
+#[test]
+fn with_some_tables_nothing_false_is_claimed_and_nothing_known_is_given_up() {
+    let ((_folder, tables), white, black) = (tables(|slice, _| slice.stones() == STONES), plain(White), plain(Black));
+    let worth = |position: &Position| match (white.of(position), black.of(position)) {
+        (Some(_), _) => Value::Win,
+        (_, Some(_)) => Value::Loss,
+        _ => Value::Draw,
+    };
+    let (mut known, mut unknown) = (0, 0);
+    let playable = |position: &&Position| position.side_to_move() == White && variant().winner(position).is_none();
+    for position in GRAPH.positions.iter().filter(playable).step_by(37) {
+        let choice = choose(&tables, &fresh(*position));
+        let kept = worth(&choice.turn.after());
+        assert!((choice.proved.low..=choice.proved.high).contains(&kept), "{position}");
+        if tables.value(position, variant().rules).is_ok() {
+            assert_eq!(kept, worth(position), "{position}");
+            known += 1;
+        } else if choice.proved.value().is_none() {
+            assert_eq!(choice.missing.unwrap().table().slice.stones(), STONES);
+            unknown += 1;
+        }
+    }
+    assert!(known > 50 && unknown > 50, "{known} known, {unknown} unknown");
+}

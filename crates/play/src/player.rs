@@ -1,0 +1,70 @@
+//! The computer as a player, at any level.
+
+use std::hash::BuildHasher;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use fastrand::Rng;
+use rustc_hash::FxBuildHasher;
+
+use super::survey::Candidate;
+use super::thought::Thought;
+use super::{Books, Choice, Game, Level, Source};
+use fanorona_engine::{Engine, Limits, Report, Request};
+use fanorona_tables::tablebase::Tablebase;
+
+/// It holds no state of its own, so threads can share one.
+#[derive(Clone, Copy)]
+pub struct Player<'a> {
+    pub engine: &'a Engine,
+    pub tables: Option<&'a Tablebase>,
+    pub books: Option<&'a Books>,
+    pub threads: usize,
+    /// How many of the best turns to report.
+    pub lines: usize,
+    /// With the same seed and no limit of time, a lower level makes the same choice in the same game.
+    pub seed: u64,
+}
+
+impl<'a> Player<'a> {
+    /// A player with one thread, one line and no certificates.
+    pub fn new(engine: &'a Engine, tables: Option<&'a Tablebase>) -> Self {
+        Self { engine, tables, books: None, threads: 1, lines: 1, seed: 0 }
+    }
+
+    /// A turn for the side to move; `None` if it has none. With no limits, a search goes on until it is stopped.
+    pub fn choose(&self, game: &Game, level: Level, limits: Limits, stop: &AtomicBool) -> Option<Choice> {
+        self.choose_aloud(game, level, limits, stop, &mut |_| {})
+    }
+
+    /// As [`choose`](Self::choose), with a report after each depth of the engine's search.
+    pub fn choose_aloud(
+        &self,
+        game: &Game,
+        level: Level,
+        limits: Limits,
+        stop: &AtomicBool,
+        on_depth: &mut dyn FnMut(&Report),
+    ) -> Option<Choice> {
+        let (began, history, position) = (Instant::now(), game.history(), game.position());
+        let mut candidates = Candidate::all(game.variant(), &position);
+        if candidates.is_empty() {
+            return None;
+        }
+        let request = Request {
+            history: &history,
+            quiet_left: game.quiet_left().filter(|&left| left > 0),
+            lines: self.lines,
+            threads: self.threads,
+            limits,
+            tables: self.tables,
+            ..Request::new(game.variant(), position, stop)
+        };
+        if level == Level::Perfect {
+            return Some(Thought { player: self, game, request, began }.choose(candidates, on_depth));
+        }
+        let mut rng = Rng::with_seed(FxBuildHasher.hash_one((self.seed, position, game.played().len())));
+        let (at, estimate) = level.pick(&request, &candidates, &mut rng);
+        Some(Choice::new(candidates.swap_remove(at), Source::Search, estimate))
+    }
+}

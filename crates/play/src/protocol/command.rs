@@ -1,0 +1,134 @@
+//! The protocol's lines, understood.
+
+use std::time::Duration;
+
+use crate::first_word;
+use fanorona_engine::{Budget, Limits};
+use fanorona_rules::Color;
+use fanorona_rules::notation::excerpt;
+
+/// Kept back from `movetime`, or a twenty-fifth of it if that is less, to end the search and write the reply.
+const WINDING_UP: Duration = Duration::from_millis(4);
+
+pub enum Command {
+    IsReady,
+    Stop,
+    Quit,
+    NewGame,
+    SetOption { name: String, value: String },
+    Position { start: Option<String>, turns: String },
+    Go(Go),
+    Perft(u8),
+    Ask(Question),
+}
+
+/// A command that changes nothing, and so need not wait for a search.
+pub enum Question {
+    Uci,
+    Board,
+    Moves,
+    Status,
+    Help,
+    /// A line that is no command, and the reply that it gets.
+    Refused(String),
+}
+
+#[derive(Default)]
+pub struct Go {
+    depth: Option<u64>,
+    nodes: Option<u64>,
+    movetime: Option<u64>,
+    /// White's and Black's.
+    clocks: [Option<u64>; 2],
+    increments: [Option<u64>; 2],
+    moves_to_go: Option<u64>,
+    pub is_infinite: bool,
+}
+
+impl Command {
+    /// `None` for a blank line.
+    pub fn read(line: &str) -> Option<Self> {
+        let (word, rest) = first_word(line);
+        Some(match word {
+            "" => return None,
+            "isready" => Self::IsReady,
+            "stop" => Self::Stop,
+            "quit" => Self::Quit,
+            "ucinewgame" => Self::NewGame,
+            "uci" => Self::Ask(Question::Uci),
+            "d" => Self::Ask(Question::Board),
+            "moves" => Self::Ask(Question::Moves),
+            "status" => Self::Ask(Question::Status),
+            "help" => Self::Ask(Question::Help),
+            "go" => Go::read(rest).map_or_else(Self::refused, Self::Go),
+            "perft" if rest.is_empty() => Self::Perft(1),
+            "perft" => rest.parse().map_or_else(|_| Self::refused("perft needs a depth from 0 to 255"), Self::Perft),
+            "setoption" => match (first_word(rest).0, divide(first_word(rest).1, "value")) {
+                ("name", (name, value)) => Self::SetOption { name: name.to_owned(), value: value.to_owned() },
+                _ => Self::refused("write setoption name NAME value VALUE"),
+            },
+            "position" => {
+                let (start, turns) = divide(rest, "moves");
+                match first_word(start) {
+                    ("startpos", "") => Self::Position { start: None, turns: turns.to_owned() },
+                    ("fen", fen) => Self::Position { start: Some(fen.to_owned()), turns: turns.to_owned() },
+                    _ => Self::refused("write position startpos or position fen F, and then moves and any turns"),
+                }
+            }
+            _ => Self::Ask(Question::Refused(format!("Unknown command: '{}'. Try help.", excerpt(line)))),
+        })
+    }
+
+    pub fn refused(cause: impl AsRef<str>) -> Self {
+        Self::Ask(Question::Refused(format!("info string {}", cause.as_ref())))
+    }
+}
+
+impl Go {
+    /// Words that it does not know are passed over, as in chess.
+    fn read(text: &str) -> Result<Self, String> {
+        let (mut go, mut words) = (Self::default(), text.split_whitespace());
+        while let Some(word) = words.next() {
+            go.is_infinite |= word == "infinite";
+            let field = match word {
+                "depth" => &mut go.depth,
+                "nodes" => &mut go.nodes,
+                "movetime" => &mut go.movetime,
+                "wtime" => &mut go.clocks[0],
+                "btime" => &mut go.clocks[1],
+                "winc" => &mut go.increments[0],
+                "binc" => &mut go.increments[1],
+                "movestogo" => &mut go.moves_to_go,
+                _ => continue,
+            };
+            // A clock that has run out is sent as a negative number, which the cast makes 0.
+            let number = words.next().and_then(|number| number.parse::<f64>().ok()).filter(|it| it.is_finite());
+            *field = Some(number.ok_or_else(|| format!("go {word} needs a number"))? as u64);
+        }
+        Ok(go)
+    }
+
+    pub fn limits(&self, mover: Color) -> Limits {
+        let small = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
+        let time = |milliseconds: u64| Duration::from_millis(small(milliseconds).into());
+        let fixed = self.movetime.map(time).map(|time| Budget::fixed(time - WINDING_UP.min(time / 25)));
+        let increment = self.increments[mover as usize].map(time).unwrap_or_default();
+        let moves_to_go = self.moves_to_go.map(small).filter(|&count| count > 0);
+        let shared = self.clocks[mover as usize].map(|left| Budget::from_clock(time(left), increment, moves_to_go));
+        let time = fixed.into_iter().chain(shared).min_by_key(|budget| budget.most);
+        Limits { depth: self.depth.map(small), nodes: self.nodes, time: time.filter(|_| !self.is_infinite) }
+    }
+}
+
+/// The text before the first use of a word, and that after it.
+fn divide<'a>(text: &'a str, word: &str) -> (&'a str, &'a str) {
+    let mut rest = text;
+    while !rest.is_empty() {
+        let (first, after) = first_word(rest);
+        if first == word {
+            return (text[..text.len() - rest.len()].trim_end(), after);
+        }
+        rest = after;
+    }
+    (text, "")
+}

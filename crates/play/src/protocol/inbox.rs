@@ -1,0 +1,160 @@
+//! The order in which commands are obeyed: as they come, except for those that cannot wait for a search.
+
+use std::collections::VecDeque;
+use std::io;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::thread;
+
+use super::command::{Command, Question};
+use super::say;
+use crate::{Event, Input};
+
+/// How a piece of work ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Work {
+    /// A count. Scripts expect its result before any later reply, so only a `stop` right behind it cuts it short.
+    Count,
+    /// A search with a limit.
+    Limited,
+    /// A search with no limit, which nobody could stop once the input has ended.
+    Open,
+    /// The same, and its answer is held back until it is stopped.
+    Infinite,
+}
+
+pub struct Inbox {
+    input: Input,
+    /// Commands that a search has heard, and that wait for its end.
+    waiting: VecDeque<Command>,
+    /// Later commands, which came during a count. The next search hears them as if they were new.
+    unheard: VecDeque<Command>,
+    /// How many of those came before a `stop`, the one being obeyed included.
+    stopped: usize,
+    /// Whether a `quit` is among them.
+    is_closing: bool,
+    has_ended: bool,
+}
+
+impl Inbox {
+    pub fn new(input: Input) -> Self {
+        Self {
+            input,
+            waiting: VecDeque::new(),
+            unheard: VecDeque::new(),
+            stopped: 0,
+            is_closing: false,
+            has_ended: false,
+        }
+    }
+
+    /// The next command; `None` after the last.
+    pub fn next(&mut self) -> Option<Command> {
+        while self.waiting.is_empty() && !self.is_drained() {
+            let command = self.receive();
+            self.waiting.extend(command);
+        }
+        self.stopped = self.stopped.saturating_sub(1);
+        self.waiting.pop_front()
+    }
+
+    /// Does some work on another thread, and meanwhile heeds `stop`, `quit` and `isready`, and answers questions.
+    pub fn attend<T: Send>(
+        &mut self,
+        kind: Work,
+        work: impl FnOnce(&AtomicBool) -> T + Send,
+        answer: impl Fn(&Question) -> io::Result<()>,
+    ) -> io::Result<T> {
+        let (stop, is_done) = (&AtomicBool::new(false), &AtomicBool::new(false));
+        let wake = self.input.waker();
+        thread::scope(|scope| {
+            let worker = thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, move || {
+                let _on_leaving = OnDrop(|| {
+                    is_done.store(true, SeqCst);
+                    wake();
+                });
+                work(stop)
+            })?;
+            let must_stop = match kind {
+                _ if self.stopped > 0 => Ok(true),
+                Work::Count => Ok(self.overhear(is_done)),
+                _ => self.listen(kind, is_done, answer),
+            };
+            stop.fetch_or(!matches!(must_stop, Ok(false)), SeqCst);
+            let result = worker.join().unwrap_or_else(|panic| resume_unwind(panic));
+            must_stop.map(|_| result)
+        })
+    }
+
+    /// Listens until a search is done, or must stop, or no more can be heard. Tells whether it must stop.
+    fn listen(
+        &mut self,
+        kind: Work,
+        is_done: &AtomicBool,
+        answer: impl Fn(&Question) -> io::Result<()>,
+    ) -> io::Result<bool> {
+        loop {
+            while let Some(Command::Ask(question)) = self.waiting.front() {
+                answer(question)?;
+                self.waiting.pop_front();
+            }
+            if matches!(self.waiting.front(), Some(Command::Quit)) {
+                return Ok(true);
+            } else if self.is_closing || self.is_drained() || (kind != Work::Infinite && is_done.load(SeqCst)) {
+                return Ok(kind != Work::Limited);
+            }
+            match self.receive() {
+                Some(Command::Stop) => {
+                    self.stopped = self.waiting.len() + 1;
+                    return Ok(true);
+                }
+                Some(Command::IsReady) => say("readyok")?,
+                command => {
+                    self.is_closing |= matches!(command, Some(Command::Quit));
+                    self.waiting.extend(command);
+                }
+            }
+        }
+    }
+
+    /// The same during a count.
+    fn overhear(&mut self, is_done: &AtomicBool) -> bool {
+        loop {
+            let next = self.waiting.iter().chain(&self.unheard).find(|command| !matches!(command, Command::IsReady));
+            if next.is_some() || self.has_ended || is_done.load(SeqCst) {
+                return matches!(next, Some(Command::Stop));
+            }
+            let command = self.read();
+            self.unheard.extend(command);
+        }
+    }
+
+    fn is_drained(&self) -> bool {
+        self.has_ended && self.unheard.is_empty()
+    }
+
+    fn receive(&mut self) -> Option<Command> {
+        self.unheard.pop_front().or_else(|| self.read())
+    }
+
+    fn read(&mut self) -> Option<Command> {
+        match self.input.next() {
+            Event::Line(line) => Command::read(&line),
+            Event::TooLong => Some(Command::refused(format!("a line is limited to {} bytes", Input::LONGEST_LINE))),
+            Event::End => {
+                self.has_ended = true;
+                None
+            }
+            Event::Wake => None,
+        }
+    }
+}
+
+/// Calls a function even if its thread panics.
+struct OnDrop<F: Fn()>(F);
+
+impl<F: Fn()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
+}

@@ -1,0 +1,178 @@
+//! The text protocol for programs: UCI as an-do-ni-ai-na/fanorona speaks it. docs/protocol.md lists the replies.
+
+mod command;
+mod inbox;
+mod info;
+mod perft;
+mod settings;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use command::{Command, Go, Question};
+use inbox::{Inbox, Work};
+pub use settings::Settings;
+
+use super::{Game, Input, Level, Player, Source, Status};
+use fanorona_engine::Limits;
+use fanorona_rules::notation::{NotationError, Record, counters, excerpt, read_position};
+use fanorona_rules::{Color, Variant};
+
+const NAME: &str = concat!("Fanorona ", env!("CARGO_PKG_VERSION"));
+const HELP: &str = "info string commands: uci, isready, ucinewgame, setoption name N value V, \
+    position startpos|fen F [moves ...], go [depth|nodes|movetime|wtime|btime|winc|binc|movestogo N] [infinite], \
+    stop, d, moves, status, perft N, quit";
+
+/// Obeys commands, with replies on standard output, until `quit` or the end of the input.
+pub fn speak(input: Input, settings: Settings) -> io::Result<()> {
+    say(NAME)?;
+    let mut state = State { game: Game::new(settings.variant), settings, first_number: 1, told: Vec::new() };
+    let mut inbox = Inbox::new(input);
+    while let Some(command) = inbox.next() {
+        state.game.limit = state.settings.limit;
+        match command {
+            Command::Quit => break,
+            Command::Stop => {}
+            Command::IsReady => {
+                state.settings.books.iter().for_each(|books| books.prepare(state.settings.variant));
+                say("readyok")?;
+            }
+            Command::Ask(question) => state.answer(&question)?,
+            Command::SetOption { name, value } => state.set_option(&name, &value)?,
+            Command::Position { start, turns } => state.set_position(start.as_deref(), &turns)?,
+            Command::Go(go) => state.go(&go, &mut inbox)?,
+            Command::NewGame => {
+                state.settings.engine.clear();
+                state.told.clear();
+            }
+            Command::Perft(depth) => {
+                let count = |stop: &AtomicBool| perft::count(state.game.variant(), &state.game.position(), depth, stop);
+                match inbox.attend(Work::Count, count, |question| state.answer(question))? {
+                    Some(count) => say(format_args!("Nodes searched: {count}"))?,
+                    None => say("info string perft stopped")?,
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+struct State {
+    settings: Settings,
+    game: Game,
+    /// The number that the game's first turn bears.
+    first_number: u32,
+    /// What has been said of missing and damaged tables in this game.
+    told: Vec<String>,
+}
+
+impl State {
+    fn answer(&self, question: &Question) -> io::Result<()> {
+        let (game, position) = (&self.game, self.game.position());
+        say(match question {
+            Question::Uci => format!("id name {NAME}\nid author the fanorona project\n{}uciok", self.settings.declared),
+            Question::Board => {
+                let mut record = Record::new(game.variant(), game.first());
+                record.first_number = self.first_number;
+                let (counter, number) = (game.counter(), record.number(game.played().len()));
+                format!("{}\nFen: {position} {counter} {}", position.diagram(), number.trim_end_matches('.'))
+            }
+            Question::Moves => info::listed(&game.turns()),
+            Question::Status => match game.status() {
+                Status::Ongoing => "status ongoing",
+                Status::Won(Color::White) => "status white wins",
+                Status::Won(Color::Black) => "status black wins",
+                Status::Threefold => "status draw (threefold repetition)",
+                Status::Limit => "status draw (no-capture limit)",
+            }
+            .to_owned(),
+            Question::Help => HELP.to_owned(),
+            Question::Refused(reply) => reply.clone(),
+        })
+    }
+
+    /// A new board or challenger begins a game. Any other option leaves the position as it is.
+    fn set_option(&mut self, name: &str, value: &str) -> io::Result<()> {
+        if let Err(cause) = self.settings.set(name, value) {
+            return say(info::string(&cause));
+        }
+        let variant = self.settings.variant;
+        if ["variant", "vela"].contains(&&*name.to_ascii_lowercase()) {
+            return self.set_position(None, "");
+        }
+        let mut game = Game::from_position(variant, self.game.first());
+        game.first_counter = self.game.first_counter;
+        self.game.played().iter().for_each(|turn| game.play(turn.clone()));
+        self.game = game;
+        Ok(())
+    }
+
+    /// The turns before an illegal one stand.
+    fn set_position(&mut self, fen: Option<&str>, turns: &str) -> io::Result<()> {
+        let variant @ Variant { board, .. } = self.settings.variant;
+        let first = match fen.map_or_else(|| Ok(variant.start()), |fen| read_position(fen, Some(board), None)) {
+            Ok(first) => first,
+            Err(cause) => return refuse("invalid fen", &cause),
+        };
+        let (counter, number) = fen.map(counters).unwrap_or_default();
+        self.game = Game::from_position(variant, first);
+        (self.game.first_counter, self.first_number) = (counter.unwrap_or(0), number.unwrap_or(1).max(1));
+        for text in turns.split_whitespace() {
+            match variant.parse_turn(&self.game.position(), text) {
+                Ok(turn) => self.game.play(turn),
+                Err(cause) => return refuse(&format!("illegal move {}", excerpt(text)), &cause),
+            }
+        }
+        Ok(())
+    }
+
+    fn go(&mut self, go: &Go, inbox: &mut Inbox) -> io::Result<()> {
+        let (began, game, limits) = (Instant::now(), &self.game, go.limits(self.game.position().side_to_move()));
+        let Settings { engine, tables, books, lines, threads, .. } = &self.settings;
+        let player =
+            Player { books: books.as_ref(), lines: *lines, threads: *threads, ..Player::new(engine, tables.as_ref()) };
+        let think = |stop: &AtomicBool| {
+            let mut said_at = None;
+            // A reader that has gone is noticed at the next reply.
+            let choice = player.choose_aloud(game, Level::Perfect, limits, stop, &mut |report| {
+                said_at = Some(report.nodes);
+                say(info::of_search(game, report)).ok();
+            })?;
+            let is_prescribed = choice.source == Source::Certificate;
+            match (choice.proved.value().or(is_prescribed.then_some(choice.proved.low)), &choice.estimate) {
+                (Some(value), _) => say(info::of_proof(&choice, value, began.elapsed())).ok(),
+                (_, Some(report)) if said_at != Some(report.nodes) => say(info::of_search(game, report)).ok(),
+                _ => None,
+            };
+            Some(choice)
+        };
+        let kind = match go.is_infinite {
+            true => Work::Infinite,
+            false if limits == Limits::default() => Work::Open,
+            false => Work::Limited,
+        };
+        let Some(choice) = inbox.attend(kind, think, |question| self.answer(question))? else {
+            return say("bestmove (none)");
+        };
+        let lacks = [choice.damage.map(|error| error.to_string()), choice.missing.map(|table| table.to_string())];
+        for lack in lacks.into_iter().chain([choice.unread]).flatten() {
+            if !self.told.contains(&lack) {
+                say(info::string(&lack))?;
+                self.told.push(lack);
+            }
+        }
+        say(format_args!("bestmove {:#}", choice.turn))
+    }
+}
+
+/// Tools match these replies whole, so the cause goes to standard error.
+fn refuse(reply: &str, cause: &NotationError) -> io::Result<()> {
+    writeln!(io::stderr(), "error: {cause}").ok();
+    say(format_args!("info string {reply}"))
+}
+
+fn say(lines: impl Display) -> io::Result<()> {
+    io::stdout().write_all(format!("{lines}\n").as_bytes())
+}

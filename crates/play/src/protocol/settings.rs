@@ -1,0 +1,151 @@
+//! The protocol's options.
+
+use std::error::Error;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use crate::Books;
+use fanorona_bulk::machine_memory;
+use fanorona_engine::Engine;
+use fanorona_rules::notation::excerpt;
+use fanorona_rules::{Board, Color, NoCapture, Rules, Variant, Vela};
+use fanorona_tables::tablebase::Tablebase;
+
+/// In MiB.
+const HASH: RangeInclusive<u32> = 1..=16_384;
+const USUAL_HASH: u32 = 16;
+const LINES: RangeInclusive<u32> = 1..=256;
+const THREADS: RangeInclusive<u32> = 1..=256;
+const LIMIT: RangeInclusive<u32> = 0..=10_000;
+const USUAL_LIMIT: u32 = 100;
+/// How chess's protocol writes a text of nothing.
+const EMPTY: &str = "<empty>";
+
+/// The options that say which game is played. Those of the vela are kept while there is none.
+#[derive(Clone, Copy)]
+struct Form {
+    board: Board,
+    rules: Rules,
+    challenger: Option<Color>,
+    threshold: Option<u32>,
+    no_capture: NoCapture,
+}
+
+pub struct Settings {
+    form: Form,
+    pub(super) variant: Variant,
+    pub(super) limit: Option<u32>,
+    pub(super) engine: Engine,
+    pub(super) tables: Option<Tablebase>,
+    pub(super) books: Option<Books>,
+    pub(super) lines: usize,
+    pub(super) threads: usize,
+    memory: Option<u64>,
+    /// The reply to `uci` gives the values at the start as the defaults.
+    pub(super) declared: String,
+}
+
+impl Settings {
+    /// Half of `memory` is for the tables' cache, and `Hash` may take the rest.
+    pub fn new(board: Board, rules: Rules, tables: Tablebase, threads: usize, memory: Option<u64>) -> Self {
+        let hash = memory.map_or(USUAL_HASH, |bytes| (bytes >> 22).clamp(1, USUAL_HASH.into()) as u32);
+        let threads = threads.min(*THREADS.end() as usize);
+        let spin = |name: &str, default: u32, range: RangeInclusive<u32>| -> String {
+            format!("{name} type spin default {default} min {} max {}", range.start(), range.end())
+        };
+        let name = if board == Board::SIVY { "tsivy".to_owned() } else { board.name() };
+        let other = if ["tsivy", "dimy", "catat"].contains(&&*name) { String::new() } else { format!(" var {name}") };
+        let rule_sets: String = Rules::ALL.iter().map(|rules| format!(" var {rules}")).collect();
+        let options = [
+            spin("Hash", hash, HASH),
+            spin("MultiPV", 1, LINES),
+            format!("Variant type combo default {name} var tsivy var dimy var catat{other}"),
+            format!("MandatoryContinuation type check default {}", rules == Rules::ForcedChain),
+            "Vela type combo default none var none var white var black".to_owned(),
+            spin("NoCaptureLimit", USUAL_LIMIT, LIMIT),
+            spin("Threads", threads as u32, THREADS),
+            format!("TablePath type string default {}", tables.folder().display()),
+            format!("Rules type combo default {rules}{rule_sets}"),
+            spin("VelaThreshold", 0, 0..=Board::CATAT.stones_per_side() - 1),
+            "VelaNoCapture type combo default loses var loses var wins".to_owned(),
+        ];
+        Self {
+            form: Form { board, rules, challenger: None, threshold: None, no_capture: NoCapture::default() },
+            variant: Variant::plain(board, rules),
+            limit: Some(USUAL_LIMIT),
+            engine: Engine::new((hash as usize) << 20),
+            books: Some(Books::new(tables.folder())),
+            tables: Some(tables),
+            lines: 1,
+            threads,
+            memory,
+            declared: options.map(|option| format!("option name {option}\n")).concat(),
+        }
+    }
+
+    /// Sets an option, or changes nothing and gives the reply.
+    pub(super) fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+        match self.try_set(&name.to_ascii_lowercase(), value) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(format!("unknown option {}", excerpt(name))),
+            Err(cause) => Err(format!("{name} is unchanged: {cause}")),
+        }
+    }
+
+    /// Whether there is such an option.
+    fn try_set(&mut self, name: &str, value: &str) -> Result<bool, Box<dyn Error>> {
+        let mut form = self.form;
+        match name {
+            "hash" => self.set_hash(number(value, HASH)?)?,
+            "multipv" => self.lines = number(value, LINES)? as usize,
+            "threads" => self.threads = number(value, THREADS)? as usize,
+            "nocapturelimit" => self.limit = Some(number(value, LIMIT)?).filter(|&limit| limit > 0),
+            "tablepath" => self.set_tables(value)?,
+            "variant" => form.board = value.parse()?,
+            "rules" => form.rules = value.parse()?,
+            "mandatorycontinuation" => match value.to_ascii_lowercase().parse().map_err(|_| "give true or false")? {
+                true if form.rules == Rules::Standard => form.rules = Rules::ForcedChain,
+                false if form.rules == Rules::ForcedChain => form.rules = Rules::Standard,
+                _ => {}
+            },
+            "vela" if value.eq_ignore_ascii_case("none") => form.challenger = None,
+            "vela" => form.challenger = Some(Vela::read_challenger(value)?),
+            "velathreshold" => {
+                form.threshold = Some(value.parse().map_err(|_| "give a number of stones")?).filter(|&it| it > 0);
+                if form.threshold.is_some() {
+                    Vela::new(form.board, Color::White, form.threshold, form.no_capture)?;
+                }
+            }
+            "velanocapture" => form.no_capture = value.parse()?,
+            _ => return Ok(false),
+        }
+        let Form { board, rules, challenger, threshold, no_capture } = form;
+        let vela = challenger.map(|challenger| Vela::new(board, challenger, threshold, no_capture)).transpose()?;
+        (self.form, self.variant) = (form, Variant { board, rules, vela });
+        Ok(true)
+    }
+
+    fn set_hash(&mut self, mebibytes: u32) -> Result<(), String> {
+        let most = self.memory.unwrap_or_else(machine_memory).min(usize::MAX as u64) >> 21;
+        if u64::from(mebibytes) > most {
+            return Err(format!("it may take half the memory, which is {most} MiB"));
+        }
+        // The old one is freed first, so that the two need not fit together.
+        self.engine = Engine::new(0);
+        self.engine = Engine::new((mebibytes as usize) << 20);
+        Ok(())
+    }
+
+    fn set_tables(&mut self, value: &str) -> Result<(), Box<dyn Error>> {
+        let unquoted = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
+        let folder = Some(unquoted).filter(|folder| !["", EMPTY].contains(folder)).map(Path::new);
+        self.tables = folder.map(|folder| Tablebase::within(folder, self.memory)).transpose()?;
+        self.books = self.tables.as_ref().map(|tables| Books::new(tables.folder()));
+        Ok(())
+    }
+}
+
+fn number(text: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
+}

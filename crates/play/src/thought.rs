@@ -1,0 +1,208 @@
+//! One choice at full strength: from the tables where they give the value, then from a certificate, then by search.
+
+use std::cmp::Reverse;
+use std::time::{Duration, Instant};
+
+use super::ending::{Ending, Plan};
+use super::level::FRESH_HASH_BYTES;
+use super::lookup::Lookup;
+use super::survey::{Candidate, measure, prefer, survey};
+use super::{Choice, Game, Player, Source, Status, rematch};
+use fanorona_engine::{Budget, Engine, Limits, Report, Request};
+use fanorona_rules::{Position, Slice, Value};
+use fanorona_tables::table::Kind;
+use fanorona_tables::tablebase::{Bounds, Deadline};
+
+/// Inside the tables a choice may take this long whatever the clock says, so that haste gives no value away.
+const GRACE: Duration = Duration::from_millis(10);
+/// The search for a quick end to a won game, where no dte shows one.
+const FINISHING_NODES: u64 = 8_000;
+/// It is tried when the opponent has no more stones than this.
+const FINISHED_STONES: u32 = 2;
+/// As many stones as the largest tables of sivy have.
+const ENDING_STONES: u32 = 9;
+
+pub struct Thought<'a> {
+    pub player: &'a Player<'a>,
+    pub game: &'a Game,
+    pub request: Request<'a>,
+    pub began: Instant,
+}
+
+/// How much the tables are likely to say of a position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Inside,
+    Near,
+    Far,
+}
+
+impl<'a> Thought<'a> {
+    pub fn choose(&self, mut candidates: Vec<Candidate>, on_depth: &mut dyn FnMut(&Report)) -> Choice {
+        let position = self.request.position;
+        let mut lookup = Lookup::new(self.player.tables, self.game.variant(), self.deadline(Reach::Far, 1.0));
+        if rematch::solve(&self.request, &mut lookup, self.deadline(Reach::Inside, 0.7).at, &mut candidates).is_some() {
+            let rank = |candidate: &Candidate| (candidate.bounds.low, candidate.bounds.high);
+            let best = candidates.iter().map(rank).max();
+            candidates.retain(|candidate| Some(rank(candidate)) == best);
+            if candidates[0].bounds.low > Value::Loss {
+                return Choice::new(candidates.swap_remove(0), Source::Tables, None);
+            }
+            return self.search(self.player.engine, self.request, candidates, on_depth);
+        }
+        let advice =
+            self.player.books.map_or(Ok(None), |books| books.advice(self.game, self.deadline(Reach::Near, 0.5)));
+        let mut reach = reach(&mut lookup, &position);
+        // Asking for the value alone is the quickest way to a turn that keeps it, which the survey then finds at once.
+        lookup.set_deadline(self.deadline(reach, 0.5));
+        let own = lookup.bounds(&position, 1);
+        let missing = lookup.missed();
+        if own.value().is_some() {
+            reach = Reach::Inside;
+        }
+        lookup.set_deadline(self.deadline(reach, 1.0));
+        let shown = survey(&mut lookup, &mut candidates);
+        let known = Bounds { low: own.low.max(shown.low), high: own.high.min(shown.high).max(shown.low) };
+        for candidate in &mut candidates {
+            candidate.bounds.high = candidate.bounds.high.min(known.high);
+        }
+        let prescribed = advice.as_ref().ok().and_then(|advice| self.prescribed(&candidates, (*advice)?));
+        let mut choice = if shown.low == known.high {
+            self.end_game(&mut lookup, candidates, shown.low, on_depth)
+        } else if let Some(prescribed) = prescribed {
+            // A certificate against losing takes no interest in winning.
+            let may_gain = prescribed.bounds.low < known.high;
+            let found = may_gain.then(|| self.search(self.player.engine, self.request, candidates, on_depth));
+            let wins =
+                |found: &Choice| found.score().is_some_and(|score| score.is_decisive() && score.hundredths() > 0);
+            found.filter(wins).unwrap_or_else(|| Choice::new(prescribed, Source::Certificate, None))
+        } else {
+            let missing = missing.or_else(|| lookup.missed());
+            // Where only time was lacking, a sure draw is not staked on a turn that there was no time to look up.
+            let is_cautious = missing.is_none() && reach == Reach::Inside;
+            let keeps = |bounds: Bounds| match (known.low, shown.low) {
+                (Value::Win, _) => bounds.high == Value::Win,
+                (_, Value::Loss) => bounds.high > Value::Loss,
+                _ => bounds.low == Value::Draw || (bounds.high == Value::Win && !is_cautious),
+            };
+            prefer(&mut candidates, |candidate| keeps(candidate.bounds));
+            let missing = missing.filter(|_| is_ending(&position));
+            Choice { missing, ..self.search(self.player.engine, self.request, candidates, on_depth) }
+        };
+        (choice.damage, choice.unread) = (lookup.damage, advice.err());
+        choice
+    }
+
+    /// The turn that a certificate prescribes, unless the tables contradict it or it would let a win end in a draw.
+    fn prescribed(&self, candidates: &[Candidate], (after, least): (Position, Value)) -> Option<Candidate> {
+        let mut candidate = candidates.iter().find(|candidate| candidate.after() == after)?.clone();
+        candidate.bounds.low = candidate.bounds.low.max(least);
+        let mut next = self.game.clone();
+        next.play(candidate.turn.clone());
+        let is_spoiled = least == Value::Win && matches!(next.status(), Status::Threefold | Status::Limit);
+        (least <= candidate.bounds.high && !is_spoiled).then_some(candidate)
+    }
+
+    /// Chooses in a position whose value is known, as is a turn that keeps it.
+    fn end_game(
+        &self,
+        lookup: &mut Lookup<'a>,
+        candidates: Vec<Candidate>,
+        value: Value,
+        on_depth: &mut dyn FnMut(&Report),
+    ) -> Choice {
+        let mut others = if self.player.lines > 1 { candidates.clone() } else { Vec::new() };
+        let best: Vec<Candidate> = candidates.into_iter().filter(|candidate| candidate.bounds.low == value).collect();
+        let ending = Ending::new(lookup, self.game);
+        let plan = match value {
+            Value::Win => ending.win(best, |wins| self.finish(wins)),
+            Value::Draw => ending.hold(best),
+            Value::Loss => ending.resist(best),
+        };
+        let mut choice = match plan {
+            Plan::Play(candidate) => Choice::new(candidate, Source::Tables, None),
+            Plan::Draw(candidate) => {
+                let drawn = Candidate { bounds: Bounds::exactly(Value::Draw), dtc: None, dte: None, ..candidate };
+                Choice::new(drawn, Source::Tables, None)
+            }
+            // To the tables all wins look alike, so they would hide which of them gets anywhere.
+            Plan::Search(wins) => {
+                self.search(&Engine::new(FRESH_HASH_BYTES), Request { tables: None, ..self.request }, wins, on_depth)
+            }
+        };
+        if value != Value::Draw && !choice.turn.is_capture() {
+            let slices = self.request.position.slice().into_iter().flat_map(|slice| [slice.reversed(), slice]);
+            choice.missing = slices.filter_map(|slice| lookup.lacking(slice, Kind::Distances)).next();
+        }
+        others.retain(|other| other.after() != choice.turn.after() && other.bounds.value().is_some());
+        measure(lookup, &mut others);
+        others.sort_by_key(|other| {
+            let distance = i32::from(other.dte.or(other.dtc).unwrap_or(0));
+            (Reverse(other.bounds.low), if other.bounds.low == Value::Win { distance } else { -distance })
+        });
+        others.truncate(self.player.lines.saturating_sub(1));
+        Choice { others, ..choice }
+    }
+
+    /// One of the winning turns that a short search sees to end the game.
+    fn finish(&self, wins: &[Candidate]) -> Option<usize> {
+        if wins.len() == 1 || wins[0].left_standing() > FINISHED_STONES {
+            return None;
+        }
+        let only: Vec<Position> = wins.iter().map(Candidate::after).collect();
+        let time = self.time_left().map(|time| Budget::fixed(time.target / 4));
+        let limits = Limits { depth: None, nodes: Some(FINISHING_NODES), time };
+        let request = Request { only: Some(&only), lines: 1, threads: 1, limits, tables: None, ..self.request };
+        let report = Engine::new(FRESH_HASH_BYTES).search(&request, |_| {});
+        (report.lines.first()?.score.end_in()? > 0).then(|| Candidate::first_of(wins, &report))
+    }
+
+    /// The engine's choice among some turns, in the time that is left.
+    fn search(
+        &self,
+        engine: &Engine,
+        request: Request<'_>,
+        mut candidates: Vec<Candidate>,
+        on_depth: &mut dyn FnMut(&Report),
+    ) -> Choice {
+        let only: Vec<Position> = candidates.iter().map(Candidate::after).collect();
+        let limits = Limits { time: self.time_left(), ..request.limits };
+        let report = engine.search(&Request { only: Some(&only), limits, ..request }, on_depth);
+        let at = Candidate::first_of(&candidates, &report);
+        Choice::new(candidates.swap_remove(at), Source::Search, Some(report))
+    }
+
+    fn time_left(&self) -> Option<Budget> {
+        let (Budget { target, most }, spent) = (self.request.limits.time?, self.began.elapsed());
+        Some(Budget { target: target.saturating_sub(spent), most: most.saturating_sub(spent) })
+    }
+
+    /// The end of a `part` of the tables' time. The less they are likely to say, the more is left for the engine.
+    fn deadline(&self, reach: Reach, part: f64) -> Deadline<'a> {
+        let (share, grace) = match reach {
+            Reach::Inside => (0.9, GRACE),
+            Reach::Near => (0.3, GRACE / 4),
+            Reach::Far => (0.05, GRACE / 10),
+        };
+        let time = self.request.limits.time.map(|time| time.target.min(Duration::from_secs(1 << 24)));
+        let at = time.map(|time| self.began + time.mul_f64(share * part));
+        Deadline { earliest: self.began + grace.mul_f64(part), at, stop: self.request.stop }
+    }
+}
+
+/// Whether a position has so few stones that a player could expect tables for it, and should hear of their lack.
+pub fn is_ending(position: &Position) -> bool {
+    position.slice().is_some_and(|slice| slice.stones() <= ENDING_STONES)
+}
+
+fn reach(lookup: &mut Lookup<'_>, position: &Position) -> Reach {
+    let mut has = |slice: Option<Slice>| slice.is_some_and(|slice| lookup.longest_dtc(slice).is_some());
+    let half = |slice: Slice| Slice::new(slice.mover().div_ceil(2), slice.opponent().div_ceil(2));
+    if has(position.slice()) {
+        Reach::Inside
+    } else if has(position.slice().and_then(half)) {
+        Reach::Near
+    } else {
+        Reach::Far
+    }
+}

@@ -1,0 +1,39 @@
+//! The game itself: boards, positions, turns, symmetry and rule sets.
+//!
+//! The public types have no generic parameters. Behind them, [`Grid`] plays on bitboards, once for
+//! each [`Kernel`]: a word size together with the instructions that may be used on it.
+
+mod axes;
+mod bits;
+mod board;
+mod chain;
+mod error;
+mod geometry;
+mod grid;
+mod kernel;
+pub mod notation;
+mod position;
+mod rule_set;
+mod slice;
+mod symmetry;
+mod turn;
+mod value;
+mod variant;
+mod vela;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub use bits::Bits;
+pub use board::{Board, Point};
+pub use error::SetupError;
+pub use grid::{Aims, Grid, Stones};
+pub use kernel::{Instructions, Kernel, Portable, Task};
+pub use notation::{Diagram, NotationError};
+pub use position::{Color, Position};
+pub use rule_set::Rules;
+pub use slice::Slice;
+pub use symmetry::{Symmetries, Symmetry};
+pub use turn::{Capture, Step, Turn};
+pub use value::{Outcome, Value};
+pub use variant::Variant;
+pub use vela::{NoCapture, Vela};

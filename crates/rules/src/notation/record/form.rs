@@ -1,0 +1,160 @@
+//! The tags that say which game is played, and from where.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use super::error::Fault;
+use super::tokens::{Kind, Token};
+use super::{GameResult, Record, escape};
+use crate::notation::error::excerpt;
+use crate::notation::{counters, read_position};
+use crate::{Board, Color, NoCapture, Position, Rules, Variant, Vela};
+
+const FIELDS: [&str; 8] =
+    ["Result", "Variant", "Rules", "Vela", "VelaThreshold", "VelaNoCapture", "NoCaptureLimit", "FEN"];
+
+/// What holds for a game whose tags do not say. A vela's missing terms are the usual ones of the game's own board.
+#[derive(Debug, Clone, Copy)]
+pub struct Assumed {
+    pub board: Board,
+    pub rules: Rules,
+    pub challenger: Option<Color>,
+    pub threshold: Option<u32>,
+    pub no_capture: Option<NoCapture>,
+}
+
+impl Assumed {
+    /// An ordinary game, with no vela.
+    pub const fn plain(board: Board, rules: Rules) -> Self {
+        Self { board, rules, challenger: None, threshold: None, no_capture: None }
+    }
+}
+
+impl Default for Assumed {
+    fn default() -> Self {
+        Self::plain(Board::SIVY, Rules::default())
+    }
+}
+
+/// Whether a field of the record stands for a tag.
+pub fn is_field(name: &str) -> bool {
+    FIELDS.iter().any(|field| field.eq_ignore_ascii_case(name))
+}
+
+/// The tags of a record's fields, less those that say what goes without saying.
+pub fn write(record: &Record) -> Vec<(&'static str, String)> {
+    let Variant { board, rules, vela } = record.variant;
+    let board = match board {
+        Board::SIVY => "Fanoron-Tsivy".to_owned(),
+        Board::DIMY => "Fanoron-Dimy".to_owned(),
+        _ => board.name(),
+    };
+    let mut tags = vec![("Result", record.result.to_string()), ("Variant", board)];
+    tags.extend((rules != Rules::default()).then(|| ("Rules", rules.to_string())));
+    if let Some(Vela { challenger, threshold, no_capture }) = vela {
+        // The program that made the format takes English names for no vela at all.
+        tags.push(("Vela", ["Blancs", "Noirs"][challenger as usize].to_owned()));
+        tags.extend([("VelaThreshold", threshold.to_string()), ("VelaNoCapture", no_capture.to_string())]);
+    }
+    tags.extend(record.limit.map(|limit| ("NoCaptureLimit", limit.to_string())));
+    if (record.first, record.first_counter, record.first_number) != (record.variant.start(), 0, 1) {
+        tags.push(("FEN", format!("{} {} {}", record.first, record.first_counter, record.first_number)));
+    }
+    tags
+}
+
+/// A game's record before its first turn. What the tags leave out is taken from `assumed`.
+pub fn read(parts: &[Token], assumed: Assumed) -> Result<Record, Fault> {
+    let (fields, tags) = Fields::divide(parts)?;
+    let named: Option<Board> = fields.read("Variant", Board::from_str)?;
+    let rules = fields.read("Rules", Rules::from_str)?.unwrap_or(assumed.rules);
+    let first: Option<Position> = fields.read("FEN", |text| {
+        let is_start = text.to_ascii_lowercase().starts_with("start");
+        read_position(text, named.or(is_start.then_some(assumed.board)), None)
+    })?;
+    let board = first.map(|first| first.board()).or(named).unwrap_or(assumed.board);
+    let variant = Variant { board, rules, vela: fields.vela(board, assumed)? };
+    let (counter, number) = fields.get("FEN").map(|field| counters(&field.text)).unwrap_or_default();
+    let result = |text: &str| GameResult::read(text).ok_or("give 1-0, 0-1, 1/2-1/2 or *");
+    Ok(Record {
+        tags,
+        first_counter: counter.unwrap_or(0),
+        first_number: number.unwrap_or(1).max(1),
+        limit: fields.read("NoCaptureLimit", whole)?.filter(|&limit| limit > 0),
+        result: fields.read("Result", result)?.unwrap_or_default(),
+        ..Record::new(variant, first.unwrap_or_else(|| variant.start()))
+    })
+}
+
+struct Field<'a> {
+    name: &'a str,
+    text: String,
+    line: usize,
+}
+
+struct Fields<'a>(Vec<Field<'a>>);
+
+impl<'a> Fields<'a> {
+    /// The tags that fields stand for, and the others.
+    fn divide(parts: &[Token<'a>]) -> Result<(Self, Vec<(String, String)>), Fault> {
+        let (mut fields, mut others) = (Self(Vec::new()), Vec::new());
+        for &Token { kind, line } in parts {
+            let Kind::Tag(name, written) = kind else { continue };
+            let text = escape::read_tag(written);
+            if !is_field(name) {
+                others.push((name.to_owned(), text));
+            } else if let Some(earlier) = fields.get(name) {
+                if earlier.text != text.trim() {
+                    return Err(Fault::new(
+                        line,
+                        format!("the {name} tag differs from the one on line {}", earlier.line),
+                    ));
+                }
+            } else if !["", "?", "-"].contains(&text.trim()) {
+                fields.0.push(Field { name, text: text.trim().to_owned(), line });
+            }
+        }
+        Ok((fields, others))
+    }
+
+    fn get(&self, name: &str) -> Option<&Field<'a>> {
+        self.0.iter().find(|field| field.name.eq_ignore_ascii_case(name))
+    }
+
+    fn read<T, E: Display>(&self, name: &str, read: impl Fn(&str) -> Result<T, E>) -> Result<Option<T>, Fault> {
+        let fault =
+            |field: &Field, cause: E| Fault::new(field.line, format!("in the {name} tag, {}", one_line(&cause)));
+        self.get(name).map(|field| read(&field.text).map_err(|cause| fault(field, cause))).transpose()
+    }
+
+    fn vela(&self, board: Board, assumed: Assumed) -> Result<Option<Vela>, Fault> {
+        let challenger = self.read("Vela", |text| {
+            if text.eq_ignore_ascii_case("none") { Ok(None) } else { Vela::read_challenger(text).map(Some) }
+        })?;
+        let terms = self.get("VelaThreshold").or(self.get("VelaNoCapture"));
+        let line = terms.or(self.get("Vela")).or(self.0.first()).map_or(1, |field| field.line);
+        let Some(challenger) = challenger.unwrap_or(assumed.challenger) else {
+            return match terms.filter(|_| challenger.is_none()) {
+                Some(field) => {
+                    Err(Fault::new(line, format!("the {} tag needs a Vela tag for the challenger", field.name)))
+                }
+                None => Ok(None),
+            };
+        };
+        let threshold = self.read("VelaThreshold", whole)?.or(assumed.threshold);
+        let no_capture = self.read("VelaNoCapture", str::parse)?.or(assumed.no_capture);
+        let vela = Vela::new(board, challenger, threshold, no_capture.unwrap_or_default());
+        vela.map(Some).map_err(|cause| Fault::new(line, cause))
+    }
+}
+
+fn whole(text: &str) -> Result<u32, String> {
+    text.parse().map_err(|_| format!("{} is not a whole number", excerpt(text)))
+}
+
+/// A cause that may quote a tag of any length.
+fn one_line(cause: &impl Display) -> String {
+    const MOST: usize = 400;
+    let cause = cause.to_string();
+    cause.char_indices().nth(MOST).map_or_else(|| cause.clone(), |(end, _)| format!("{}...", &cause[..end]))
+}

@@ -1,0 +1,209 @@
+//! Records as people write and save them.
+
+use fastrand::Rng;
+
+use super::{Assumed, Entry, GameResult, Mark, Record, RecordError, Sequence, rewrite_games};
+use crate::{Board, Color, NoCapture, Position, Rules, Variant, Vela};
+
+const FIXTURE: &str = include_str!("../../../../../tests/fixtures/game.fgn");
+const CHAINED: &str = "[FEN \"9/9/2BW1B3/9/9 w\"]";
+
+fn all(bytes: impl AsRef<[u8]>) -> Result<Vec<Record>, RecordError> {
+    Record::read_each(bytes.as_ref(), Assumed::default())?.collect()
+}
+
+#[track_caller]
+fn one(bytes: impl AsRef<[u8]>) -> Record {
+    let [record] = all(bytes).unwrap().try_into().unwrap();
+    record
+}
+
+fn turns(record: &Record) -> String {
+    record.main.entries.iter().map(|entry| entry.turn.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_fixture_is_read_and_written_as_it_stands() {
+    let record = one(FIXTURE);
+    let vela = Vela { challenger: Color::Black, threshold: 11, no_capture: NoCapture::Wins };
+    assert_eq!(record.variant, Variant { board: Board::DIMY, rules: Rules::ForcedChain, vela: Some(vela) });
+    assert_eq!((record.tag("event"), record.limit), (Some("The \"first\" vela"), Some(60)));
+    let first = &record.main.entries[0];
+    assert_eq!((first.mark, &first.signs[..]), (Some(Mark::Dubious), &[14][..]));
+    assert_eq!(first.comments, ["One stone {only}."]);
+    assert_eq!(first.variations[0].entries[0].variations[0].entries[0].turn.to_string(), "b4-c3A");
+    assert_eq!(record.to_string().lines().collect::<Vec<_>>(), FIXTURE.lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn encodings_and_line_ends_change_nothing() {
+    let expected = one(FIXTURE);
+    for end in ["\n", "\r\n", "\r"] {
+        let text = FIXTURE.lines().collect::<Vec<_>>().join(end);
+        let marked = format!("\u{feff}{text}");
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        let latin1: Vec<u8> = text.chars().map(|character| character as u8).collect();
+        for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), latin1, marked.clone().into(), text.into()] {
+            assert_eq!(one(&bytes), expected, "{bytes:?}");
+        }
+    }
+}
+
+#[test]
+fn a_single_word_in_latin_1_is_read_as_such() {
+    for word in ["maître", "Ambàto", "Ñu", "à", "École", "Noël", "1ère", "Müller", "N°3", "Île"] {
+        let bytes: Vec<u8> = format!("[Event \"{word}\"] e2-e3A").chars().map(|character| character as u8).collect();
+        assert_eq!(one(bytes).tag("Event"), Some(word));
+    }
+}
+
+#[test]
+fn turns_are_read_however_they_are_listed() {
+    for text in [
+        "e2-e3A f4-e5W",
+        "E2E3A\nF4E5W\n",
+        "1.e2xe3 1...f4xe5W *",
+        "1 e2-e3A! … f4-e5W ?! 1–0",
+        "e2e3+, f4e5-,",
+        "e2e3,f4e5W",
+        "# a note\n1. e2-e3A ; a remark\n f4-e5W{+0.3}½-½ {agreed}\n\n{the end}\u{1a}",
+        "[White “Élève”] [Event school]\n[Site \"C:\\games\\\"]\n[Round \"a \"b\" c\"]\n[Vela \"\"] e2-e3A f4-e5W",
+    ] {
+        assert_eq!(turns(&one(text)), "e2-e3A f4-e5W", "{text}");
+    }
+    let chain = "[FEN \"9/9/3W1B3/4B4/9 w\"]";
+    for text in ["d3-e3A-e4W", "d3-e3A,e3-e4W", "d3-e3A, e3-e4W", "d3e3+,e4-", "1. d3e3+, e4- 1-0"] {
+        assert_eq!(turns(&one(format!("{chain} {text}"))), "d3-e3A-e4W", "{text}");
+    }
+    let loose = one("[White “Élève”] [Site \"C:\\games\\\"]\n[Round \"a \"b\" c\"]");
+    assert_eq!(loose.tags().collect::<Vec<_>>(), [("White", "Élève"), ("Site", "C:\\games\\"), ("Round", "a \"b\" c")]);
+}
+
+#[test]
+fn games_are_told_apart_and_a_bad_one_spoils_no_other() {
+    let text = "[Event \"a\"]\n\n[Event \"b\"]\n1. e2-e3A\n[Event \"c\"]\n1. e2-e3A a1-a2 0-1\n\n\u{feff}{note} d2-e3A 1-0 f2-e3A";
+    let games: Vec<_> = Record::read_each(text.as_bytes(), Assumed::default()).unwrap().collect();
+    let shown = |game: &Result<Record, RecordError>| match game {
+        Ok(record) => format!("{} {} {:?}", turns(record), record.result, record.main.comments),
+        Err(error) => error.to_string(),
+    };
+    let illegal = "game 3, line 6: turn 2 (1... for Black): a1-a2 is illegal: a1 is White's stone, and Black is to \
+                   move; the legal turns are";
+    let shown: Vec<String> = games.iter().map(shown).collect();
+    assert!(shown[2].starts_with(illegal) && shown[2].contains("f4-e5W"), "{}", shown[2]);
+    assert_eq!([&shown[..2], &shown[3..]].concat(), [" * []", "e2-e3A * []", "d2-e3A 1-0 [\"note\"]", "f2-e3A * []"]);
+}
+
+#[test]
+fn tags_come_before_what_is_assumed() {
+    let assumed = Assumed::plain(Board::DIMY, Rules::ApproachOnly);
+    let variant = |text: &str| Record::read_all(text.as_bytes(), assumed).unwrap()[0].0.variant;
+    assert_eq!(variant("c2-c3A"), Variant::plain(Board::DIMY, Rules::ApproachOnly));
+    assert_eq!(variant("[Variant \"Fanoron-Tsivy\"] [Rules \"standard\"]"), Variant::default());
+    assert_eq!(variant(CHAINED).board, Board::SIVY);
+    assert_eq!(variant("[Vela \"Fotsy\"]").vela.map(|vela| (vela.challenger, vela.threshold)), Some((Color::White, 4)));
+}
+
+#[test]
+fn errors_name_their_cause() {
+    let deep = format!("e2-e3A {}", "(e2-e3A ".repeat(Record::MOST_DEPTH + 1));
+    let vela = "[Variant \"dimy\"] [Vela \"Blancs\"]";
+    for (text, cause) in [
+        (" {only a note} ", "holds no game"),
+        ("[Variant \"Fanoron-Telo\"] 1. b2 a1", "three in a row"),
+        ("[Variant \"8x5\"]", "odd number"),
+        ("[Variant \"dimy\"] [FEN \"9/9/2BW1B3/9/9 w\"]", "but 5x5 was asked for"),
+        ("[Variant \"dimy\"]\n[Variant \"sivy\"]", "line 2: the Variant tag differs from the one on line 1"),
+        ("[Vela \"Noirs\"] [VelaThreshold \"22\"]", "give 1 to 21"),
+        ("[VelaThreshold \"3\"]", "needs a Vela tag"),
+        ("[Result \"1-0\"] e2-e3A 0-1", "its tag says 1-0"),
+        ("[White \"a\n\"]", "is not a tag"),
+        ("e2-e3A\n{open", "line 2: the comment that opens here has no `}`"),
+        ("e2-e3A (d2-e3A", "has no `)`"),
+        ("e2-e3A )", "closes no variation"),
+        ("(e2-e3A)", "before any turn"),
+        ("e2-e3A (d3-e3)", "turn 1 of a variation (1. for White): d3-e3 is ambiguous"),
+        ("e2-e3A hello", "hello is not a turn"),
+        (&format!("{CHAINED} d3-d4"), "you must capture: d3-e3A or d3-e3W"),
+        (&format!("{vela} c2-c3A-c2"), "one stone a turn, with no chain"),
+        (&format!("{vela} c2-c3A d4-c4W"), "captures nothing, until down to 4 stones"),
+        (&format!("{vela} [FEN \"BBBBB/5/5/W4/5 b\"] b5-b4"), "you must leave the challenger a capture"),
+        (&deep, "nested deeper than the limit of 32"),
+        (&"{}".repeat(Record::MOST_PARTS + 1), "passes the limit of 250000"),
+        (&"!,".repeat(Record::MOST_PARTS + 1), "passes the limit of 250000"),
+        (&" ".repeat(Record::MOST_BYTES + 1), "larger than the limit of 16 MiB"),
+    ] {
+        let error = all(text).unwrap_err().to_string();
+        assert!(error.contains(cause), "{cause}: {error}");
+    }
+}
+
+fn awkward_text(rng: &mut Rng) -> String {
+    let parts = [
+        "\"", "\\", "]", "[", "{", "}", "(", ")", "\n", "\r", "\t", " ", "\0", "\u{1b}", "&#", "125;", "é", "\u{feff}",
+        "\u{2028}", "\u{a0}", "1-0", ";", "“", "♞", "a",
+    ];
+    (0..rng.usize(..7)).map(|_| rng.choice(parts).unwrap()).collect()
+}
+
+fn random_sequence(rng: &mut Rng, variant: Variant, mut position: Position, depth: u32) -> Sequence {
+    let comments = |rng: &mut Rng| (0..rng.usize(..3)).map(|_| awkward_text(rng)).collect();
+    let mut sequence = Sequence { comments: comments(rng), entries: Vec::new() };
+    for _ in 0..rng.u32(..=30 >> (3 * depth)) {
+        let Some(turn) = rng.choice(variant.turns(&position)) else { break };
+        let variations = (0..rng.u32(..5 - 2 * depth) / 2).map(|_| random_sequence(rng, variant, position, depth + 1));
+        let (variations, mark) = (variations.collect(), Mark::ALL.get(rng.usize(..12)).copied());
+        position = turn.after();
+        let signs = vec![rng.u8(7..); rng.usize(..2)];
+        sequence.entries.push(Entry { turn, mark, signs, comments: comments(rng), variations });
+    }
+    sequence
+}
+
+#[test]
+fn any_form_of_game_with_any_text_reads_back() {
+    let mut rng = Rng::with_seed(5);
+    let mut records = Vec::new();
+    for board in ["sivy", "dimy", "catat", "9x1", "1x5", "3x3", "5x13"].repeat(30) {
+        let (board, rules): (Board, Rules) = (board.parse().unwrap(), *rng.choice(Rules::ALL).unwrap());
+        let challenger = rng.choice([None, Some(Color::White), Some(Color::Black)]).unwrap();
+        let no_capture = if rng.bool() { NoCapture::Wins } else { NoCapture::Loses };
+        let threshold = Some(rng.u32(1..board.stones_per_side()));
+        let vela = challenger.map(|challenger| Vela::new(board, challenger, threshold, no_capture).unwrap());
+        let variant = Variant { board, rules, vela };
+        let mut record = Record::new(variant, variant.start());
+        if let Some(entry) = random_sequence(&mut rng, variant, record.first, 1).entries.last() {
+            (record.first, record.first_counter, record.first_number) = (entry.turn.after(), rng.u32(..), rng.u32(1..));
+        }
+        record.limit = rng.bool().then(|| rng.u32(1..));
+        record.result = rng.choice([GameResult::Unfinished, GameResult::Drawn, GameResult::Won(Color::Black)]).unwrap();
+        record.main = random_sequence(&mut rng, variant, record.first, 0);
+        for name in ["Event", "White", "Black"] {
+            record.set_tag(name, awkward_text(&mut rng));
+        }
+        assert_eq!(one(record.to_string()), record, "{record}");
+        records.push(record);
+    }
+    assert!(all(records.iter().map(Record::to_string).collect::<String>()) == Ok(records));
+}
+
+#[test]
+fn a_mangled_record_is_refused_on_one_line_or_reads_back() {
+    let (mut rng, mut counts) = (Rng::with_seed(7), [0; 2]);
+    for _ in 0..5_000 {
+        let mut bytes = FIXTURE.as_bytes().to_vec();
+        for _ in 0..rng.u32(1..4) {
+            let at = rng.usize(..bytes.len());
+            let end = bytes.len().min(at + rng.usize(..4));
+            bytes.splice(at..end, if rng.bool() { awkward_text(&mut rng).into_bytes() } else { vec![rng.u8(..)] });
+        }
+        for game in rewrite_games(&bytes) {
+            match &game {
+                Ok(text) => assert_eq!(rewrite_games(text.as_bytes()), [Ok(text.clone())]),
+                Err(error) => assert!(!error.contains(char::is_control), "{error:?}"),
+            }
+            counts[usize::from(game.is_ok())] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 300), "the sample should hold both kinds: {counts:?}");
+}

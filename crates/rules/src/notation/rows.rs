@@ -1,0 +1,151 @@
+//! The rows of a position: letters for stones, and counts or dots for empty points.
+
+use super::NotationError;
+use super::error::{excerpt, unreadable};
+use crate::{Board, Color, Position, SetupError, Stones};
+
+/// Which row is written first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    TopFirst,
+    BottomFirst,
+}
+
+/// The canonical form of a position.
+pub fn write(position: &Position) -> String {
+    let (columns, Stones { mover, opponent }) = (position.board().columns(), position.stones::<u128>());
+    let (white, side) = if position.side_to_move() == Color::White { (mover, " w") } else { (opponent, " b") };
+    let mut text = String::with_capacity(80);
+    for row in (0..position.board().rows()).rev() {
+        let of_row = |set: u128| (set >> (row * columns)) as u32 & ((1 << columns) - 1);
+        // A stone beyond the last column ends the last run of empty points.
+        let (mut stones, white, mut column) = (of_row(mover | opponent) | 1 << columns, of_row(white), 0);
+        while stones != 0 {
+            let next = stones.trailing_zeros() as u8;
+            if next - column >= 10 {
+                text.push('1');
+            }
+            if next > column {
+                text.push(char::from(b'0' + (next - column) % 10));
+            }
+            if usize::from(next) < columns {
+                text.push(if white >> next & 1 == 1 { 'W' } else { 'B' });
+            }
+            (stones, column) = (stones & (stones - 1), next + 1);
+        }
+        text.push_str(if row == 0 { side } else { "/" });
+    }
+    text
+}
+
+/// Reads rows that are divided by slashes, or else by spaces.
+pub fn read(placement: &str, order: Order, side: Color) -> Result<Position, NotationError> {
+    let placement = placement.trim_end_matches([' ', ',', ';']);
+    let slashes = placement.bytes().filter(|&byte| byte == b'/').count();
+    let (divider, count) = if slashes > 0 {
+        ('/', slashes + 1)
+    } else {
+        (' ', placement.split(' ').filter(|text| !text.is_empty()).count())
+    };
+    let texts = placement.split([divider]).filter(|text| slashes > 0 || !text.is_empty());
+    let mut rows = Vec::with_capacity(count);
+    for (at, text) in texts.enumerate() {
+        rows.push(Row::read(text.trim_ascii(), if order == Order::TopFirst { count - at } else { at + 1 })?);
+    }
+    if divider == ' ' && count > 1 && rows.iter().any(|row| row.points == 1) {
+        return Err(unreadable!("the rows cannot be told apart: put / or a line break between them"));
+    }
+    if placement.as_bytes().iter().any(|byte| matches!(byte, b'P' | b'p')) && placement.contains(['W', 'w', 'B', 'b']) {
+        return Err(unreadable!("the rows mix two sets of letters: use W and B, or P for White and p for Black"));
+    }
+    let board = board_of(&rows)?;
+    let set = |of_row: fn(&Row) -> u16| {
+        rows.iter().fold(0, |set, row| set | u128::from(of_row(row)) << ((row.number - 1) * board.columns()))
+    };
+    let (white, black) = (set(|row| row.white), set(|row| row.black));
+    for (color, stones) in [(Color::White, white.count_ones()), (Color::Black, black.count_ones())] {
+        if stones > board.stones_per_side() {
+            return Err(SetupError::TooManyStones(color, stones, board).into());
+        }
+    }
+    if white | black == 0 {
+        return Err(SetupError::NoStones.into());
+    }
+    let (mover, opponent) = if side == Color::White { (white, black) } else { (black, white) };
+    Ok(Position::from_stones(board, Stones { mover, opponent }, side))
+}
+
+fn board_of(rows: &[Row]) -> Result<Board, NotationError> {
+    if rows.len().is_multiple_of(2) {
+        return Err(unreadable!("an even number of rows ({}): a board has an odd number", rows.len()));
+    }
+    let columns = rows[0].points;
+    if rows.iter().any(|row| row.points != columns) {
+        let mut lengths: Vec<usize> = rows.iter().map(|row| row.points).collect();
+        lengths.sort_unstable();
+        let runs = lengths.chunk_by(|one, other| one == other);
+        let usual = runs.max_by_key(|run| (run.len(), run[0] % 2)).map_or(columns, |run| run[0]);
+        let odd: Vec<&Row> = rows.iter().filter(|row| row.points != usual).collect();
+        let (Row { number, points, .. }, others) = (odd[0], if odd.len() == 1 { "the others" } else { "others" });
+        return Err(unreadable!(
+            "row {number} has {points} point{}, {others} {usual}",
+            if *points == 1 { "" } else { "s" }
+        ));
+    }
+    Ok(Board::new(columns, rows.len())?)
+}
+
+#[derive(Default)]
+struct Row {
+    number: usize,
+    points: usize,
+    white: u16,
+    black: u16,
+}
+
+impl Row {
+    /// `11` may be two empty points or eleven. The readings differ by nine points, so only one is odd.
+    fn read(text: &str, number: usize) -> Result<Self, NotationError> {
+        if text.bytes().any(|byte| byte == b' ')
+            && text.split(' ').any(|word| word.len() > 1 && word.parse::<u8>().is_err())
+        {
+            Self::scan(text, number, true)?;
+            return Err(unreadable!("a space inside row {number}: {}", excerpt(text)));
+        }
+        match Self::scan(text, number, false) {
+            Ok(row) if row.points % 2 == 1 || row.points > 4 => Ok(row),
+            _ => Self::scan(text, number, true),
+        }
+    }
+
+    fn scan(text: &str, number: usize, two_digits: bool) -> Result<Self, NotationError> {
+        let mut row = Self { number, ..Self::default() };
+        let mut characters = text.chars().peekable();
+        while let Some(character) = characters.next() {
+            // A row too long for these bits is too long for any board, and is refused by its length.
+            let bit = if row.points < 16 { 1 << row.points } else { 0 };
+            match character {
+                'W' | 'w' | 'P' => row.white |= bit,
+                'B' | 'b' | 'p' => row.black |= bit,
+                '.' => {}
+                ' ' => continue,
+                // In `110` the ten is the last two digits.
+                '1' if two_digits && row.points < 4 && characters.clone().nth(1) != Some('0') => {
+                    let second = characters.next_if(|second| ('0'..='3').contains(second));
+                    row.points += second.map_or(0, |second| 9 + second as usize - '0' as usize);
+                }
+                '1'..='9' => row.points += character as usize - '1' as usize,
+                '0' => return Err(unreadable!("a count of 0 in row {number}")),
+                char::REPLACEMENT_CHARACTER => {
+                    return Err(unreadable!("bytes that are not UTF-8 text, in row {number}"));
+                }
+                _ => {
+                    let kind = if character.is_alphabetic() { "letter" } else { "character" };
+                    return Err(unreadable!("an unknown {kind}, {}, in row {number}", excerpt(&character.to_string())));
+                }
+            }
+            row.points += 1;
+        }
+        Ok(row)
+    }
+}

@@ -1,0 +1,77 @@
+//! The rule sets.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::SetupError;
+
+/// How captures work.
+///
+/// ```
+/// # use fanorona_rules as fanorona;
+/// use fanorona::Rules;
+///
+/// assert_eq!("forced-chain".parse(), Ok(Rules::ForcedChain));
+/// assert_eq!(Rules::default().to_string(), "standard");
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Rules {
+    /// Capture by approach or withdrawal; a chain may stop after any capture.
+    #[default]
+    Standard,
+    /// A chain goes on while it can.
+    ForcedChain,
+    /// One capture a turn.
+    SingleCapture,
+    /// One capture a turn, and no withdrawal.
+    ApproachOnly,
+}
+
+impl Rules {
+    /// Every rule set.
+    pub const ALL: &'static [Self] = &[Self::Standard, Self::ForcedChain, Self::SingleCapture, Self::ApproachOnly];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Standard => "standard",
+            Self::ForcedChain => "forced-chain",
+            Self::SingleCapture => "single-capture",
+            Self::ApproachOnly => "approach-only",
+        }
+    }
+
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn has_withdrawal(self) -> bool {
+        self != Self::ApproachOnly
+    }
+
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn has_chains(self) -> bool {
+        matches!(self, Self::Standard | Self::ForcedChain)
+    }
+
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn may_stop_early(self) -> bool {
+        self != Self::ForcedChain
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Rules {
+    type Err = SetupError;
+
+    fn from_str(text: &str) -> Result<Self, SetupError> {
+        let name = text.trim().to_lowercase().replace(['_', ' '], "-");
+        let known = Self::ALL.iter().find(|rules| rules.name() == name);
+        known.copied().ok_or_else(|| SetupError::UnknownRules(text.to_owned()))
+    }
+}

@@ -1,0 +1,116 @@
+//! The reflections and turns that map a board onto itself.
+
+use super::bits::MOST_BYTES;
+use super::{Bits, Board};
+
+/// One symmetry: bit 0 mirrors left and right, bit 1 top and bottom, and then bit 2 swaps columns
+/// with rows, on square boards only.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Symmetry(pub u8);
+
+impl Symmetry {
+    /// Leaves every point in place.
+    pub const IDENTITY: Self = Self(0);
+}
+
+/// A board's symmetries, applied to sets of points a byte at a time.
+pub struct Symmetries<S> {
+    /// For each symmetry and each byte of a set, the image of each value of that byte.
+    images: Vec<[[S; 256]; MOST_BYTES]>,
+    points: u32,
+}
+
+impl<S: Bits> Symmetries<S> {
+    pub(super) fn new(board: Board) -> Self {
+        let (columns, rows) = (board.columns(), board.rows());
+        let table = |symmetry: u8, byte: u32| -> [S; 256] {
+            let mut images = [S::NONE; 256];
+            for value in 1..1usize << board.size().saturating_sub(8 * byte).min(8) {
+                let point = board.point(8 * byte + value.trailing_zeros());
+                let column = if symmetry & 1 == 0 { point.column() } else { columns - 1 - point.column() };
+                let row = if symmetry & 2 == 0 { point.row() } else { rows - 1 - point.row() };
+                let index = if symmetry & 4 == 0 { row * columns + column } else { column * columns + row };
+                images[value] = images[value & (value - 1)] | S::point(index as u32);
+            }
+            images
+        };
+        let count = if columns == rows { 8 } else { 4 };
+        let images = (0..count).map(|symmetry| std::array::from_fn(|byte| table(symmetry, byte as u32))).collect();
+        Self { images, points: board.size() }
+    }
+
+    /// How many there are: 4, or 8 on a square board.
+    #[inline(always)]
+    pub fn count(&self) -> u32 {
+        self.images.len() as u32
+    }
+
+    /// Each of them, the identity first.
+    #[inline(always)]
+    pub fn all(&self) -> impl Iterator<Item = Symmetry> + use<S> {
+        (0..self.images.len() as u8).map(Symmetry)
+    }
+
+    /// The image of a set.
+    #[inline(always)]
+    pub fn image(&self, symmetry: Symmetry, set: S) -> S {
+        let (tables, mut image) = (&self.images[usize::from(symmetry.0)], S::NONE);
+        set.each_byte(
+            self.points,
+            #[inline(always)]
+            |place, byte| image |= tables[place][usize::from(byte)],
+        );
+        image
+    }
+
+    /// The least image of a set, as a number, and the first symmetry that gives it.
+    #[inline(always)]
+    pub fn least(&self, set: S) -> (S, Symmetry) {
+        let mut least = (set, Symmetry::IDENTITY);
+        for symmetry in self.all().skip(1) {
+            let image = self.image(symmetry, set);
+            if image < least.0 {
+                least = (image, symmetry);
+            }
+        }
+        least
+    }
+
+    /// Whether no image of the set is less than it.
+    #[inline(always)]
+    pub fn is_least(&self, set: S) -> bool {
+        self.all().skip(1).all(|symmetry| self.image(symmetry, set) >= set)
+    }
+
+    /// The symmetries that map a set onto itself, as bit `s` for symmetry `s`. Bit 0 is always set.
+    #[inline(always)]
+    pub fn fixing(&self, set: S) -> u8 {
+        self.all().skip(1).fold(1, |found, symmetry| found | u8::from(self.image(symmetry, set) == set) << symmetry.0)
+    }
+
+    /// Against a least opponent's set with these `fixing` symmetries: the size of the position's class, if
+    /// this mover's set makes it the canonical one.
+    #[inline(always)]
+    pub fn class_size(&self, mover: S, fixing: u8) -> Option<u32> {
+        if fixing == 1 {
+            return Some(self.count());
+        }
+        let mut unchanged = 0;
+        for symmetry in u64::from(fixing).points() {
+            let image = self.image(Symmetry(symmetry as u8), mover);
+            if image < mover {
+                return None;
+            }
+            unchanged += u32::from(image == mover);
+        }
+        Some(self.count() / unchanged)
+    }
+
+    /// The position that stands for its symmetry class: the least opponent's set, then the least mover's.
+    #[inline(always)]
+    pub fn canonical(&self, stones: super::Stones<S>) -> super::Stones<S> {
+        let images =
+            self.all().map(|symmetry| (self.image(symmetry, stones.opponent), self.image(symmetry, stones.mover)));
+        images.min().map_or(stones, |(opponent, mover)| super::Stones { mover, opponent })
+    }
+}

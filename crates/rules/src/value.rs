@@ -1,0 +1,78 @@
+//! What a position is worth.
+
+use std::fmt;
+use std::ops::Neg;
+
+/// The result of perfect play, for the side to move. Better values are greater.
+///
+/// ```
+/// # use fanorona_rules as fanorona;
+/// use fanorona::Value;
+///
+/// assert_eq!(-Value::Win, Value::Loss);
+/// assert!(Value::Draw > Value::Loss);
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    /// The opponent can force a win.
+    Loss,
+    /// Neither side can force a win.
+    Draw,
+    /// The mover can force a win.
+    Win,
+}
+
+impl Neg for Value {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        match self {
+            Self::Loss => Self::Win,
+            Self::Draw => Self::Draw,
+            Self::Win => Self::Loss,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Loss => "loss",
+            Self::Draw => "draw",
+            Self::Win => "win",
+        })
+    }
+}
+
+/// A value together with its distance: to capture, unless it comes from the distances to the end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// Lost, with this dtc.
+    Loss(u16),
+    /// Drawn.
+    Draw,
+    /// Won, with this dtc.
+    Win(u16),
+}
+
+impl Outcome {
+    /// The value alone.
+    #[inline(always)]
+    pub fn value(self) -> Value {
+        match self {
+            Self::Loss(_) => Value::Loss,
+            Self::Draw => Value::Draw,
+            Self::Win(_) => Value::Win,
+        }
+    }
+
+    /// The distance alone; a draw has none.
+    #[inline(always)]
+    pub fn dtc(self) -> Option<u16> {
+        match self {
+            Self::Loss(dtc) | Self::Win(dtc) => Some(dtc),
+            Self::Draw => None,
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The first pass over a slice: the distance that each decided position gets from its exits.
+
+use super::Span;
+use super::search::Search;
+use super::sheet::NEVER;
+use crate::known::Known;
+use crate::paika::Paikas;
+use fanorona_bulk::SliceIndex;
+use fanorona_rules::{Bits, Grid, Kernel, Stones, Value};
+use fanorona_tables::table::packed_value;
+
+/// The most exits that a thread keeps.
+const KEPT: usize = 1 << 14;
+
+/// One thread's first pass.
+pub struct FirstPass<'a, K: Kernel> {
+    index: &'a SliceIndex<K>,
+    values: &'a [u8],
+    search: Search<'a, K>,
+    /// Several entries of a row share each exit. This hash table, which forgets, has the mover's set after the
+    /// step and the opponent's score. A short row gets a short one, which stays in the cache.
+    kept: Vec<(K::Set, Span)>,
+    /// An entry's exits that need a search.
+    doubtful: Vec<(K::Set, Span)>,
+}
+
+impl<'a, K: Kernel> FirstPass<'a, K> {
+    pub fn new(index: &'a SliceIndex<K>, values: &'a [u8], known: &'a Known<K>) -> Self {
+        let search = Search::new(*index.rows().grid(), known);
+        Self { index, values, search, kept: Vec::new(), doubtful: Vec::new() }
+    }
+
+    /// Fills both bytes of the entries from `first` on.
+    pub fn fill(&mut self, first: u64, distances: &mut [u8], waiting: &mut [u8]) {
+        let (index, grid) = (self.index, *self.index.rows().grid());
+        distances.fill(NEVER);
+        index.for_each_row(first..first + distances.len() as u64, |record, start, movers| {
+            self.kept.clear();
+            self.kept.resize((6 * movers.len()).min(KEPT), (K::Set::NONE, Span::ANY));
+            grid.kernel.run(
+                #[inline(always)]
+                || {
+                    let paikas = Paikas::against(grid, record.opponent);
+                    for (entry, &mover) in (start..).zip(movers) {
+                        let (value, place) = (packed_value(self.values, entry as usize), (entry - first) as usize);
+                        if value == Value::Draw {
+                            continue;
+                        }
+                        let stones = Stones { mover, opponent: record.opponent };
+                        let (score, quiet_turns) = self.best_exit(&grid, &paikas, stones, value == Value::Win);
+                        distances[place] = if score == 0 { NEVER } else { Span::distance(score) as u8 };
+                        waiting[place] = if value == Value::Loss { quiet_turns as u8 } else { 0 };
+                    }
+                },
+            );
+        });
+    }
+
+    /// The best score that an exit gives, and the number of other turns. A win with no winning exit scores 0.
+    #[inline(always)]
+    fn best_exit(&mut self, grid: &Grid<K>, paikas: &Paikas<K>, stones: Stones<K::Set>, is_won: bool) -> (i32, u32) {
+        let mut window = Span::decided(is_won);
+        let mut quiet_turns = 0;
+        self.doubtful.clear();
+        for from in stones.mover.points() {
+            let steps = paikas.of(stones.mover, from);
+            quiet_turns += steps.quiet.count();
+            for moved in steps.exits.points().map(|to| steps.rest | K::Set::point(to)) {
+                let (other, span) = *self.slot(moved);
+                let known = std::hint::select_unpredictable(other == moved, span, Span::GOING_ON);
+                window = window.above(known.before().low);
+                if known.before().high > window.low {
+                    self.doubtful.push((moved, known));
+                }
+            }
+        }
+        for at in 0..self.doubtful.len() {
+            let (moved, known) = self.doubtful[at];
+            if !known.before().answers(window) {
+                let next = Stones { mover: stones.opponent, opponent: moved };
+                let found = self.search.resolve(next, grid.capturers(next), window.after().and(known)).and(known);
+                *self.slot(moved) = (moved, found);
+                window = window.above(found.before().low);
+            }
+        }
+        (window.low, quiet_turns)
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, moved: K::Set) -> &mut (K::Set, Span) {
+        let hash = (moved.wide() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        let place = (hash * self.kept.len() as u64) >> 32;
+        &mut self.kept[place as usize]
+    }
+}

@@ -1,0 +1,148 @@
+//! The score of a position with a capture, by playing out captures down to finished slices.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use super::{Span, TOP};
+use crate::known::Known;
+use crate::paika::Paikas;
+use crate::replies::{Reply, take_cheapest};
+use fanorona_rules::{Bits, Grid, Kernel, Stones};
+
+/// Positions of up to so many stones are met again and again, so their memos are always asked, and hold exact scores.
+const FEW_STONES: u32 = 6;
+/// The mover cannot end the game with this turn.
+const NO_WIN_AT_ONCE: Span = Span { low: -TOP, high: TOP - 1 };
+
+/// A position's bounds in a memo, each as its distance from the widest, so that zeroes say nothing. Each byte is
+/// true by itself, and a race can only loosen one.
+#[derive(Clone, Copy)]
+struct Note<'a>(&'a [AtomicU8; 2]);
+
+impl Note<'_> {
+    #[inline(always)]
+    fn read(self) -> Span {
+        Span { low: i32::from(self.0[0].load(Relaxed)) - TOP, high: TOP - i32::from(self.0[1].load(Relaxed)) }
+    }
+
+    #[inline(always)]
+    fn write(self, span: Span) {
+        self.0[0].store((span.low + TOP) as u8, Relaxed);
+        self.0[1].store((TOP - span.high) as u8, Relaxed);
+    }
+}
+
+/// One thread's alpha-beta search. A window that only a quick win can meet also limits its depth.
+pub struct Search<'a, K: Kernel> {
+    grid: Grid<K>,
+    known: &'a Known<K>,
+    /// The waiting replies of every depth of the search.
+    replies: Vec<Reply<K::Set, Note<'a>>>,
+}
+
+impl<'a, K: Kernel> Search<'a, K> {
+    pub fn new(grid: Grid<K>, known: &'a Known<K>) -> Self {
+        Self { grid, known, replies: Vec::new() }
+    }
+
+    /// The score of a position whose mover can capture, as far as it lies inside the window.
+    #[inline(always)]
+    pub fn resolve(&mut self, stones: Stones<K::Set>, capturers: K::Set, window: Span) -> Span {
+        let (grid, start, mut best) = (self.grid, self.replies.len(), Span::OVER);
+        let cut = grid.captures(
+            stones,
+            capturers,
+            #[inline(always)]
+            |next| {
+                best = best.or(self.glance(next, window.above(best.low).after()).before());
+                if best.low >= window.high { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
+        if cut.is_break() {
+            best.high = TOP;
+        } else if self.replies.len() > start {
+            best = grid.kernel.run(
+                #[inline(always)]
+                || self.search_replies(start, window, best),
+            );
+        }
+        self.replies.truncate(start);
+        best
+    }
+
+    /// The score of a position if it takes no search. Otherwise sets it waiting, and gives the most that it can be.
+    #[inline(always)]
+    fn glance(&mut self, stones: Stones<K::Set>, window: Span) -> Span {
+        if !stones.mover.any() {
+            return Span::OVER;
+        } else if Span::GOING_ON.answers(window) {
+            let can_step = (self.grid.around(stones.mover) & !stones.both()).any();
+            return if can_step { Span::GOING_ON } else { Span::OVER };
+        } else if NO_WIN_AT_ONCE.answers(window) && stones.both().count() > FEW_STONES {
+            return if self.wins_at_once(stones) { Span::exactly(TOP) } else { NO_WIN_AT_ONCE };
+        }
+        let note = self.known.memo(stones).map(
+            #[inline(always)]
+            |memo| Note(memo.bytes(&self.grid, stones)),
+        );
+        let known = note.map_or(Span::ANY, Note::read);
+        if known.answers(window) {
+            return known;
+        }
+        let capturers = self.grid.capturers(stones);
+        if capturers.any() {
+            self.replies.push(Reply { stones, capturers, note });
+            return Span::exactly(known.high);
+        }
+        let found = Span::exactly(self.known.quiet_score(stones));
+        if let Some(note) = note {
+            note.write(found);
+        }
+        found
+    }
+
+    /// Whether the mover can leave the opponent no stone or no step. It is quicker than a wait for a memo.
+    #[inline(always)]
+    fn wins_at_once(&self, stones: Stones<K::Set>) -> bool {
+        let (grid, capturers) = (self.grid, self.grid.capturers(stones));
+        if !capturers.any() {
+            return Paikas::against(grid, stones.opponent).can_block(stones.mover);
+        }
+        let ends = grid.captures(
+            stones,
+            capturers,
+            #[inline(always)]
+            |next| {
+                if (grid.around(next.mover) & !next.both()).any() {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            },
+        );
+        ends.is_break()
+    }
+
+    /// Searches the replies from `start` on, the cheapest first.
+    #[inline(always)]
+    fn search_replies(&mut self, start: usize, window: Span, mut best: Span) -> Span {
+        while self.replies.len() > start {
+            if best.low >= window.high {
+                // Those that are left all give the opponent a turn.
+                return best.or(NO_WIN_AT_ONCE);
+            }
+            let Reply { stones, capturers, note } = take_cheapest(&mut self.replies, start);
+            let mut known = note.map_or(Span::ANY, Note::read).and(Span::GOING_ON);
+            let needed = window.above(best.low).after();
+            if !known.answers(needed) {
+                let is_small = note.is_some() && stones.both().count() <= FEW_STONES;
+                known = self.resolve(stones, capturers, if is_small { known } else { needed.and(known) }).and(known);
+                if let Some(note) = note {
+                    note.write(known);
+                }
+            }
+            best = best.or(known.before());
+        }
+        best
+    }
+}

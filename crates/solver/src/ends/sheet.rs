@@ -1,0 +1,118 @@
+//! A slice while its distances to the end are being found.
+
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::exits::FirstPass;
+use crate::BuildError;
+use crate::chunks::{PAGE, chunks, first_pass_length, scan_page};
+use crate::known::Known;
+use crate::slab::{SharedSlab, Slab};
+use crate::undo::Undoer;
+use crate::watch::Watch;
+use fanorona_bulk::{SliceIndex, unpack_values};
+use fanorona_rules::{Kernel, Outcome};
+use fanorona_tables::table::Table;
+
+/// In place of a distance: a draw, or a win to which no way has been found yet.
+pub const NEVER: u8 = u8::MAX;
+
+/// Two bytes for each entry of a slice.
+pub struct Sheet<K: Kernel> {
+    /// Its finished values.
+    pub table: Table,
+    pub index: SliceIndex<K>,
+    /// A win's shortest way so far, which is odd, or a loss's longest, which is even.
+    distances: SharedSlab,
+    /// For a loss, its quiet turns whose distances are still unknown; otherwise 0.
+    waiting: SharedSlab,
+    /// The distances that some entry may have.
+    pub due: [bool; 256],
+}
+
+impl<K: Kernel> Sheet<K> {
+    /// The sheet after its first pass.
+    pub fn new(table: Table, index: SliceIndex<K>, known: &Known<K>, watch: &Watch<'_>) -> Result<Self, BuildError> {
+        let mut values = Slab::new(index.entries().div_ceil(4))?;
+        unpack_values(&table, &mut values)?;
+        let (mut distances, mut waiting) = (Slab::new(index.entries())?, Slab::new(index.entries())?);
+        let (due, length) = ([const { AtomicBool::new(false) }; 256], first_pass_length(distances.len()));
+        distances.chunks_mut(length).zip(waiting.chunks_mut(length)).enumerate().par_bridge().try_for_each_init(
+            || FirstPass::new(&index, &values, known),
+            |pass, (chunk, (distances, waiting))| {
+                pass.fill((chunk * length) as u64, distances, waiting);
+                for is_due in distances.iter().map(|&distance| &due[usize::from(distance)]) {
+                    // Threads that only read a flag can all keep it in their caches.
+                    if !is_due.load(Relaxed) {
+                        is_due.store(true, Relaxed);
+                    }
+                }
+                watch.advance(distances.len() as u64)
+            },
+        )?;
+        let due = due.map(AtomicBool::into_inner);
+        Ok(Self { table, index, distances: distances.share(), waiting: waiting.share(), due })
+    }
+
+    /// Tells the target's entries of their turns into this sheet's entries at `distance`, and counts those.
+    /// Every shorter distance must have been spread. Only longer ones are written, so the threads' order is immaterial.
+    pub fn spread(&self, target: &Self, distance: u8, watch: &Watch<'_>) -> Result<usize, BuildError> {
+        let (kernel, are_wins, next) = (self.index.rows().grid().kernel, distance % 2 == 1, distance + 1);
+        let undoer = || Undoer::new(&self.index, &target.index);
+        let spread = chunks(self.distances.len()).map_init(undoer, |undoer, chunk| {
+            watch.check()?;
+            kernel.run(
+                #[inline(always)]
+                || {
+                    undoer.entries.clear();
+                    let pages = self.distances[chunk.start as usize..chunk.end as usize].chunks(PAGE);
+                    for (first, page) in chunk.step_by(PAGE).zip(pages) {
+                        scan_page(first, page, |other| other == distance, &mut undoer.entries);
+                    }
+                    if !are_wins {
+                        undoer.entries.retain(|&entry| self.waiting[entry as usize].load(Relaxed) == 0);
+                    }
+                    undoer.undo(
+                        if are_wins { &target.waiting } else { &target.distances },
+                        |_| (),
+                        #[inline(always)]
+                        |entry, ()| {
+                            let (distance, waiting) =
+                                (&target.distances[entry as usize], &target.waiting[entry as usize]);
+                            if are_wins { count_down(distance, waiting, next) } else { shorten(distance, next) }
+                        },
+                    );
+                    Ok(undoer.entries.len())
+                },
+            )
+        });
+        spread.sum()
+    }
+
+    /// An entry's result, once every distance has been spread.
+    #[inline(always)]
+    pub fn outcome(&self, entry: u64) -> Outcome {
+        match (self.distances[entry as usize].load(Relaxed), self.waiting[entry as usize].load(Relaxed)) {
+            (NEVER, _) | (_, 1..) => Outcome::Draw,
+            (distance, 0) if distance % 2 == 1 => Outcome::Win(distance.into()),
+            (distance, 0) => Outcome::Loss(distance.into()),
+        }
+    }
+}
+
+/// A turn wins in `next`. All threads write the same, so they need no atomic step.
+#[inline(always)]
+fn shorten(distance: &AtomicU8, next: u8) {
+    if distance.load(Relaxed) > next {
+        distance.store(next, Relaxed);
+    }
+}
+
+/// A turn loses in `next`. A loss's last quiet turn is its longest, but an exit may be longer still.
+#[inline(always)]
+fn count_down(distance: &AtomicU8, waiting: &AtomicU8, next: u8) {
+    if waiting.load(Relaxed) > 0 && waiting.fetch_sub(1, Relaxed) == 1 {
+        distance.store(distance.load(Relaxed).max(next), Relaxed);
+    }
+}

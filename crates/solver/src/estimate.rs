@@ -1,0 +1,111 @@
+//! What a build will cost, told before it starts.
+
+use std::time::Duration;
+
+use super::pair::Pair;
+use super::plan::Plan;
+use super::sizes::Sizes;
+use fanorona_rules::Slice;
+use fanorona_tables::table::Metric;
+
+/// The work that a [`Build`](super::Build) has left. Time and disk are rough; memory is an upper bound.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The missing pairs, in the order in which they are built.
+    pub jobs: Vec<Job>,
+    /// The time on the chosen number of threads.
+    pub time: Duration,
+    /// The bytes of memory that the build will use.
+    pub memory: u64,
+    /// The least limit on memory with which it can run, more slowly.
+    pub least_memory: u64,
+    /// The bytes that it will write.
+    pub disk: u64,
+    /// The first pair that the solver cannot index, with any amount of memory.
+    #[doc(hidden)]
+    pub too_large: Option<Slice>,
+}
+
+/// One pair of slices that lacks something.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Job {
+    /// The pair's slice with the stronger mover.
+    pub slice: Slice,
+    /// Whether its values and distances to capture are to be built.
+    pub values: bool,
+    /// Whether its distances to the end are.
+    pub dte: bool,
+    /// The jobs that must finish first, less those that one of these waits for.
+    pub after: Vec<Slice>,
+    /// The entries of both slices.
+    pub entries: u64,
+    /// As for the whole build.
+    pub time: Duration,
+    /// The bytes of memory that it uses when it is built by itself.
+    pub memory: u64,
+    /// The least limit with which it can be built by itself.
+    pub least_memory: u64,
+    /// The bytes that it will write.
+    pub disk: u64,
+}
+
+impl Job {
+    /// The job of `pair` in some of the `plans`, among all the `missing` pairs.
+    pub(super) fn new(sizes: &Sizes, pair: Pair, plans: &[Plan], missing: &[Pair], threads: usize) -> Self {
+        let earlier: Vec<Slice> =
+            pair.below().filter(|other| missing.binary_search(other).is_ok()).map(Pair::name).collect();
+        let covers = |a: &Slice, b: &Slice| -> bool { a != b && a.reaches(*b) };
+        let entries: f64 = pair.slices().map(|slice| sizes.entries(slice)).sum();
+        let (mut seconds, mut disk, mut memory, mut least_memory) = (0.0, 0.0, 0, 0);
+        let metrics = plans.iter().filter(|plan| plan.pairs.binary_search(&pair).is_ok()).map(|plan| plan.metric);
+        for metric in metrics.clone() {
+            let mut alone = Plan::new(sizes, metric, vec![pair], threads);
+            least_memory = alone.peak().max(least_memory);
+            alone.add_memos(sizes, u64::MAX, false);
+            memory = alone.peak().max(memory);
+            seconds += entries * entry_seconds(metric, sizes.points, pair.name())
+                + sizes.sets(pair.name().mover()) * SET_SECONDS;
+            disk += entries * entry_bytes(metric, pair.name()) + 1e3;
+        }
+        let [values, dte] = [Metric::Dtc, Metric::Dte].map(|metric| metrics.clone().any(|other| other == metric));
+        Self {
+            slice: pair.name(),
+            values,
+            dte,
+            after: earlier.iter().filter(|slice| !earlier.iter().any(|other| covers(other, slice))).copied().collect(),
+            entries: entries as u64,
+            time: Duration::try_from_secs_f64(seconds / threads as f64).unwrap_or(Duration::MAX),
+            memory,
+            least_memory,
+            disk: disk as u64,
+        }
+    }
+}
+
+/// The processor time that a set of the larger side costs the index.
+const SET_SECONDS: f64 = 100e-9;
+
+/// How much slower a board is that does not fit one machine word.
+const WIDE_WORDS: f64 = 2.6;
+
+/// The processor time of an entry, fitted to the builds in docs/performance.md. The capture search grows
+/// with the chance that two stones meet, and so with the product of the counts over the points.
+fn entry_seconds(metric: Metric, points: u32, pair: Slice) -> f64 {
+    let contact = f64::from(pair.mover() * pair.opponent()) / f64::from(points);
+    let seconds = match metric {
+        Metric::Dtc => 400e-9 + 3.4e-6 * contact.powf(2.2),
+        Metric::Dte => 800e-9 + 7e-6 * contact.powf(2.2),
+    };
+    if points < u64::BITS { seconds } else { WIDE_WORDS * seconds }
+}
+
+/// The bytes on disk of an entry, fitted likewise. The more lopsided a pair, the more alike its entries.
+fn entry_bytes(metric: Metric, pair: Slice) -> f64 {
+    let evenness = (f64::from(pair.opponent()) / f64::from(pair.mover())).powi(2);
+    match metric {
+        Metric::Dtc => 0.03 + 0.3 * evenness,
+        Metric::Dte => 0.25,
+    }
+}

@@ -1,0 +1,73 @@
+//! From a solved slice to its summary and its files.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::BuildError;
+use super::chunks::chunks;
+use super::sheet::Sheet;
+use fanorona_bulk::SliceIndex;
+use fanorona_bulk::write_table;
+use fanorona_rules::{Kernel, Outcome, Stones};
+use fanorona_tables::table::{Manifest, Metric, Summary, TableError, TableId, Tally};
+
+/// Writes a sheet's table.
+pub fn store<K: Kernel>(folder: &Path, sheet: &Sheet<K>) -> Result<(), BuildError> {
+    let (grid, index) = (sheet.index.rows().grid(), &sheet.index);
+    let summary = summarise(
+        index,
+        #[inline(always)]
+        |entry| sheet.outcome(entry),
+    );
+    let id = TableId::new(grid.board(), grid.rules, index.slice());
+    publish(folder, Metric::Dtc, id, summary, || {
+        write_table(folder, id, &summary, &index.checkpoints(), index.entries(), |first, outcomes| {
+            (first..).zip(outcomes).for_each(|(entry, outcome)| *outcome = sheet.outcome(entry));
+        })
+    })
+}
+
+/// Has a result written and enters it in the folder's manifest, unless it contradicts the project's.
+pub fn publish(
+    folder: &Path,
+    metric: Metric,
+    id: TableId,
+    summary: Summary,
+    write: impl FnOnce() -> Result<(), TableError>,
+) -> Result<(), BuildError> {
+    if Manifest::known(metric).get(id).is_some_and(|known| *known != summary) {
+        return Err(BuildError::Mismatch(id));
+    }
+    write()?;
+    Ok(Manifest::record(folder, metric, &[(id, summary)])?)
+}
+
+/// What the outcomes of a slice's entries come to.
+pub fn summarise<K: Kernel>(index: &SliceIndex<K>, outcome: impl Fn(u64) -> Outcome + Sync) -> Summary {
+    let grid = *index.rows().grid();
+    let tallies = chunks(index.entries() as usize).map(|chunk| {
+        grid.kernel.run(
+            #[inline(always)]
+            || {
+                let mut tally = Tally::default();
+                index.for_each_row(
+                    chunk,
+                    #[inline(always)]
+                    |record, first, movers| {
+                        for (entry, &mover) in (first..).zip(movers) {
+                            let stones = Stones { mover, opponent: record.opponent };
+                            if let Some(images) = grid.symmetries().class_size(mover, record.fixing)
+                                && (grid.rules.has_withdrawal() || grid.is_quiet(stones))
+                            {
+                                tally.add(stones, images, outcome(entry));
+                            }
+                        }
+                    },
+                );
+                tally
+            },
+        )
+    });
+    tallies.reduce(Tally::default, Tally::merge).summary()
+}

@@ -1,0 +1,104 @@
+//! Steps without a capture, forwards and backwards, sorted out a stone at a time.
+
+use std::hint::select_unpredictable;
+use std::ops::ControlFlow;
+
+use fanorona_rules::{Aims, Bits, Grid, Kernel, Stones};
+
+/// The paikas of any mover against one opponent's set.
+pub struct Paikas<K: Kernel> {
+    grid: Grid<K>,
+    opponent: K::Set,
+    aims: Aims<K>,
+    /// The free points next to the opponent's stones.
+    fence: K::Set,
+}
+
+/// Where one stone can step.
+pub struct Steps<S> {
+    /// The mover's other stones.
+    pub rest: S,
+    /// The points that give the opponent a capture.
+    pub exits: S,
+    /// The points that do not.
+    pub quiet: S,
+}
+
+impl<K: Kernel> Paikas<K> {
+    #[inline(always)]
+    pub fn against(grid: Grid<K>, opponent: K::Set) -> Self {
+        Self { grid, opponent, aims: grid.aims(opponent), fence: grid.around(opponent) & !opponent }
+    }
+
+    /// The steps of the mover's stone on `from`.
+    #[inline(always)]
+    pub fn of(&self, mover: K::Set, from: u32) -> Steps<K::Set> {
+        let rest = mover ^ K::Set::point(from);
+        let open = self.grid.neighbours(from) & !(mover | self.opponent);
+        let threatened = self.grid.threatened(&self.aims, rest);
+        let (safe, hanging) = (open & !threatened, (threatened & rest).any());
+        let mut quiet = select_unpredictable(hanging, K::Set::NONE, safe);
+        // Another stone that hangs is saved if this one lands where every capture of it would have to.
+        for to in ((safe ^ quiet) & self.fence).points() {
+            let moved = rest | K::Set::point(to);
+            if !(self.grid.threatened(&self.aims, moved) & moved).any() {
+                quiet |= K::Set::point(to);
+            }
+        }
+        Steps { rest, exits: open ^ quiet, quiet }
+    }
+
+    /// The position after a stone has landed on `to`.
+    #[inline(always)]
+    pub fn after(&self, steps: &Steps<K::Set>, to: u32) -> Stones<K::Set> {
+        Stones { mover: self.opponent, opponent: steps.rest | K::Set::point(to) }
+    }
+
+    /// Visits the quiet positions that the mover can step to.
+    #[inline(always)]
+    pub fn quiet<B>(&self, mover: K::Set, mut visit: impl FnMut(Stones<K::Set>) -> ControlFlow<B>) -> ControlFlow<B> {
+        for from in mover.points() {
+            let steps = self.of(mover, from);
+            for to in steps.quiet.points() {
+                visit(self.after(&steps, to))?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Whether the mover has a step that leaves the opponent none.
+    #[inline(always)]
+    pub fn can_block(&self, mover: K::Set) -> bool {
+        let gaps = self.fence & !mover;
+        if gaps.rest().any() {
+            return false;
+        }
+        let landings = if gaps.any() { gaps } else { !(mover | self.opponent) };
+        (self.grid.around(mover & !self.fence) & landings).any()
+    }
+}
+
+/// Visits each quiet mover's set from which one step leads to `moved`, against `opponent`.
+#[inline(always)]
+pub fn undo_steps<K: Kernel>(grid: &Grid<K>, moved: K::Set, opponent: K::Set, mut visit: impl FnMut(K::Set)) {
+    let ties = grid.ties(opponent);
+    let tied = grid.tied(&ties);
+    for at in moved.points() {
+        let rest = moved ^ K::Set::point(at);
+        let mut origins = grid.neighbours(at) & !(moved | opponent);
+        // A predecessor with a capture could not have played this paika.
+        if grid.rules.has_withdrawal() {
+            let missing = grid.broken(&ties, rest) & !rest;
+            origins &= if missing.any() { missing } else { !tied };
+            if missing.any() && origins.any() && grid.broken(&ties, rest | origins.lowest()).any() {
+                continue;
+            }
+        }
+        for origin in origins.points() {
+            let mover = rest | K::Set::point(origin);
+            if grid.rules.has_withdrawal() || grid.is_quiet(Stones { mover, opponent }) {
+                visit(mover);
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A build from its request to its last pair: what is missing, the plan, and the sharing of the work.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::pair::Pair;
+use super::plan::Plan;
+use super::shelf::Shelf;
+use super::sizes::Sizes;
+use super::watch::Watch;
+use super::workspace::Workspace;
+use super::{Build, BuildError, Estimate, Job, Progress};
+use fanorona_bulk::machine_memory;
+use fanorona_bulk::within_reach;
+use fanorona_rules::{Grid, Kernel, Task};
+use fanorona_tables::table::{Manifest, Metric, TableId};
+
+/// How often a build that has nothing else to do asks whether another has finished.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Glance,
+    Estimate,
+    Build,
+}
+
+pub struct Run<'a> {
+    pub build: &'a Build<'a>,
+    pub mode: Mode,
+}
+
+impl Task for Run<'_> {
+    type Output = Result<Estimate, BuildError>;
+
+    fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
+        let Build { ref folder, board, rules, ref wanted, dte, memory, ref listener, stop, .. } = *self.build;
+        if let Some(pair) = wanted.iter().find(|pair| !pair.name().fits(board)) {
+            return Err(BuildError::NoSuchSlice { board, slice: pair.name() });
+        }
+        let watch = Watch { listener: listener.as_deref(), stop };
+        let shelf = |metric| Shelf { folder, board, rules, metric, trusting: self.mode == Mode::Glance };
+        let metrics = &[Metric::Dtc, Metric::Dte][..=usize::from(dte)];
+        let surveys = metrics.iter().map(|&metric| shelf(metric).missing(wanted, &watch));
+        let (missing, sound): (Vec<_>, Vec<_>) = surveys.collect::<Result<_, _>>()?;
+        let all = Vec::from_iter(missing.iter().flatten().copied().collect::<BTreeSet<Pair>>());
+
+        let threads = rayon::current_num_threads();
+        let sizes = Sizes::sample(grid, all.iter().map(|pair| pair.name().mover()).max().unwrap_or(0));
+        let mut plans: Vec<Plan> =
+            metrics.iter().zip(missing).map(|(&metric, pairs)| Plan::new(&sizes, metric, pairs, threads)).collect();
+        let jobs: Vec<Job> = all.iter().map(|&pair| Job::new(&sizes, pair, &plans, &all, threads)).collect();
+        // One stage ends before the next begins.
+        let peak = |plans: &[Plan]| -> u64 { plans.iter().map(Plan::peak).max().unwrap_or(0) };
+        let (needed, allowed) = (peak(&plans), memory.unwrap_or(u64::MAX).min(machine_memory()));
+        plans.iter_mut().for_each(|plan| plan.add_memos(&sizes, allowed, memory.is_some()));
+        let estimate = Estimate {
+            time: jobs.iter().fold(Duration::ZERO, |total, job| total.saturating_add(job.time)),
+            disk: jobs.iter().fold(0, |total, job| total.saturating_add(job.disk)),
+            memory: peak(&plans),
+            least_memory: needed,
+            too_large: jobs.iter().map(|job| job.slice).find(|slice| !within_reach(board.size(), slice.mover())),
+            jobs,
+        };
+        if self.mode != Mode::Build {
+            return Ok(estimate);
+        }
+        if needed > allowed {
+            return Err(BuildError::Memory { needed, allowed });
+        }
+        if let Some(slice) = estimate.too_large {
+            return Err(BuildError::TooLarge(TableId::new(board, rules, slice)));
+        }
+        // A build may have been killed between a table and its line.
+        metrics.iter().zip(&sound).try_for_each(|(&metric, lines)| Manifest::record(folder, metric, lines))?;
+        watch.tell(Progress::Planned(&estimate));
+        for plan in &plans {
+            if plan.metric == Metric::Dte {
+                watch.tell(Progress::Ends);
+            }
+            work_through(plan, &shelf(plan.metric), Workspace::new(grid, folder, plan), &watch)?;
+        }
+        Ok(estimate)
+    }
+}
+
+/// Takes the first pair that is ready and that no other build has, until none is left.
+fn work_through<K: Kernel>(
+    plan: &Plan,
+    shelf: &Shelf<'_>,
+    mut workspace: Workspace<'_, K>,
+    watch: &Watch<'_>,
+) -> Result<(), BuildError> {
+    let mut left: BTreeSet<Pair> = plan.pairs.iter().copied().collect();
+    let mut awaited = None;
+    while let Some(&first) = left.first() {
+        watch.check()?;
+        let mut ready = left.iter().filter(|pair| pair.below().all(|other| !left.contains(&other)));
+        let claimed =
+            ready.find_map(|&pair| shelf.claim(pair).map(|lock| Some((pair, lock?))).transpose()).transpose()?;
+        let Some((pair, _lock)) = claimed else {
+            if awaited.replace(first) != Some(first) {
+                watch.tell(Progress::Waiting(first.name()));
+            }
+            std::thread::sleep(PATIENCE);
+            continue;
+        };
+        // Damage has been told of once already.
+        if let Some(lines) = shelf.finished(pair, true, &Watch { listener: None, stop: None })? {
+            Manifest::record(shelf.folder, shelf.metric, &lines)?;
+            watch.tell(Progress::Found(pair.name()));
+        } else {
+            watch.tell(Progress::Started(pair.name()));
+            workspace.build(plan.pairs.partition_point(|&other| other < pair), watch)?;
+            watch.tell(Progress::Finished(pair.name()));
+        }
+        left.remove(&pair);
+    }
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! The value of a position with a capture, by playing out captures down to solved slices.
+
+use std::ops::ControlFlow;
+
+use super::known::Known;
+use super::memo::Note;
+use super::replies::{Reply, take_cheapest};
+use fanorona_rules::{Bits, Grid, Kernel, Stones, Value};
+
+/// One thread's alpha-beta search.
+pub struct Search<'a, K: Kernel> {
+    grid: Grid<K>,
+    known: &'a Known<K>,
+    /// The waiting replies of every depth of the search.
+    replies: Vec<Reply<K::Set, Note<'a>>>,
+}
+
+impl<'a, K: Kernel> Search<'a, K> {
+    pub fn new(grid: Grid<K>, known: &'a Known<K>) -> Self {
+        Self { grid, known, replies: Vec::new() }
+    }
+
+    /// The value of a position whose mover can capture, but no less than `floor`. A result that reaches
+    /// `enough` is only a lower bound.
+    #[inline(always)]
+    pub fn resolve(&mut self, stones: Stones<K::Set>, capturers: K::Set, floor: Value, enough: Value) -> Value {
+        let (grid, start, mut best) = (self.grid, self.replies.len(), floor);
+        let _ = grid.captures(
+            stones,
+            capturers,
+            #[inline(always)]
+            |next| {
+                best = best.max(-self.glance(next));
+                if best >= enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
+        if self.replies.len() > start {
+            best = grid.kernel.run(
+                #[inline(always)]
+                || self.search_replies(start, best, enough),
+            );
+        }
+        best
+    }
+
+    /// The value of a position if it takes no search. Otherwise sets it waiting, and gives the most that it can be.
+    #[inline(always)]
+    fn glance(&mut self, stones: Stones<K::Set>) -> Value {
+        if !stones.mover.any() {
+            return Value::Loss;
+        }
+        let mut note = None;
+        if let Some(memo) = self.known.memo(stones) {
+            let place = memo.note(&self.grid, stones);
+            if let Some(value) = place.read() {
+                return value;
+            }
+            note = Some(place);
+        }
+        let capturers = self.grid.capturers(stones);
+        if capturers.any() {
+            self.replies.push(Reply { stones, capturers, note });
+            return Value::Win;
+        }
+        let value = self.known.quiet_value(stones);
+        if let Some(note) = note {
+            note.write(value);
+        }
+        value
+    }
+
+    /// Searches the replies from `start` on, the cheapest first.
+    #[inline(always)]
+    fn search_replies(&mut self, start: usize, mut best: Value, enough: Value) -> Value {
+        while best < enough && self.replies.len() > start {
+            let Reply { stones, capturers, note } = take_cheapest(&mut self.replies, start);
+            // A memo holds exact values only.
+            let (floor, ceiling) = if note.is_some() { (Value::Loss, Value::Win) } else { (-enough, -best) };
+            let value = self.resolve(stones, capturers, floor, ceiling);
+            if let Some(note) = note {
+                note.write(value);
+            }
+            best = best.max(-value);
+        }
+        self.replies.truncate(start);
+        best
+    }
+}

@@ -1,0 +1,146 @@
+//! A slice while it is being solved.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::BuildError;
+use super::cell::Cell;
+use super::chunks::{PAGE, chunks, first_pass_length, scan_page};
+use super::exits::FirstPass;
+use super::known::Known;
+use super::slab::{SharedSlab, Slab};
+use super::watch::Watch;
+use fanorona_bulk::SliceIndex;
+use fanorona_rules::{Kernel, Outcome, Value};
+
+/// The cells of one slice.
+pub struct Sheet<K: Kernel> {
+    pub index: SliceIndex<K>,
+    pub cells: SharedSlab,
+    /// For each page, the low byte of the latest distance set in it, so that a thin frontier is found quickly.
+    stamps: SharedSlab,
+    /// The distances of the archived cells, sorted by entry once the slice is solved.
+    pub archive: Vec<(u64, u16)>,
+    /// How many entries each kind of cell had after the first pass.
+    census: [u64; 256],
+    /// How many entries are open.
+    pub open: u64,
+}
+
+impl<K: Kernel> Sheet<K> {
+    /// The sheet after its first pass.
+    pub fn new(index: SliceIndex<K>, known: &Known<K>, watch: &Watch<'_>) -> Result<Self, BuildError> {
+        let mut cells = Slab::new(index.entries())?;
+        let census = [const { AtomicU64::new(0) }; 256];
+        let length = first_pass_length(cells.len());
+        // Neighbouring chunks search alike, so each thread takes the next one rather than half of the rest.
+        cells.chunks_mut(length).enumerate().par_bridge().try_for_each_init(
+            || FirstPass::new(&index, known),
+            |pass, (chunk, cells)| {
+                pass.fill((chunk * length) as u64, cells);
+                let mut counts = [0u32; 256];
+                cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
+                for (total, count) in census.iter().zip(counts).filter(|(_, count)| *count > 0) {
+                    total.fetch_add(count.into(), Relaxed);
+                }
+                watch.advance(cells.len() as u64)
+            },
+        )?;
+        let census = census.map(AtomicU64::into_inner);
+        let open = census[..=usize::from(Cell::SAFE.0)].iter().sum();
+        let stamps = Slab::new(index.entries().div_ceil(PAGE as u64))?.share();
+        Ok(Self { index, cells: cells.share(), stamps, archive: Vec::new(), census, open })
+    }
+
+    /// How many entries had one of these cells after the first pass.
+    pub fn counted(&self, cells: &[Cell]) -> u64 {
+        cells.iter().map(|cell| self.census[usize::from(cell.0)]).sum()
+    }
+
+    /// The ranges of entries of the parallel jobs.
+    pub fn chunks(&self) -> impl IndexedParallelIterator<Item = Range<u64>> + use<K> {
+        chunks(self.cells.len())
+    }
+
+    #[inline(always)]
+    pub fn byte(&self, entry: u64) -> &AtomicU8 {
+        &self.cells[entry as usize]
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, entry: u64) -> Cell {
+        Cell(self.byte(entry).load(Relaxed))
+    }
+
+    /// Notes that an entry was given a distance.
+    #[inline(always)]
+    pub fn stamp(&self, entry: u64, distance: u16) {
+        self.stamps[entry as usize / PAGE].store(distance as u8, Relaxed);
+    }
+
+    /// Sets a cell that no other thread writes.
+    #[inline(always)]
+    pub fn decide(&self, entry: u64, cell: Cell, distance: u16) {
+        self.byte(entry).store(cell.0, Relaxed);
+        self.stamp(entry, distance);
+    }
+
+    /// Moves a deep distance from its cells to the archive, so that their code is free for a later one.
+    pub fn put_away(&mut self, distance: u16) {
+        let codes = [Cell::win(distance), Cell::loss(distance)];
+        let found = self.chunks().flat_map_iter(|chunk| {
+            let mut entries = Vec::new();
+            self.select(chunk, Some(distance), |cell| codes.contains(&cell), &mut entries);
+            entries
+        });
+        for entry in found.collect::<Vec<u64>>() {
+            self.byte(entry).store(self.cell(entry).archived().0, Relaxed);
+            self.archive.push((entry, distance));
+        }
+    }
+
+    /// Lists the entries of a chunk whose cells are `wanted`. With a `distance`, only pages that may hold
+    /// it are read.
+    #[inline(always)]
+    pub fn select(
+        &self,
+        chunk: Range<u64>,
+        distance: Option<u16>,
+        wanted: impl Fn(Cell) -> bool,
+        found: &mut Vec<u64>,
+    ) {
+        found.clear();
+        let cells = &self.cells[chunk.start as usize..chunk.end as usize];
+        let stamps = &self.stamps[chunk.start as usize / PAGE..];
+        for ((first, page), stamp) in chunk.step_by(PAGE).zip(cells.chunks(PAGE)).zip(stamps) {
+            // The next distance may already have been stamped over this one.
+            if distance.is_some_and(|distance| stamp.load(Relaxed).wrapping_sub(distance as u8) > 1) {
+                continue;
+            }
+            scan_page(
+                first,
+                page,
+                #[inline(always)]
+                |cell| wanted(Cell(cell)),
+                found,
+            );
+        }
+    }
+
+    /// An entry's result, once the slice is solved.
+    #[inline(always)]
+    pub fn outcome(&self, entry: u64) -> Outcome {
+        let cell = self.cell(entry);
+        let distance = match cell.distance() {
+            Cell::ARCHIVED => self.archive[self.archive.partition_point(|&(other, _)| other < entry)].1,
+            distance => distance,
+        };
+        match cell.value() {
+            Value::Loss => Outcome::Loss(distance),
+            Value::Draw => Outcome::Draw,
+            Value::Win => Outcome::Win(distance),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! A folder of tables as builds see it: what is finished, and who is working on what.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+
+use super::pair::Pair;
+use super::watch::Watch;
+use super::{BuildError, Progress};
+use fanorona_rules::{Board, Rules, Slice};
+use fanorona_tables::table::{Kind, Manifest, Metric, Summary, Table, TableError, TableFault, TableId};
+
+/// A table's line in a manifest.
+pub type Listed = (TableId, Summary);
+
+/// The tables of one board and rule set in a folder, as one metric's stage of a build sees them.
+#[derive(Clone, Copy)]
+pub struct Shelf<'a> {
+    pub folder: &'a Path,
+    pub board: Board,
+    pub rules: Rules,
+    pub metric: Metric,
+    /// Whether a sound header is taken for a sound table.
+    pub trusting: bool,
+}
+
+impl Shelf<'_> {
+    /// The pairs that must be built for the `wanted` ones to be whole, in order, and the sound tables met.
+    pub fn missing(&self, wanted: &BTreeSet<Pair>, watch: &Watch<'_>) -> Result<(Vec<Pair>, Vec<Listed>), BuildError> {
+        let below = wanted.iter().flat_map(|pair| pair.below());
+        let (mut missing, mut sound) = (Vec::new(), Vec::new());
+        for pair in below.chain(wanted.iter().copied()).collect::<BTreeSet<Pair>>() {
+            watch.check()?;
+            // A pair that is only searched into needs no distances to capture.
+            match self.finished(pair, wanted.contains(&pair), watch)? {
+                Some(tables) => sound.extend(tables),
+                None => missing.push(pair),
+            }
+        }
+        Ok((missing, sound))
+    }
+
+    /// A pair's tables, if they are all there and sound.
+    pub fn finished(
+        &self,
+        pair: Pair,
+        with_distances: bool,
+        watch: &Watch<'_>,
+    ) -> Result<Option<Vec<Listed>>, BuildError> {
+        // A pair is written whole, so the want of one file must not cost any of the others.
+        pair.slices().try_for_each(|slice| Table::check_replaceable(self.folder, self.id(slice), self.metric))?;
+        let mut tables = Vec::new();
+        for slice in pair.slices() {
+            let id = self.id(slice);
+            let found = match self.metric {
+                Metric::Dtc => self.inspect_values(id, with_distances),
+                Metric::Dte => self.inspect_ends(id),
+            };
+            match found {
+                Ok(Some(summary)) => tables.push((id, summary)),
+                Ok(None) => return Ok(None),
+                Err(error) if error.is_missing() => return Ok(None),
+                Err(error) if error.may_be_sound() => return Err(error.into()),
+                Err(error) => {
+                    watch.tell(Progress::Unusable(&error));
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(tables))
+    }
+
+    /// Takes the right to write a pair, unless another build has it. The system ends that right with the
+    /// returned file, or with the process, so a killed build leaves nothing to clear.
+    pub fn claim(&self, pair: Pair) -> Result<Option<File>, BuildError> {
+        let folder = self.id(pair.name()).folder(self.folder);
+        let path = folder.join(format!(".{}.lock", pair.name()));
+        let failed = |path: &Path, error: std::io::Error| TableError::new(path, None, TableFault::Write(error));
+        fs::create_dir_all(&folder).map_err(|error| failed(&folder, error))?;
+        let file = File::options().create(true).append(true).open(&path).map_err(|error| failed(&path, error))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(failed(&path, error).into()),
+        }
+    }
+
+    fn inspect_values(&self, id: TableId, with_distances: bool) -> Result<Option<Summary>, TableError> {
+        let table = Table::open(self.folder, id)?;
+        if !self.trusting {
+            table.check()?;
+        }
+        let summary = self.as_known(id, Kind::Values, table.summary())?;
+        Ok((!with_distances || table.has(Metric::Dtc)?).then_some(summary))
+    }
+
+    fn inspect_ends(&self, id: TableId) -> Result<Option<Summary>, TableError> {
+        // What is wrong with the values is for their own stage to tell.
+        let Ok(table) = Table::open(self.folder, id) else { return Ok(None) };
+        if !self.trusting {
+            table.check_distances(Metric::Dte)?;
+        }
+        self.as_known(id, Kind::Ends, table.summary_of(Metric::Dte)?).map(Some)
+    }
+
+    /// A file's summary, unless the project's manifest has another.
+    fn as_known(&self, id: TableId, kind: Kind, summary: &Summary) -> Result<Summary, TableError> {
+        if Manifest::known(self.metric).get(id).is_some_and(|known| known != summary) {
+            let fault = TableFault::Damaged("it differs from the project's manifest".to_owned());
+            return Err(TableError::new(&id.path(self.folder, kind), Some(id), fault));
+        }
+        Ok(*summary)
+    }
+
+    fn id(&self, slice: Slice) -> TableId {
+        TableId::new(self.board, self.rules, slice)
+    }
+}

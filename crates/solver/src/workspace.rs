@@ -1,0 +1,92 @@
+//! What a build keeps in memory from one pair to the next.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::known::{Known, Quiet};
+use super::memo::Memo;
+use super::pair::Pair;
+use super::plan::{Piece, Plan};
+use super::sheet::Sheet;
+use super::slab::Slab;
+use super::watch::Watch;
+use super::{BuildError, Progress, ends, finish, retrograde};
+use fanorona_bulk::{Rows, SliceIndex, unpack_values};
+use fanorona_rules::{Grid, Kernel, Slice};
+use fanorona_tables::table::{Metric, Table, TableId};
+
+pub struct Workspace<'a, K: Kernel> {
+    grid: Grid<K>,
+    folder: &'a Path,
+    plan: &'a Plan,
+    rows: BTreeMap<u32, Arc<Rows<K>>>,
+    known: Known<K>,
+}
+
+impl<'a, K: Kernel> Workspace<'a, K> {
+    pub fn new(grid: Grid<K>, folder: &'a Path, plan: &'a Plan) -> Self {
+        Self { grid, folder, plan, rows: BTreeMap::new(), known: Known::new() }
+    }
+
+    /// Solves and stores the pair of one step of the plan. The tables below it must be in the folder.
+    pub fn build(&mut self, step: usize, watch: &Watch<'_>) -> Result<(), BuildError> {
+        self.prepare(step, watch)?;
+        let indexes: Vec<SliceIndex<K>> = self.plan.pairs[step].slices().map(|slice| self.index(slice)).collect();
+        if self.plan.metric == Metric::Dte {
+            return ends::build(self.folder, indexes, &self.known, watch);
+        }
+        let sheets = indexes.into_iter().map(|index| Sheet::new(index, &self.known, watch));
+        let mut sheets = sheets.collect::<Result<Vec<_>, _>>()?;
+        retrograde::solve(&mut sheets, watch)?;
+        watch.tell(Progress::Writing);
+        sheets.iter().try_for_each(|sheet| watch.check().and_then(|()| finish::store(self.folder, sheet)))
+    }
+
+    /// Drops what the plan does not hold at this step, and then loads every slice below its pair.
+    fn prepare(&mut self, step: usize, watch: &Watch<'_>) -> Result<(), BuildError> {
+        for slice in Slice::up_to(self.grid.board(), u32::MAX) {
+            if !self.plan.holds(step, Piece::Values(slice)) {
+                self.known.set(slice, None, None);
+            }
+        }
+        self.rows.retain(|&size, _| self.plan.holds(step, Piece::Rows(size)));
+        for slice in self.plan.pairs[step].below().flat_map(Pair::slices) {
+            watch.check()?;
+            if !self.known.has(slice) {
+                self.load(slice, self.plan.holds(step, Piece::Memo(slice)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a slice's values or scores from its table.
+    fn load(&mut self, slice: Slice, with_memo: bool) -> Result<(), BuildError> {
+        let table = Table::open(self.folder, TableId::new(self.grid.board(), self.grid.rules, slice))?;
+        let quiet = match table.summary().only_value() {
+            _ if self.plan.metric == Metric::Dte => {
+                let most_stones = self.plan.pairs.last().map_or(0, |pair| pair.name().stones());
+                ends::load(&table, self.index(slice), most_stones)?
+            }
+            Some(value) => Quiet::Uniform(value),
+            None => {
+                let index = self.index(slice);
+                let mut values = Slab::new(index.entries().div_ceil(4))?;
+                unpack_values(&table, &mut values)?;
+                Quiet::Packed(index, values)
+            }
+        };
+        let memo = with_memo.then(|| Memo::new(self.rows(slice.opponent()), slice, self.plan.metric)).transpose()?;
+        self.known.set(slice, Some(quiet), memo);
+        Ok(())
+    }
+
+    fn index(&mut self, slice: Slice) -> SliceIndex<K> {
+        SliceIndex::with_rows(self.rows(slice.opponent()), slice)
+    }
+
+    fn rows(&mut self, size: u32) -> Arc<Rows<K>> {
+        let derive = || -> Arc<Rows<K>> { Rows::new(self.grid, size, self.plan.most_against(size)).into() };
+        Arc::clone(self.rows.entry(size).or_insert_with(derive))
+    }
+}

@@ -1,0 +1,25 @@
+//! The files that hold solved slices, and the manifest of their digests. docs/format.md gives the bytes.
+//!
+//! A file is a [`header`], a directory, and checksummed zstd blocks. [`file`] reads blocks without
+//! knowing what they hold, [`codec`] knows what they hold, and [`Table`] joins the two.
+
+pub mod codec;
+mod distances;
+mod error;
+mod file;
+pub mod forge;
+pub mod header;
+mod id;
+mod manifest;
+mod reader;
+mod staged;
+mod summary;
+
+pub use codec::packed_value;
+pub use distances::DistanceBlock;
+pub use error::{TableError, TableFault};
+pub use id::{Kind, Metric, TableId};
+pub use manifest::Manifest;
+pub use reader::Table;
+pub use staged::Staged;
+pub use summary::{Longest, Summary, Tally};

@@ -1,0 +1,217 @@
+//! A slice's files, read as values, outcomes and checkpoints.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::file::TableFile;
+use super::header::{BLOCK_CHECKPOINTS, Header};
+use super::{DistanceBlock, Kind, Metric, Summary, TableError, TableFault, TableId, codec};
+use fanorona_rules::Outcome;
+
+/// A file no longer than this is checked whole when it is opened, which takes microseconds.
+const CHECKED_WHOLE_BYTES: u64 = 128 << 10;
+/// Most folders have no distances to the end, and looking for the file costs more than the rest of a probe.
+const ABSENCE_MICROSECONDS: u64 = 200;
+
+/// An open table. Its distances are opened when they are first needed.
+pub struct Table {
+    folder: PathBuf,
+    values: TableFile,
+    /// By `Metric as usize`.
+    distances: [OnceLock<TableFile>; 2],
+    opened: Instant,
+    /// The microseconds after `opened` until which the distances to the end count as absent.
+    no_ends_until: AtomicU64,
+}
+
+impl Table {
+    /// Opens the values. [`TableError::is_missing`] tells an absent table from a bad one.
+    pub fn open(folder: &Path, id: TableId) -> Result<Self, TableError> {
+        let (values, distances) = (open_file(folder, id, Kind::Values)?, Default::default());
+        Ok(Self { folder: folder.to_owned(), values, distances, opened: Instant::now(), no_ends_until: 0.into() })
+    }
+
+    /// Fails if a file that a build of the metric writes is one that this release cannot judge, and so must not overwrite.
+    pub fn check_replaceable(folder: &Path, id: TableId, metric: Metric) -> Result<(), TableError> {
+        let mut errors = metric.written().iter().filter_map(|&kind| TableFile::open(folder, id, kind).err());
+        errors.find(TableError::may_be_sound).map_or(Ok(()), Err)
+    }
+
+    /// Which table this is.
+    pub fn id(&self) -> TableId {
+        self.values.header.id
+    }
+
+    /// The statistics and digests that the header gives.
+    pub fn summary(&self) -> &Summary {
+        &self.values.header.summary
+    }
+
+    /// Those that the header of some distances gives, which must be installed.
+    pub fn summary_of(&self, metric: Metric) -> Result<&Summary, TableError> {
+        Ok(&self.distances(metric)?.header.summary)
+    }
+
+    /// The number of entries.
+    pub fn entries(&self) -> u64 {
+        self.values.header.entries
+    }
+
+    /// The number of blocks of entries.
+    pub fn blocks(&self) -> u64 {
+        self.values.header.entry_blocks()
+    }
+
+    /// The entries that a block holds.
+    pub fn block_entries(&self, block: u64) -> Range<u64> {
+        let start = |block: u64| block.saturating_mul(1 << self.values.header.block_bits).min(self.entries());
+        start(block)..start(block + 1)
+    }
+
+    /// The block that holds an entry, and the entry's place in it.
+    #[inline(always)]
+    pub fn locate(&self, entry: u64) -> (u64, usize) {
+        let bits = self.values.header.block_bits;
+        (entry >> bits, (entry & ((1 << bits) - 1)) as usize)
+    }
+
+    /// Whether some distances are installed. Ones that are there but unusable are an error.
+    pub fn has(&self, metric: Metric) -> Result<bool, TableError> {
+        match self.distances(metric) {
+            Err(error) if error.is_missing() => Ok(false),
+            other => other.map(|_| true),
+        }
+    }
+
+    /// As [`has`](Self::has) for the distances to the end, for a caller that asks at every probe.
+    pub fn has_ends(&self) -> Result<bool, TableError> {
+        if self.distances[Metric::Dte as usize].get().is_some() {
+            return Ok(true);
+        }
+        let now = self.opened.elapsed().as_micros() as u64;
+        if now < self.no_ends_until.load(Relaxed) {
+            return Ok(false);
+        }
+        let found = self.has(Metric::Dte)?;
+        self.no_ends_until.store(if found { 0 } else { now + ABSENCE_MICROSECONDS }, Relaxed);
+        Ok(found)
+    }
+
+    /// Checks every checksum of the values, and of the distances to capture if they are installed.
+    pub fn check(&self) -> Result<(), TableError> {
+        self.values.check()?;
+        self.check_distances(Metric::Dtc)
+    }
+
+    /// Checks every checksum of some distances, if they are installed.
+    pub fn check_distances(&self, metric: Metric) -> Result<(), TableError> {
+        if self.has(metric)? { self.distances(metric)?.check() } else { Ok(()) }
+    }
+
+    /// The error for values or checkpoints that contradict what the caller knows.
+    pub fn damaged(&self, how: impl Into<String>) -> TableError {
+        self.values.damaged(how)
+    }
+
+    /// A block's values, four to a byte, for [`packed_value`](super::packed_value).
+    pub fn values(&self, block: u64) -> Result<Vec<u8>, TableError> {
+        let mut packed = vec![0; self.block_len(block).div_ceil(4)];
+        self.unpack_block(block, &mut packed)?;
+        Ok(packed)
+    }
+
+    /// A block's values with their distances, which must be installed.
+    pub fn outcomes(&self, metric: Metric, block: u64) -> Result<Vec<Outcome>, TableError> {
+        Ok(self.distance_block(metric, block)?.outcomes(self.block_len(block)))
+    }
+
+    /// As [`outcomes`](Self::outcomes), for a caller that wants only a few of them.
+    pub fn distance_block(&self, metric: Metric, block: u64) -> Result<DistanceBlock, TableError> {
+        let (file, packed, entries) = (self.distances(metric)?, self.values(block)?, self.block_len(block));
+        let mut planes = vec![0; entries * size_of::<u16>()];
+        let length = file.unpack(block, &mut planes)?;
+        DistanceBlock::new(packed, entries, &planes[..length])
+            .ok_or_else(|| file.damaged(format!("block {block} does not fit its values")))
+    }
+
+    /// All checkpoints.
+    pub fn checkpoints(&self) -> Result<Vec<u64>, TableError> {
+        let mut checkpoints = Vec::new();
+        for block in 0..self.values.header.checkpoint_blocks() {
+            checkpoints.extend(self.checkpoint_block(block)?);
+        }
+        Ok(checkpoints)
+    }
+
+    /// The block that holds a run's checkpoint, and the checkpoint's place in it.
+    pub fn locate_checkpoint(run: u64) -> (u64, usize) {
+        (run / BLOCK_CHECKPOINTS, (run % BLOCK_CHECKPOINTS) as usize)
+    }
+
+    /// One block of checkpoints, none of them past the entries.
+    pub fn checkpoint_block(&self, block: u64) -> Result<Vec<u64>, TableError> {
+        let header = &self.values.header;
+        if block >= header.checkpoint_blocks() {
+            return Err(self.damaged("it has too few checkpoints"));
+        }
+        let count = (header.checkpoints - block * BLOCK_CHECKPOINTS).min(BLOCK_CHECKPOINTS) as usize;
+        let (block, mut bytes) = (header.entry_blocks() + block, vec![0; count * size_of::<u64>()]);
+        let length = self.values.unpack(block, &mut bytes)?;
+        codec::decode_checkpoints(&bytes[..length], count)
+            .filter(|checkpoints| checkpoints.last().is_some_and(|&last| last <= header.entries))
+            .ok_or_else(|| self.damaged(format!("block {block} does not hold checkpoints")))
+    }
+
+    fn block_len(&self, block: u64) -> usize {
+        let entries = self.block_entries(block);
+        (entries.end - entries.start) as usize
+    }
+
+    /// As [`values`](Self::values), into memory that is just long enough.
+    pub fn unpack_block(&self, block: u64, packed: &mut [u8]) -> Result<(), TableError> {
+        if self.values.unpack(block, packed)? == packed.len() && codec::values_are_valid(packed) {
+            Ok(())
+        } else {
+            Err(self.damaged(format!("block {block} does not hold values")))
+        }
+    }
+
+    /// Absence is not remembered, since the file may be installed at any time.
+    fn distances(&self, metric: Metric) -> Result<&TableFile, TableError> {
+        if let Some(file) = self.distances[metric as usize].get() {
+            return Ok(file);
+        }
+        let file = open_file(&self.folder, self.id(), metric.kind())?;
+        let (layout, summary) = (|header: &Header| (header.entries, header.block_bits), file.header.summary);
+        let belongs = match metric {
+            Metric::Dtc => summary == *self.summary(),
+            Metric::Dte => summary.has_values_of(self.summary()),
+        };
+        if !belongs || layout(&file.header) != layout(&self.values.header) {
+            let other = format!("the distances of other values than {}.wdl", self.id().slice);
+            return Err(file.error(TableFault::Misplaced(other)));
+        }
+        Ok(self.distances[metric as usize].get_or_init(|| file))
+    }
+
+    /// The header of a file of distances to the end for these values.
+    pub fn ends_header(&self, summary: &Summary) -> Header {
+        Header { kind: Kind::Ends, checkpoints: 0, summary: *summary, ..self.values.header }
+    }
+
+    /// The folder that it was opened in.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+}
+
+fn open_file(folder: &Path, id: TableId, kind: Kind) -> Result<TableFile, TableError> {
+    let file = TableFile::open(folder, id, kind)?;
+    if file.header.length <= CHECKED_WHOLE_BYTES {
+        file.check()?;
+    }
+    Ok(file)
+}

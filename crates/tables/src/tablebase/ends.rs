@@ -1,0 +1,107 @@
+//! Distances to the end: stored for quiet positions, and found by alpha-beta over captures for the others.
+
+use std::ops::ControlFlow;
+
+use super::Prober;
+use super::search::Search;
+use crate::table::{Metric, Table, TableError};
+use fanorona_rules::{Bits, Kernel, Slice, Stones, Value};
+
+/// Room for every distance that a file can hold.
+const TOP: i32 = 1 << 16;
+/// The memo starts afresh at this size, which bounds its memory.
+const MOST_REMEMBERED: usize = 1 << 18;
+
+pub(super) type Span = super::Span<TOP>;
+
+/// Why a search ended early: a bad file, or with `None` a missing one or the deadline.
+type Halt = Option<TableError>;
+
+impl<K: Kernel> Prober<'_, K> {
+    /// The dte of a position whose value is known.
+    ///
+    /// Beyond the files the search has no useful bound, so it starts only if the largest one that it could
+    /// read is installed. A position that needs none has a dte if the smallest is, and so if any can be.
+    pub(super) fn dte(&mut self, stones: Stones<K::Set>, value: Value) -> Result<Option<u16>, TableError> {
+        if value == Value::Draw {
+            return Ok(None);
+        }
+        let search = &mut self.search;
+        let taken = u32::from(!search.grid.is_quiet(stones));
+        let largest = match (stones.mover.count(), stones.opponent.count() - taken) {
+            (0, _) | (_, 0) => Slice::new(1, 1),
+            (mover, opponent) if taken == 0 => Slice::new(mover, opponent),
+            (mover, opponent) => Slice::new(opponent, mover),
+        };
+        // The value did not need these values, so damage to them must not cost it.
+        let table = largest.and_then(|slice| search.store.table(search.id(slice)).ok()?);
+        if !table.map_or(Ok(false), Table::has_ends)? {
+            return Ok(None);
+        } else if stones.slice().is_none() {
+            return Ok(Some(0));
+        }
+        search.replies.clear();
+        match search.measure(stones, Span::decided(value == Value::Win)) {
+            Ok(found) => Ok(u16::try_from(Span::distance(found.low)).ok().filter(|_| found.low == found.high)),
+            Err(halt) => halt.map_or(Ok(None), Err),
+        }
+    }
+}
+
+impl<K: Kernel> Search<'_, K> {
+    /// The score of a position in which both sides have stones, as far as it lies inside the window.
+    #[inline(never)]
+    fn measure(&mut self, stones: Stones<K::Set>, window: Span) -> Result<Span, Halt> {
+        self.grid.kernel.run(
+            #[inline(always)]
+            || {
+                if self.is_stuck(stones) {
+                    return Ok(Span::OVER);
+                } else if Span::GOING_ON.answers(window) {
+                    return Ok(Span::GOING_ON);
+                } else if self.is_late() {
+                    return Err(None);
+                }
+                let capturers = self.grid.capturers(stones);
+                if capturers.any() { self.measure_captures(stones, capturers, window) } else { self.stored_end(stones) }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn measure_captures(&mut self, stones: Stones<K::Set>, capturers: K::Set, window: Span) -> Result<Span, Halt> {
+        let earlier = self.spans.get(&stones).copied().unwrap_or(Span::GOING_ON);
+        if earlier.answers(window) {
+            return Ok(earlier);
+        }
+        let (first, window, mut best) = (self.replies.len(), window.and(earlier), Span::OVER);
+        if self.list_replies(stones, capturers) == ControlFlow::Break(()) {
+            self.replies.truncate(first);
+            return Ok(Span::OVER.before());
+        }
+        self.replies[first..].sort_unstable();
+        for number in first..self.replies.len() {
+            best = best.or(self.measure(self.replies[number].1, window.above(best.low).after())?.before());
+            if best.low >= window.high {
+                best.high = TOP;
+                break;
+            }
+        }
+        self.replies.truncate(first);
+        if self.spans.len() >= MOST_REMEMBERED {
+            self.spans.clear();
+        }
+        self.spans.insert(stones, best.and(earlier));
+        Ok(best.and(earlier))
+    }
+
+    #[inline(always)]
+    fn stored_end(&self, stones: Stones<K::Set>) -> Result<Span, Halt> {
+        let slice = stones.slice().ok_or(None)?;
+        let table = self.store.table(self.id(slice))?.ok_or(None)?;
+        if !table.has_ends()? {
+            return Err(None);
+        }
+        Ok(Span::exactly(Span::score(self.store.outcome(&self.grid, table, Metric::Dte, stones)?)))
+    }
+}

@@ -1,0 +1,159 @@
+//! The public handle on a folder of tables.
+
+use std::path::Path;
+use std::{fmt, fs, io};
+
+use super::MissingTable;
+use super::store::Store;
+use super::{InstalledTable, Line, Probe, ProbeError, Prober, RankedTurn, folder};
+use crate::table::{Kind, Summary, TableId};
+use crate::table::{TableError, TableFault};
+use fanorona_rules::{Grid, Instructions, Kernel, Position, Rules, Task, Value};
+
+/// A folder of tables, for any board and rule set. Share one between threads, and they share its cache.
+///
+/// A table is opened when a probe first needs it, so one that is built later is found, and a damaged
+/// one fails only the probes that need it.
+///
+/// ```
+/// # mod fanorona { pub use {fanorona_rules::*, fanorona_solver::*, fanorona_tables::*}; }
+/// use fanorona::{Board, Build, Position, Rules, Tablebase, Value};
+///
+/// # let folder = tempfile::tempdir()?;
+/// Build::new(&folder, Board::DIMY, Rules::Standard).stones(3).run()?;
+/// let tables = Tablebase::open(&folder)?;
+/// let position: Position = "5/W4/5/1B3/2W2 w".parse()?;
+/// let probe = tables.probe(&position, Rules::Standard)?;
+/// assert_eq!((probe.value, probe.dtc), (Value::Win, Some(11)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Tablebase {
+    pub(super) store: Store,
+    pub(super) instructions: Instructions,
+}
+
+/// Makes a [`Prober`] with the kernel that suits the position, and calls one of its methods.
+macro_rules! ask {
+    ($tablebase:expr, $rules:expr, |$prober:ident, $position:ident| -> $output:ty $call:block) => {{
+        struct Ask<'a>(&'a Tablebase, &'a Position);
+
+        impl Task for Ask<'_> {
+            type Output = $output;
+
+            #[inline]
+            fn run<K: Kernel>(self, grid: Grid<K>) -> $output {
+                let (mut $prober, $position) = (self.0.prober(grid), self.1);
+                $call
+            }
+        }
+
+        $tablebase.instructions.dispatch($position.board(), $rules, Ask($tablebase, $position))
+    }};
+}
+
+impl Tablebase {
+    /// The bound on the cache that [`open`](Self::open) sets: 128 MiB. Memory is taken only as the cache fills.
+    pub const DEFAULT_CACHE_BYTES: usize = 128 << 20;
+
+    /// Opens the folder that holds `9x5/standard/4v3.wdl` and the like. A board's or a rule set's
+    /// subfolder stands for the whole. A folder that does not exist yet holds no tables.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, TableError> {
+        Self::with_cache(folder, Self::DEFAULT_CACHE_BYTES)
+    }
+
+    /// As [`open`](Self::open), keeping at most `bytes` of unpacked blocks. Any size gives the same answers.
+    pub fn with_cache(folder: impl AsRef<Path>, bytes: usize) -> Result<Self, TableError> {
+        let root = folder::root_of(folder.as_ref());
+        let error = match fs::metadata(&root) {
+            Ok(found) if !found.is_dir() => io::ErrorKind::NotADirectory.into(),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => error,
+            _ => return Ok(Self { store: Store::new(root, bytes), instructions: Instructions::default() }),
+        };
+        Err(TableError::new(&root, None, TableFault::Read(error)))
+    }
+
+    /// The folder that is searched: the one above the boards' subfolders.
+    pub fn folder(&self) -> &Path {
+        self.store.root()
+    }
+
+    /// The tables in the folder now, by board, rules and slice.
+    pub fn installed(&self) -> Result<Vec<InstalledTable>, TableError> {
+        folder::installed(self.folder())
+    }
+
+    /// The result of perfect play, for the side to move. It reads no distances.
+    ///
+    /// A position whose tables are all installed is always settled. Where some are missing, the search
+    /// over captures stops at a fixed budget, and an unknown value is [`ProbeError::Missing`].
+    pub fn value(&self, position: &Position, rules: Rules) -> Result<Value, ProbeError> {
+        ask!(self, rules, |prober, position| -> Result<Value, ProbeError> { prober.value(position.stones()) })
+    }
+
+    /// As [`value`](Self::value), with the distances that are installed.
+    pub fn probe(&self, position: &Position, rules: Rules) -> Result<Probe, ProbeError> {
+        ask!(self, rules, |prober, position| -> Result<Probe, ProbeError> { prober.probe(position.stones()) })
+    }
+
+    /// As [`probe`](Self::probe), but spared the search for a dte.
+    #[doc(hidden)]
+    pub fn probe_dtc(&self, position: &Position, rules: Rules) -> Result<Probe, ProbeError> {
+        ask!(self, rules, |prober, position| -> Result<Probe, ProbeError> { prober.probe_dtc(position.stones()) })
+    }
+
+    /// Every legal turn, best first: wins, draws, unknown values, losses. Wins hurry and losses delay: to the end of
+    /// the game if every turn of that value has a dte, and otherwise to the next capture. Among equals sacrifices
+    /// come last, and the rest keep the order of [`Position::turns`].
+    ///
+    /// ```
+    /// # mod fanorona { pub use {fanorona_rules::*, fanorona_solver::*, fanorona_tables::*}; }
+    /// # use fanorona::{Board, Build, LineEnd, Rules, Tablebase, Value};
+    /// # let folder = tempfile::tempdir()?;
+    /// # Build::new(&folder, Board::DIMY, Rules::Standard).stones(3).run()?;
+    /// # let tables = Tablebase::open(&folder)?;
+    /// let turns = tables.rank_turns(&"5/W4/5/1B3/2W2 w".parse()?, Rules::Standard)?;
+    /// assert_eq!((turns[0].value, turns[0].dtc), (Some(Value::Win), Some(10)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn rank_turns(&self, position: &Position, rules: Rules) -> Result<Vec<RankedTurn>, TableError> {
+        ask!(self, rules, |prober, position| -> Result<Vec<RankedTurn>, TableError> { prober.rank_turns(position) })
+    }
+
+    /// Plays the best turn again and again: to the end of the game, to a draw's first
+    /// repetition, or as far as the installed tables reach.
+    ///
+    /// ```
+    /// # mod fanorona { pub use {fanorona_rules::*, fanorona_solver::*, fanorona_tables::*}; }
+    /// # use fanorona::{Board, Build, LineEnd, Rules, Tablebase, Value};
+    /// # let folder = tempfile::tempdir()?;
+    /// # Build::new(&folder, Board::DIMY, Rules::Standard).stones(3).run()?;
+    /// # let tables = Tablebase::open(&folder)?;
+    /// let line = tables.best_line(&"5/5/4W/5/1B3 w".parse()?, Rules::Standard)?;
+    /// assert_eq!((line.turns.len(), line.end), (7, LineEnd::GameOver));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn best_line(&self, position: &Position, rules: Rules) -> Result<Line, TableError> {
+        ask!(self, rules, |prober, position| -> Result<Line, TableError> { prober.best_line(position) })
+    }
+
+    /// A prober for one thread's many probes on one board.
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn prober<K: Kernel>(&self, grid: Grid<K>) -> Prober<'_, K> {
+        Prober::new(&self.store, grid)
+    }
+
+    /// What a table's header says of its quiet positions.
+    #[doc(hidden)]
+    pub fn summary(&self, id: TableId) -> Result<Summary, ProbeError> {
+        let table = self.store.table(id)?.ok_or_else(|| MissingTable::new(id, Kind::Values, self.folder()))?;
+        Ok(*table.summary())
+    }
+}
+
+impl fmt::Debug for Tablebase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cached_bytes = self.store.cache.bytes();
+        f.debug_struct("Tablebase").field("folder", &self.folder()).field("cached_bytes", &cached_bytes).finish()
+    }
+}

@@ -1,0 +1,97 @@
+//! Probes on one board and one thread.
+
+use super::search::Search;
+use super::store::Store;
+use super::{MissingTable, Probe, ProbeError};
+use crate::table::{Kind, Metric, TableError};
+use fanorona_rules::{Bits, Grid, Kernel, Slice, Stones, Value};
+
+/// The work after which a search that lacks a table gives up: some ten milliseconds of it.
+pub(super) const BUDGET: u64 = 120_000;
+
+/// The quick way to make many probes: it keeps its kernel and its working memory from one to the next.
+/// Its answers are those of [`Tablebase`](super::Tablebase), whatever it was asked before.
+pub struct Prober<'a, K: Kernel> {
+    pub(super) search: Search<'a, K>,
+}
+
+impl<'a, K: Kernel> Prober<'a, K> {
+    #[inline(always)]
+    pub(super) fn new(store: &'a Store, grid: Grid<K>) -> Self {
+        Self { search: Search::new(store, grid) }
+    }
+
+    /// The mover's value.
+    #[inline]
+    pub fn value(&mut self, stones: Stones<K::Set>) -> Result<Value, ProbeError> {
+        self.search.forget();
+        self.settle(stones, BUDGET)?.map_err(|slice| self.missing(slice, Kind::Values).into())
+    }
+
+    /// Whether the mover has at least a draw, or a win. That takes less search than his value.
+    pub fn reaches(&mut self, stones: Stones<K::Set>, least: Value) -> Result<bool, ProbeError> {
+        let window = super::Bounds { low: if least == Value::Win { Value::Draw } else { Value::Loss }, high: least };
+        self.search.forget();
+        let bounds = self.search.grid.kernel.run(
+            #[inline(always)]
+            || self.search.bounds_within(stones, window, BUDGET),
+        )?;
+        Ok(bounds.low >= least || (bounds.high >= least && self.value(stones)? >= least))
+    }
+
+    /// The mover's value and distances.
+    #[inline]
+    pub fn probe(&mut self, stones: Stones<K::Set>) -> Result<Probe, ProbeError> {
+        let probe = self.probe_dtc(stones)?;
+        Ok(Probe { dte: self.dte(stones, probe.value)?, ..probe })
+    }
+
+    /// As [`probe`](Self::probe), but spared the search for a dte.
+    #[inline]
+    pub fn probe_dtc(&mut self, stones: Stones<K::Set>) -> Result<Probe, ProbeError> {
+        let value = self.value(stones)?;
+        Ok(Probe { value, dtc: self.dtc(stones, value)?, dte: None })
+    }
+
+    /// [`Search::settle`], on the kernel's instructions.
+    #[inline]
+    pub(super) fn settle(&mut self, stones: Stones<K::Set>, budget: u64) -> Result<Result<Value, Slice>, TableError> {
+        self.search.grid.kernel.run(
+            #[inline(always)]
+            || self.search.settle(stones, budget),
+        )
+    }
+
+    /// The dtc of a position whose value is known.
+    pub(super) fn dtc(&self, stones: Stones<K::Set>, value: Value) -> Result<Option<u16>, TableError> {
+        let Search { store, grid, .. } = &self.search;
+        grid.kernel.run(
+            #[inline(always)]
+            || {
+                let Some(slice) = stones.slice() else { return Ok(Some(0)) };
+                if value == Value::Draw {
+                    return Ok(None);
+                } else if grid.capturers(stones).any() {
+                    return Ok(Some(1));
+                } else if self.search.is_stuck(stones) {
+                    return Ok(Some(0));
+                }
+                let Some(table) = store.table(self.search.id(slice))? else { return Ok(None) };
+                if !table.has(Metric::Dtc)? {
+                    return Ok(None);
+                }
+                let outcome = store.outcome(grid, table, Metric::Dtc, stones)?;
+                if outcome.value() == value {
+                    Ok(outcome.dtc())
+                } else {
+                    Err(table.damaged("its values contradict its header"))
+                }
+            },
+        )
+    }
+
+    #[cold]
+    pub(super) fn missing(&self, slice: Slice, kind: Kind) -> MissingTable {
+        MissingTable::new(self.search.id(slice), kind, self.search.store.root())
+    }
+}

@@ -1,0 +1,248 @@
+//! Alpha-beta over forced captures, on bounds, so that a missing table widens a value and never changes it.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+use super::ends::Span;
+use super::store::Store;
+use super::{Bounds, Deadline};
+use crate::table::{Kind, TableError, TableId};
+use fanorona_rules::{Bits, Grid, Kernel, Slice, Stones, Value};
+
+/// A subtree smaller than this is searched again sooner than it is remembered.
+const LEAST_REMEMBERED_WORK: u64 = 16;
+/// What reading a table counts for, in positions generated: a block may have to be unpacked.
+const READING_WORK: u64 = 16;
+/// The room that the memo keeps from one answer to the next, since clearing it takes time in proportion.
+const KEPT_MEMO_ENTRIES: usize = 256;
+
+/// What an earlier visit found, and the window that it searched to the end, if any.
+#[derive(Clone, Copy)]
+struct Remembered {
+    bounds: Bounds,
+    searched: Option<Bounds>,
+}
+
+/// The search, with what it has learned since it last [forgot](Self::forget).
+pub struct Search<'a, K: Kernel> {
+    pub store: &'a Store,
+    pub grid: Grid<K>,
+    /// The replies of every position on the path, each with its place in the order of search.
+    pub replies: Vec<(u32, Stones<K::Set>)>,
+    memo: FxHashMap<Stones<K::Set>, Remembered>,
+    /// What the search for distances to the end has found.
+    pub spans: FxHashMap<Stones<K::Set>, Span>,
+    /// The slices found missing: a word for each mover's count, and a bit for each opponent's.
+    absent: [u32; Slice::MOST as usize],
+    /// The positions generated and read for the present root.
+    pub work: u64,
+    budget: u64,
+    root: Stones<K::Set>,
+    /// The largest missing slice that the present root has met, or may yet meet.
+    pub missing: Option<Slice>,
+    /// Once it has passed, [`bounds`](Self::bounds) gives what it has so far. [`settle`](Self::settle) must have none.
+    pub deadline: Option<Deadline<'a>>,
+}
+
+impl<'a, K: Kernel> Search<'a, K> {
+    #[inline(always)]
+    pub fn new(store: &'a Store, grid: Grid<K>) -> Self {
+        let (replies, memo, spans, root, absent) = Default::default();
+        Self { store, grid, replies, memo, spans, absent, work: 0, budget: 0, root, missing: None, deadline: None }
+    }
+
+    /// Makes the next answer independent of earlier ones, and of which tables were missing then.
+    #[inline(always)]
+    pub fn forget(&mut self) {
+        self.absent = [0; _];
+        if !self.memo.is_empty() {
+            self.memo.clear();
+            self.memo.shrink_to(KEPT_MEMO_ENTRIES);
+        }
+        if !self.spans.is_empty() {
+            self.spans.clear();
+            self.spans.shrink_to(KEPT_MEMO_ENTRIES);
+        }
+    }
+
+    /// The name of a slice's table.
+    #[inline(always)]
+    pub fn id(&self, slice: Slice) -> TableId {
+        TableId::new(self.grid.board(), self.grid.rules, slice)
+    }
+
+    /// The mover's value, or else a slice whose table is missing. The search gives up after `budget`
+    /// work, but only if a table that it could reach is missing.
+    #[inline(always)]
+    pub fn settle(&mut self, stones: Stones<K::Set>, budget: u64) -> Result<Result<Value, Slice>, TableError> {
+        if let Some(value) = self.bounds(stones, budget)?.value() {
+            return Ok(Ok(value));
+        }
+        Ok(Err(self.missing.or_else(|| self.find_missing()).expect("only a missing table widens the bounds")))
+    }
+
+    /// What the tables show of the mover's value, with the budget of [`settle`](Self::settle).
+    #[inline(always)]
+    pub fn bounds(&mut self, stones: Stones<K::Set>, budget: u64) -> Result<Bounds, TableError> {
+        self.bounds_within(stones, Bounds::ANY, budget)
+    }
+
+    /// The same, but tight only as far as they lie inside a window.
+    #[inline(always)]
+    pub fn bounds_within(&mut self, stones: Stones<K::Set>, window: Bounds, budget: u64) -> Result<Bounds, TableError> {
+        if !stones.opponent.any() {
+            return Ok(Bounds::exactly(Value::Win));
+        }
+        (self.root, self.work, self.budget, self.missing) = (stones, 0, budget, None);
+        self.replies.clear();
+        self.resolve(stones, window)
+    }
+
+    /// Whether the deadline has passed. That spends the budget, so nothing cut short is remembered as searched.
+    #[inline(always)]
+    pub fn is_late(&mut self) -> bool {
+        let is_late = self.deadline.is_some_and(Deadline::has_passed);
+        if is_late {
+            self.budget = 0;
+        }
+        is_late
+    }
+
+    /// The number of positions remembered.
+    pub fn remembered(&self) -> usize {
+        self.memo.len() + self.spans.len()
+    }
+
+    /// Whether the mover of a quiet position has no stone or no step.
+    #[inline(always)]
+    pub fn is_stuck(&self, stones: Stones<K::Set>) -> bool {
+        !(self.grid.around(stones.mover) & !stones.both()).any()
+    }
+
+    /// Bounds on the mover's value: as tight as the tables allow, as far as they lie inside the window.
+    #[inline(always)]
+    fn resolve(&mut self, stones: Stones<K::Set>, window: Bounds) -> Result<Bounds, TableError> {
+        let capturers = self.grid.capturers(stones);
+        if capturers.any() { self.play_captures(stones, capturers, window) } else { self.stored(stones) }
+    }
+
+    #[inline(always)]
+    fn stored(&mut self, stones: Stones<K::Set>) -> Result<Bounds, TableError> {
+        let Some(slice) = stones.slice().filter(|_| !self.is_stuck(stones)) else {
+            return Ok(Bounds::exactly(Value::Loss));
+        };
+        if self.is_late() {
+            return Ok(Bounds::ANY);
+        }
+        if !self.is_absent(slice)
+            && let Some(table) = self.store.table(self.id(slice))?
+        {
+            self.work += READING_WORK;
+            return self.store.value(&self.grid, table, stones).map(Bounds::exactly);
+        }
+        self.note_missing(slice);
+        Ok(Bounds::ANY)
+    }
+
+    #[inline(never)]
+    fn play_captures(
+        &mut self,
+        stones: Stones<K::Set>,
+        capturers: K::Set,
+        window: Bounds,
+    ) -> Result<Bounds, TableError> {
+        let earlier = self.memo.get(&stones).copied().unwrap_or(Remembered { bounds: Bounds::ANY, searched: None });
+        let is_stale = earlier.searched.is_some_and(|searched| searched.contains(window));
+        if earlier.bounds.answers(window) || is_stale || self.gives_up() {
+            return Ok(earlier.bounds);
+        }
+        let (first, work) = (self.replies.len(), self.work);
+        let found = self.grid.kernel.run(
+            #[inline(always)]
+            || match self.list_replies(stones, capturers) {
+                ControlFlow::Break(()) => Ok(Bounds::exactly(Value::Win)),
+                ControlFlow::Continue(()) => self.best_reply(first, window),
+            },
+        )?;
+        self.replies.truncate(first);
+        let bounds = Bounds { low: found.low.max(earlier.bounds.low), high: found.high.min(earlier.bounds.high) };
+        if self.work - work >= LEAST_REMEMBERED_WORK {
+            self.memo.insert(stones, Remembered { bounds, searched: (self.work < self.budget).then_some(window) });
+        }
+        Ok(bounds)
+    }
+
+    /// Stacks the positions after each capture, and breaks if one takes the last stone.
+    #[inline(always)]
+    pub fn list_replies(&mut self, stones: Stones<K::Set>, capturers: K::Set) -> ControlFlow<()> {
+        let Self { grid, replies, work, .. } = self;
+        // A closure can carry an attribute only as an argument.
+        let mut stack = std::convert::identity(
+            #[inline(always)]
+            |after: Stones<K::Set>| {
+                // Quiet replies end the search at once, and then the fewer stones and capturers, the sooner.
+                let capturers = grid.capturers(after).count();
+                replies.push((u32::from(capturers > 0) << 16 | after.mover.count() << 8 | capturers, after));
+                *work += 1;
+                if after.mover.any() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        grid.captures(stones, capturers, &mut stack)
+    }
+
+    /// The best of the replies stacked from `first` on.
+    #[inline(always)]
+    fn best_reply(&mut self, first: usize, window: Bounds) -> Result<Bounds, TableError> {
+        self.replies[first..].sort_unstable();
+        let (mut best, mut previous) = (Bounds::exactly(Value::Loss), None);
+        for number in first..self.replies.len() {
+            let (_, after) = self.replies[number];
+            if previous.replace(after) == Some(after) {
+                continue;
+            }
+            let reply = -self.resolve(after, -Bounds { low: window.low.max(best.low), ..window })?;
+            best = Bounds { low: best.low.max(reply.low), high: best.high.max(reply.high) };
+            if best.low >= window.high {
+                return Ok(Bounds { high: Value::Win, ..best });
+            }
+        }
+        Ok(best)
+    }
+
+    /// Whether the budget is spent. It is lifted if every table that the root could reach is installed.
+    fn gives_up(&mut self) -> bool {
+        if self.is_late() {
+            return true;
+        }
+        if self.work >= self.budget && self.missing.is_none() && self.find_missing().is_none() {
+            self.budget = u64::MAX;
+        }
+        self.work >= self.budget
+    }
+
+    /// Looks for a missing table among those that the root's captures could lead to, the large ones first.
+    #[cold]
+    fn find_missing(&mut self) -> Option<Slice> {
+        let (ours, theirs) = (self.root.mover.count(), self.root.opponent.count());
+        let counts = (1..theirs).rev().flat_map(|theirs| (1..=ours).rev().map(move |ours| (ours, theirs)));
+        // We move again only after they too have captured.
+        let mut reachable = counts
+            .flat_map(|(left, theirs)| [Slice::new(theirs, left), Slice::new(left, theirs).filter(|_| left < ours)])
+            .flatten();
+        let is_installed = |slice| self.id(slice).path(self.store.root(), Kind::Values).exists();
+        let slice = reachable.find(|&slice| self.is_absent(slice) || !is_installed(slice))?;
+        self.note_missing(slice);
+        Some(slice)
+    }
+
+    #[inline(always)]
+    fn is_absent(&self, slice: Slice) -> bool {
+        self.absent[slice.mover() as usize - 1] >> (slice.opponent() - 1) & 1 == 1
+    }
+
+    fn note_missing(&mut self, slice: Slice) {
+        self.absent[slice.mover() as usize - 1] |= 1 << (slice.opponent() - 1);
+        self.missing = self.missing.max(Some(slice));
+    }
+}

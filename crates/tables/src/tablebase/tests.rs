@@ -1,0 +1,141 @@
+//! What the public interface cannot reach: kernels, the budget, the cache's bound and forged files.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::table::{Kind, Metric, Table, TableId, forge};
+use fanorona_bulk::SliceIndex;
+use fanorona_rules::{Bits, Board, Color, Grid, Instructions, Kernel, Portable, Position, Rules, Slice, Stones, Task};
+use fanorona_solver::Build;
+
+fn built(board: Board, rules: Rules, stones: u32) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    Build::new(&folder, board, rules).stones(stones).run().unwrap();
+    folder
+}
+
+fn random_stones(random: &mut fastrand::Rng, board: Board, slice: Slice) -> Stones<u64> {
+    let mut points: Vec<u32> = (0..board.size()).collect();
+    random.shuffle(&mut points);
+    let set = |points: &[u32]| points.iter().fold(0, |set, &point| set | u64::point(point));
+    let (mover, rest) = points.split_at(slice.mover() as usize);
+    Stones { mover: set(mover), opponent: set(&rest[..slice.opponent() as usize]) }
+}
+
+/// Probes some image of each quiet position, and compares it with the entry that the resident index gives.
+struct EveryEntry<'a>(&'a Tablebase, Slice);
+
+impl Task for EveryEntry<'_> {
+    type Output = ();
+
+    fn run<K: Kernel>(self, grid: Grid<K>) {
+        let table = Table::open(self.0.folder(), TableId::new(grid.board(), grid.rules, self.1)).unwrap();
+        let outcomes: Vec<_> =
+            (0..table.blocks()).flat_map(|block| table.outcomes(Metric::Dtc, block).unwrap()).collect();
+        let (index, mut prober) = (SliceIndex::new(grid, self.1), self.0.prober(grid));
+        let mut symmetries = grid.symmetries().all().collect::<Vec<_>>().into_iter().cycle();
+        index.for_each_row(0..index.entries(), |record, first, movers| {
+            for ((&mover, outcome), symmetry) in movers.iter().zip(&outcomes[first as usize..]).zip(&mut symmetries) {
+                let image = |set| grid.symmetries().image(symmetry, set);
+                let stones = Stones { mover: image(mover), opponent: image(record.opponent) };
+                if grid.is_quiet(stones) {
+                    assert_eq!(
+                        prober.probe(stones).unwrap(),
+                        Probe { value: outcome.value(), dtc: outcome.dtc(), dte: None }
+                    );
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn every_entry_is_found_on_both_kernels() {
+    let small = Board::new(5, 3).unwrap();
+    let cases = [
+        (Board::DIMY, Rules::Standard, 5),
+        (Board::SIVY, Rules::Standard, 4),
+        (Board::CATAT, Rules::Standard, 3),
+        (small, Rules::Standard, 14),
+        (small, Rules::ApproachOnly, 5),
+    ];
+    for (board, rules, stones) in cases {
+        let folder = built(board, rules, stones);
+        for instructions in [Instructions::Best, Instructions::Portable] {
+            let tablebase = Tablebase::open(&folder).unwrap();
+            for slice in Slice::up_to(board, stones) {
+                instructions.dispatch(board, rules, EveryEntry(&tablebase, slice));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_budget_applies_only_where_a_table_is_missing() {
+    let board = Board::new(5, 3).unwrap();
+    let folder = built(board, Rules::Standard, 13);
+    let grid = Grid::new(Portable::<u64>::default(), board, Rules::Standard);
+    let (start, tablebase) = (Position::start(board), Tablebase::open(&folder).unwrap());
+    let value = tablebase.value(&start, Rules::Standard).unwrap();
+    assert_eq!(tablebase.prober(grid).settle(start.stones(), 0).unwrap(), Ok(value));
+
+    let gap = TableId::new(board, Rules::Standard, "6v7".parse().unwrap());
+    fs::remove_file(gap.path(folder.path(), Kind::Values)).unwrap();
+    assert_eq!(tablebase.prober(grid).settle(start.stones(), 0).unwrap(), Err(gap.slice));
+}
+
+#[test]
+fn the_cache_keeps_to_its_bound() {
+    const BOUND: usize = 64 << 10;
+    let folder = built(Board::DIMY, Rules::Standard, 6);
+    let [small, large] = [BOUND, usize::MAX].map(|bytes| Tablebase::with_cache(&folder, bytes).unwrap());
+    let mut random = fastrand::Rng::with_seed(1);
+    for slice in Slice::up_to(Board::DIMY, 6).repeat(200) {
+        let position = Position::from_stones(Board::DIMY, random_stones(&mut random, Board::DIMY, slice), Color::White);
+        assert_eq!(small.probe(&position, Rules::Standard).unwrap(), large.probe(&position, Rules::Standard).unwrap());
+        assert!(small.store.cache.bytes() <= BOUND as u64);
+    }
+    assert!(small.store.cache.bytes() > 0 && large.store.cache.bytes() > 2 * BOUND as u64);
+}
+
+#[test]
+fn forged_files_never_cause_a_panic() {
+    let folder = TempDir::new().unwrap();
+    Build::new(&folder, Board::DIMY, Rules::Standard).stones(3).dte().run().unwrap();
+    let id = TableId::new(Board::DIMY, Rules::Standard, "1v2".parse().unwrap());
+    let mut random = fastrand::Rng::with_seed(2);
+    let (mut accepted, mut refused) = (0, 0);
+    for kind in Kind::ALL.repeat(700) {
+        let path = id.path(folder.path(), kind);
+        let sound = fs::read(&path).unwrap();
+        let edits: Vec<u8> = (0..4 * random.usize(1..3)).map(|_| random.u8(..)).collect();
+        fs::write(&path, forge::forge(&sound, &edits)).unwrap();
+        *if forge::read_whole(folder.path(), id).is_ok() { &mut accepted } else { &mut refused } += 1;
+        let tablebase = Tablebase::with_cache(&folder, 1 << 20).unwrap();
+        for _ in 0..4 {
+            let stones = random_stones(&mut random, Board::DIMY, id.slice);
+            if let Err(error) = tablebase.best_line(&Position::from_stones(id.board, stones, Color::White), id.rules) {
+                assert!(error.path().starts_with(&folder), "{error}");
+            }
+        }
+        drop(tablebase);
+        fs::write(&path, sound).unwrap();
+    }
+    assert!(accepted > 100 && refused > 100, "{accepted} accepted, {refused} refused");
+}
+
+#[test]
+fn a_reader_gives_no_dte_once_its_deadline_has_passed() {
+    let folder = TempDir::new().unwrap();
+    Build::new(&folder, Board::DIMY, Rules::Standard).stones(3).dte().run().unwrap();
+    let (tablebase, stop) = (Tablebase::open(&folder).unwrap(), std::sync::atomic::AtomicBool::new(false));
+    let position: Position = "5/W4/5/1B3/2W2 w".parse().unwrap();
+    let probe = tablebase.probe(&position, Rules::Standard).unwrap();
+    let mut reader = tablebase.reader(Board::DIMY, Rules::Standard);
+    reader.set_deadline(Deadline { earliest: std::time::Instant::now(), at: None, stop: &stop });
+    assert!(probe.dte.is_some() && reader.dte(&position, probe.value).unwrap() == probe.dte);
+    stop.store(true, std::sync::atomic::Ordering::Relaxed);
+    assert_eq!(reader.dte(&position, probe.value).unwrap(), None);
+}

@@ -1,0 +1,57 @@
+//! The symmetries of a board, from coordinates.
+
+use std::array;
+
+use super::lines::{Pair, coordinates, single};
+use fanorona_rules::{Bits, Board, Stones};
+
+/// The images of sets of points under a board's reflections and turns.
+pub struct Mirrors<S> {
+    count: usize,
+    /// For each byte of a set and each value of that byte, its images.
+    bytes: Vec<[[S; 8]; 256]>,
+}
+
+impl<S: Bits> Mirrors<S> {
+    pub fn new(board: Board) -> Self {
+        let (right, top) = (board.columns() as i32 - 1, board.rows() as i32 - 1);
+        let count = if right == top { 8 } else { 4 };
+        let images = |(column, row): Pair| -> [S; 8] {
+            let flips = [(column, row), (right - column, row), (column, top - row), (right - column, top - row)];
+            let all = [flips, flips.map(|(column, row)| (row, column))];
+            array::from_fn(|image| single(board, all.as_flattened()[image % count]))
+        };
+        let points: Vec<[S; 8]> = coordinates(board).map(images).collect();
+        let of_byte = |points: &[[S; 8]], byte: usize| -> [S; 8] {
+            let held = points.iter().enumerate().filter(|(bit, _)| byte >> bit & 1 == 1);
+            held.fold([S::NONE; 8], |images, (_, point)| array::from_fn(|image| images[image] | point[image]))
+        };
+        Self { count, bytes: points.chunks(8).map(|points| array::from_fn(|byte| of_byte(points, byte))).collect() }
+    }
+
+    /// The number of symmetries: 8 on a square board, else 4.
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The images of a set, itself first. Where there are only four, they come twice.
+    #[inline(always)]
+    pub fn of_set(&self, mut set: S) -> [S; 8] {
+        let mut images = [S::NONE; 8];
+        for table in &self.bytes {
+            for (image, part) in images.iter_mut().zip(&table[usize::from(set.wide() as u8)]) {
+                *image |= *part;
+            }
+            set = set >> 8;
+        }
+        images
+    }
+
+    /// The images of a position, likewise.
+    #[inline(always)]
+    pub fn of(&self, stones: Stones<S>) -> [Stones<S>; 8] {
+        let (movers, opponents) = (self.of_set(stones.mover), self.of_set(stones.opponent));
+        array::from_fn(|image| Stones { mover: movers[image], opponent: opponents[image] })
+    }
+}

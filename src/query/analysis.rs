@@ -1,0 +1,106 @@
+//! An analysis as a JSON object.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+use fanorona_play::{Analysis, Verdict};
+use fanorona_rules::Value;
+use fanorona_rules::notation::{Entry, Mark};
+use fanorona_tables::tablebase::Bounds;
+
+#[derive(Serialize)]
+struct Object<'a> {
+    tags: BTreeMap<&'a str, &'a str>,
+    board: String,
+    rules: String,
+    fen: String,
+    value: String,
+    result: String,
+    moves: Vec<Move>,
+    earliest_loss: Option<Place>,
+    summary: String,
+}
+
+#[derive(Serialize)]
+struct Move {
+    number: String,
+    r#move: String,
+    fen: String,
+    value: String,
+    before: String,
+    claim: Option<String>,
+    mistake: bool,
+    mark: Option<&'static str>,
+    better: Option<String>,
+    estimate: Option<Estimate>,
+}
+
+#[derive(Serialize)]
+struct Estimate {
+    score: i32,
+    best_score: i32,
+    best_move: String,
+}
+
+#[derive(Serialize)]
+struct Place {
+    index: usize,
+    number: String,
+    r#move: String,
+}
+
+/// Serialises as the object that `analyze --json` prints.
+pub struct AnalysisJson<'a>(pub &'a Analysis);
+
+impl Serialize for AnalysisJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (analysis, record) = (self.0, self.0.record());
+        let turn = |(at, (entry, verdict)): (usize, (&Entry, &Verdict))| Move {
+            number: record.number(at),
+            r#move: entry.turn.to_string(),
+            fen: entry.turn.after().to_string(),
+            value: value(verdict.after),
+            before: value(verdict.before),
+            claim: claim(verdict.after),
+            mistake: verdict.is_mistake(),
+            mark: verdict.mark().map(Mark::symbol),
+            better: verdict.better.as_ref().map(ToString::to_string),
+            estimate: verdict.estimate.as_ref().map(|estimate| Estimate {
+                score: estimate.played.hundredths(),
+                best_score: estimate.best.hundredths(),
+                best_move: estimate.best_turn.to_string(),
+            }),
+        };
+        let place = |index: usize| Place {
+            index,
+            number: record.number(index),
+            r#move: record.main.entries[index].turn.to_string(),
+        };
+        let object = Object {
+            tags: record.tags().collect(),
+            board: record.variant.board.to_string(),
+            rules: record.variant.rules.to_string(),
+            fen: record.first.to_string(),
+            value: value(analysis.first),
+            result: record.result.to_string(),
+            moves: record.main.entries.iter().zip(&analysis.verdicts).enumerate().map(turn).collect(),
+            earliest_loss: analysis.earliest_loss().map(place),
+            summary: analysis.summary(),
+        };
+        object.serialize(serializer)
+    }
+}
+
+fn value(bounds: Bounds) -> String {
+    bounds.value().map_or_else(|| "unknown".to_owned(), |value| value.to_string())
+}
+
+/// In the words of `check`.
+fn claim(bounds: Bounds) -> Option<String> {
+    match (bounds.low, bounds.high) {
+        (Value::Draw, Value::Win) => Some("not-loss".to_owned()),
+        (Value::Loss, Value::Draw) => Some("not-win".to_owned()),
+        _ => bounds.value().map(|value| value.to_string()),
+    }
+}

@@ -1,0 +1,36 @@
+//! The results that ship inside the program.
+
+/// The digests and counts of every table that the project has built.
+pub const MANIFEST: &str = include_str!("manifest.tsv");
+
+/// The same for the distances to the end.
+pub const ENDS: &str = include_str!("ends.tsv");
+
+macro_rules! proofs {
+    ($($name:literal,)*) => { &[$(($name, include_bytes!(concat!("proofs/", $name)))),*] };
+}
+
+/// The name and the bytes of each small certificate. All have passed `check --full`.
+pub static CERTIFICATES: &[(&str, &[u8])] = proofs![
+    "3x3-standard.proof",
+    "3x5-standard.proof",
+    "3x7-standard.proof",
+    "3x9-standard.proof",
+    "5x1-standard.proof",
+    "5x3-standard.proof",
+    "5x5-approach-only.proof",
+    "5x5-forced-chain.proof",
+    "5x5-single-capture.proof",
+    "5x5-standard.proof",
+    "5x7-standard.proof",
+    "7x3-standard.proof",
+    "7x5-standard.proof",
+    "9x1-standard.proof",
+    "9x3-standard.proof",
+    "9x5-standard-d3-e3A.proof",
+    "9x5-standard-f2-e3A.proof",
+    "9x5-standard.proof",
+];
+
+/// The name and the bytes of each guide of the proof search.
+pub static GUIDES: &[(&str, &[u8])] = proofs!["9x5-standard.guide",];
