@@ -1,6 +1,7 @@
 //! The machine's memory.
 
 use memmap2::MmapMut;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Zeroed memory for an array that is read all over.
 pub fn zeroed(bytes: u64) -> std::io::Result<MmapMut> {
@@ -11,10 +12,15 @@ pub fn zeroed(bytes: u64) -> std::io::Result<MmapMut> {
     Ok(map)
 }
 
-/// The bytes of memory that the machine, or the container, has; no limit where the system does not tell.
+/// The bytes of memory that this process may have: the least of the machine's, the container's and its own control
+/// group's, as Slurm and systemd set it. There is no limit where the system does not tell.
 pub fn machine_memory() -> u64 {
-    let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
+    let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory();
-    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    if total == 0 { u64::MAX } else { total }
+    let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
+        system.process(pid)?.cgroup_limits()
+    });
+    let groups = own_group.into_iter().chain(system.cgroup_limits()).map(|limits| limits.total_memory);
+    groups.chain([system.total_memory()]).filter(|&bytes| bytes > 0).min().unwrap_or(u64::MAX)
 }
