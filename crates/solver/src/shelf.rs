@@ -77,7 +77,13 @@ impl Shelf<'_> {
         let path = folder.join(format!(".{}.lock", pair.name()));
         let failed = |path: &Path, error: std::io::Error| TableError::new(path, None, TableFault::Write(error));
         fs::create_dir_all(&folder).map_err(|error| failed(&folder, error))?;
-        let file = File::options().create(true).append(true).open(&path).map_err(|error| failed(&path, error))?;
+        // Windows cannot lock a file that is open only for appending.
+        let file = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(&path)
+            .map_err(|error| failed(&path, error))?;
         match file.try_lock() {
             Ok(()) => Ok(Some(file)),
             Err(TryLockError::WouldBlock) => Ok(None),

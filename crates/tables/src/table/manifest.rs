@@ -131,7 +131,8 @@ fn parse_line(line: &str) -> Option<(TableId, Summary)> {
 /// Locks a file of its own, since each rename gives the manifest a new one. Closing it unlocks it.
 fn lock(folder: &Path) -> io::Result<File> {
     fs::create_dir_all(folder)?;
-    let file = File::options().create(true).append(true).open(folder.join(".manifest.lock"))?;
+    // Windows cannot lock a file that is open only for appending.
+    let file = File::options().create(true).write(true).truncate(false).open(folder.join(".manifest.lock"))?;
     file.lock()?;
     Ok(file)
 }
