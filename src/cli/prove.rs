@@ -14,10 +14,10 @@ use super::build_estimate::megabytes;
 use super::interrupt::stoppable;
 use super::progress::Ticker;
 use super::{Failure, Options, folder, note, remedy};
-use crate::{Position, ProbeError, Tablebase, Value};
+use crate::{Position, ProbeError, Tablebase};
 use fanorona_bulk::machine_memory;
-use fanorona_oracle::proof::{Archive, Guide, Horizon, Progress, ProofError, Prover, Question, default_folder};
-use fanorona_tables::tablebase::{Bounds, Deadline};
+use fanorona_oracle::proof::{Archive, Guide, Progress, ProofError, Prover, Question, default_folder};
+use fanorona_tables::tablebase::{Deadline, Inventory};
 use fanorona_verify::certificate::{Claim, Fault, Part};
 
 #[derive(clap::Args)]
@@ -69,7 +69,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let third = usize::try_from(memory / 3).unwrap_or(usize::MAX / 3);
     let tables = Tablebase::with_cache(options.folder()?, third).map_err(Failure::failed)?;
     let mut prover = Prover::new(&tables, position.board(), options.rules);
-    prover.horizon = Horizon::new(&tables, position.board(), options.rules, args.stones.unwrap_or(u32::MAX));
+    prover.horizon = tables.inventory(position.board(), options.rules).horizon(args.stones.unwrap_or(u32::MAX));
     let guide = Guide::read(&Guide::path(tables.folder(), position.board(), options.rules), position.board());
     prover.guide = guide.map_err(|error| failure(error, options))?;
     (prover.threads, prover.memory) = (threads, 2 * third);
@@ -144,12 +144,13 @@ impl Run<'_> {
 
     fn give_up(&self, unfinished: &Path, progress: &Progress) -> Result<(), Failure> {
         self.print(progress, None, &[])?;
-        let (board, rules, whole) = (self.position.board(), self.options.rules, self.prover.horizon.whole);
+        let (board, rules) = (self.position.board(), self.options.rules);
+        let gap = Inventory::of(&self.options.folder()?, board, rules).first_gap();
         let mut failure = Failure::failed(format_args!("stopped while {}", self.standing(progress))).help(
             format_args!("the work is kept in {}, and the same command goes on from it", folder::quoted(unfinished)),
         );
-        if self.args.stones.is_none_or(|stones| stones > whole) {
-            let build = self.options.command("build", board, rules, &format!("--stones {}", whole + 1));
+        if let Some(gap) = gap.filter(|&gap| self.args.stones.is_none_or(|stones| stones >= gap)) {
+            let build = self.options.command("build", board, rules, &format!("--stones {gap}"));
             failure = failure.help(format_args!("more tables shorten a proof most: `{build}`"));
         }
         if !self.prover.guide.is_trained() {
@@ -162,11 +163,7 @@ impl Run<'_> {
     fn print(&self, progress: &Progress, positions: Option<u64>, files: &[PathBuf]) -> Result<(), Failure> {
         let bounds = self.prover.proved(&self.position);
         let value = bounds.value().map_or("unknown".to_owned(), |value| value.to_string());
-        let claim = match bounds {
-            Bounds { low: Value::Draw, high: Value::Win } => Claim::NotLoss.to_string(),
-            Bounds { low: Value::Loss, high: Value::Draw } => Claim::NotWin.to_string(),
-            _ => value.clone(),
-        };
+        let claim = bounds.claim().unwrap_or("unknown");
         if !self.args.json {
             return Ok(writeln!(io::stdout(), "{}\t{claim}", self.position)?);
         }

@@ -1,6 +1,5 @@
 //! What to build when a table is missing or damaged.
 
-use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::fmt::Display;
 use std::ops::ControlFlow;
@@ -14,6 +13,7 @@ use fanorona_bulk::machine_memory;
 use fanorona_rules::{Grid, Portable, Stones};
 use fanorona_tables::index::sets;
 use fanorona_tables::table::Kind;
+use fanorona_tables::tablebase::Inventory;
 
 /// A build that would take longer than this is not offered.
 const LONGEST_BUILD: Duration = Duration::from_secs(24 * 60 * 60);
@@ -51,11 +51,9 @@ impl Remedy {
         }
         // A build leaves the tables below the ones asked for without distances, if that is how it finds them.
         if let Ok(folder) = options.folder() {
-            let has = |slice: Slice, kind: Kind| -> bool {
-                TableId::new(position.board(), options.rules, slice).path(&folder, kind).exists()
-            };
-            let below: BTreeSet<Slice> = slices.iter().flat_map(|pair| pair.reachable(position.board())).collect();
-            let bare = below.into_iter().filter(|&slice| has(slice, Kind::Values) && !has(slice, Kind::Distances));
+            let installed = Inventory::of(&folder, position.board(), options.rules);
+            let bare =
+                installed.missing(&slices, Kind::Distances).into_iter().filter(|&it| installed.has(it, Kind::Values));
             slices.extend(bare.map(|slice| slice.min(slice.reversed())));
         }
         slices.sort();
@@ -75,7 +73,7 @@ impl Remedy {
         }
         let build = build::limited(&options.folder()?, self.board, options);
         let build = self.slices.iter().fold(build, |build, &slice| build.slice(slice));
-        let estimate = build.glance()?;
+        let estimate = build.quick_estimate()?;
         Ok((estimate.least_memory <= machine_memory() && estimate.time <= LONGEST_BUILD).then_some(build))
     }
 

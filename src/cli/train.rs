@@ -11,7 +11,7 @@ use super::progress::Ticker;
 use super::prove::{duration, failure};
 use super::{Failure, Options, note};
 use fanorona_engine::{Course, Evaluation, Round, fit_evaluation};
-use fanorona_oracle::proof::{Guide, Horizon, ProofError, train_guide, write_file};
+use fanorona_oracle::proof::{Guide, ProofError, train_guide, write_file};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -64,7 +64,7 @@ pub fn run(Args { pupil, time, afresh, seed }: Args, options: &Options) -> Resul
             Pupil::Guide { stones } => {
                 let path = Guide::path(tables.folder(), board, rules);
                 let guide = if afresh { Guide::default() } else { Guide::read(&path, board)? };
-                let horizon = Horizon::new(&tables, board, rules, stones.unwrap_or(u32::MAX));
+                let horizon = tables.inventory(board, rules).horizon(stones.unwrap_or(u32::MAX));
                 train_guide((board, rules), (&tables, &horizon), guide, &course)?.write(&path).map(|()| path)
             }
             Pupil::Evaluation { out } => {

@@ -15,7 +15,7 @@ use super::Request;
 use super::evaluation::{Evaluation, UNIT, evaluate, lead};
 use super::score::{END, ESTIMATE, MOST_PLIES, TABLE, seen_from};
 use super::transpositions::{Bound, Finding, Transpositions, hash};
-use fanorona_rules::{Bits, Color, Grid, Kernel, NoCapture, Slice, Stones, Value};
+use fanorona_rules::{Bits, Color, Grid, Kernel, NoCapture, SliceSet, Stones, Value};
 use fanorona_tables::tablebase::Prober;
 
 /// How many turns of captures are followed past the depth.
@@ -42,8 +42,8 @@ pub struct Searcher<'a, K: Kernel> {
     network: Option<&'a Evaluation>,
     memory: &'a Transpositions,
     prober: Option<Prober<'a, K>>,
-    /// The slices with no usable table: a word for each mover's count, and a bit for each opponent's.
-    absent: [u64; Slice::MOST as usize + 1],
+    /// The slices with no usable table.
+    absent: SliceSet,
     /// The game's history, and then the line from the root to the present node's parent.
     path: Vec<Stones<K::Set>>,
     children: Vec<Child<K::Set>>,
@@ -70,7 +70,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             network,
             memory,
             prober: request.tables.map(|tables| tables.prober(grid)),
-            absent: [0; _],
+            absent: SliceSet::EMPTY,
             path: request.history.iter().chain([&request.position]).map(|position| position.stones()).collect(),
             children: Vec::new(),
             salt: FxBuildHasher.hash_one((request.variant, request.tables.is_some())),
@@ -315,10 +315,11 @@ impl<'a, K: Kernel> Searcher<'a, K> {
 
     #[inline(always)]
     fn probe(&mut self, stones: Stones<K::Set>) -> Option<Value> {
-        let (word, bit) = (stones.mover.count() as usize, 1 << stones.opponent.count());
-        let value = self.prober.as_mut().filter(|_| self.absent[word] & bit == 0)?.value(stones).ok();
-        if value.is_none() {
-            self.absent[word] |= bit;
+        let slice = stones.slice();
+        let value =
+            self.prober.as_mut().filter(|_| slice.is_none_or(|it| !self.absent.contains(it)))?.value(stones).ok();
+        if let (None, Some(slice)) = (value, slice) {
+            self.absent.insert(slice);
         }
         self.next_look = self.nodes;
         value

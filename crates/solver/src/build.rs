@@ -5,9 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
+use super::observer::Listener;
 use super::pair::Pair;
 use super::run::{Mode, Run};
-use super::watch::Listener;
 use super::{BuildError, Estimate, Progress};
 use fanorona_rules::{Board, Instructions, Rules, Slice};
 use fanorona_tables::tablebase::root_of;
@@ -105,7 +105,7 @@ impl<'a> Build<'a> {
 
     /// As [`estimate`](Self::estimate), but reads only the headers of the tables, and so overlooks damage.
     #[doc(hidden)]
-    pub fn glance(&self) -> Result<Estimate, BuildError> {
+    pub fn quick_estimate(&self) -> Result<Estimate, BuildError> {
         self.instructions.dispatch(self.board, self.rules, Run { build: self, mode: Mode::Glance })
     }
 

@@ -38,7 +38,7 @@ impl Cell {
         Self(Self::win(distance).0 + 1)
     }
 
-    /// The same value, with the distance given up.
+    /// The same value, with its distance moved to the archive.
     pub fn archived(self) -> Self {
         Self(Self::DECIDED + 2 * Self::ARCHIVED as u8 + self.0 % 2)
     }

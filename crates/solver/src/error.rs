@@ -4,7 +4,7 @@ use std::io;
 
 use bytesize::ByteSize;
 
-use super::ends::LONGEST;
+use super::ends::MAX_DTE;
 use fanorona_rules::{Board, Slice};
 use fanorona_tables::table::{TableError, TableId};
 
@@ -43,7 +43,7 @@ pub enum BuildError {
         source: io::Error,
     },
     /// An ending is longer than the solver can count.
-    #[error("{0} has an ending too long for the solver, which counts a dtc to 65,535 and a dte to {LONGEST}")]
+    #[error("{0} has an ending too long for the solver, which counts a dtc to 65,535 and a dte to {MAX_DTE}")]
     DistanceOverflow(TableId),
     /// The result is not the one in the project's manifest, so it was not written.
     #[error(

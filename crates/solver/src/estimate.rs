@@ -88,7 +88,7 @@ impl Job {
 const SET_SECONDS: f64 = 100e-9;
 
 /// How much slower a board is that does not fit one machine word.
-const WIDE_WORDS: f64 = 2.6;
+const WIDE_BOARD_SLOWDOWN: f64 = 2.6;
 
 /// The processor time of an entry, fitted to the builds in docs/performance.md. The capture search grows
 /// with the chance that two stones meet, and so with the product of the counts over the points.
@@ -98,7 +98,7 @@ fn entry_seconds(metric: Metric, points: u32, pair: Slice) -> f64 {
         Metric::Dtc => 400e-9 + 3.4e-6 * contact.powf(2.2),
         Metric::Dte => 800e-9 + 7e-6 * contact.powf(2.2),
     };
-    if points < u64::BITS { seconds } else { WIDE_WORDS * seconds }
+    if points < u64::BITS { seconds } else { WIDE_BOARD_SLOWDOWN * seconds }
 }
 
 /// The bytes on disk of an entry, fitted likewise. The more lopsided a pair, the more alike its entries.

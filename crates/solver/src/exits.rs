@@ -5,14 +5,14 @@ use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
 use super::cell::Cell;
-use super::known::Known;
 use super::paika::Paikas;
 use super::search::Search;
+use super::solved::SolvedSlices;
 use fanorona_bulk::SliceIndex;
 use fanorona_rules::{Bits, Grid, Kernel, Slice, Stones, Value};
 
 /// The most [`Landings`] that a thread keeps.
-const KEPT: usize = 1 << 12;
+const CACHED_EXITS: usize = 1 << 12;
 
 /// What is known of the exits in which one stone joins some others, by the point where it lands.
 ///
@@ -32,7 +32,7 @@ struct Landings<S> {
 pub struct FirstPass<'a, K: Kernel> {
     index: &'a SliceIndex<K>,
     search: Search<'a, K>,
-    /// A hash table that forgets. A short row uses only its first `used` places, which then stay in the cache.
+    /// A hash table in which a new entry overwrites an old one. A short row uses only its first `used` places, which then stay in the cache.
     kept: Vec<Landings<K::Set>>,
     used: usize,
     /// An entry's exits that no other has tried: the stones that stay, and where the other lands.
@@ -40,16 +40,16 @@ pub struct FirstPass<'a, K: Kernel> {
 }
 
 impl<'a, K: Kernel> FirstPass<'a, K> {
-    pub fn new(index: &'a SliceIndex<K>, known: &'a Known<K>) -> Self {
-        let (search, kept) = (Search::new(*index.rows().grid(), known), vec![Landings::default(); KEPT]);
-        Self { index, search, kept, used: KEPT, untried: Default::default() }
+    pub fn new(index: &'a SliceIndex<K>, solved: &'a SolvedSlices<K>) -> Self {
+        let (search, kept) = (Search::new(*index.rows().grid(), solved), vec![Landings::default(); CACHED_EXITS]);
+        Self { index, search, kept, used: CACHED_EXITS, untried: Default::default() }
     }
 
     /// Fills the cells of the entries from `first` on. Every distance up to 2 is then final.
     pub fn fill(&mut self, first: u64, cells: &mut [u8]) {
         let (index, grid) = (self.index, *self.index.rows().grid());
         index.for_each_row(first..first + cells.len() as u64, |record, entry, movers| {
-            self.used = (8 * movers.len()).min(KEPT);
+            self.used = (8 * movers.len()).min(CACHED_EXITS);
             grid.kernel.run(
                 #[inline(always)]
                 || {

@@ -6,24 +6,24 @@ use rayon::prelude::*;
 
 use super::BuildError;
 use super::chunks::chunks;
-use super::sheet::Sheet;
+use super::working::WorkingSlice;
 use fanorona_bulk::SliceIndex;
 use fanorona_bulk::write_table;
 use fanorona_rules::{Kernel, Outcome, Stones};
 use fanorona_tables::table::{Manifest, Metric, Summary, TableError, TableId, Tally};
 
-/// Writes a sheet's table.
-pub fn store<K: Kernel>(folder: &Path, sheet: &Sheet<K>) -> Result<(), BuildError> {
-    let (grid, index) = (sheet.index.rows().grid(), &sheet.index);
+/// Writes a working slice's table.
+pub fn store<K: Kernel>(folder: &Path, working: &WorkingSlice<K>) -> Result<(), BuildError> {
+    let (grid, index) = (working.index.rows().grid(), &working.index);
     let summary = summarise(
         index,
         #[inline(always)]
-        |entry| sheet.outcome(entry),
+        |entry| working.outcome(entry),
     );
     let id = TableId::new(grid.board(), grid.rules, index.slice());
     publish(folder, Metric::Dtc, id, summary, || {
         write_table(folder, id, &summary, &index.checkpoints(), index.entries(), |first, outcomes| {
-            (first..).zip(outcomes).for_each(|(entry, outcome)| *outcome = sheet.outcome(entry));
+            (first..).zip(outcomes).for_each(|(entry, outcome)| *outcome = working.outcome(entry));
         })
     })
 }

@@ -8,23 +8,23 @@ use rayon::prelude::*;
 
 use super::BuildError;
 use super::cell::Cell;
+use super::observer::Observer;
 use super::paika::Paikas;
-use super::sheet::Sheet;
-use super::watch::Watch;
+use super::working::WorkingSlice;
 use fanorona_rules::Kernel;
 
 /// Brings each open cell of the target up to date with the source's cells at `distance`, which is below
 /// [`Cell::DEEP`]. Counts the entries that this decides.
 pub fn gather<K: Kernel>(
-    source: &Sheet<K>,
-    target: &Sheet<K>,
+    source: &WorkingSlice<K>,
+    target: &WorkingSlice<K>,
     distance: u16,
-    watch: &Watch<'_>,
+    observer: &Observer<'_>,
 ) -> Result<u64, BuildError> {
     let grid = *target.index.rows().grid();
     let scratch = || (Vec::new(), Vec::new(), Vec::new());
     let decided = target.chunks().map_init(scratch, |(entries, positions, successors), chunk| {
-        watch.check()?;
+        observer.check_stop()?;
         grid.kernel.run(
             #[inline(always)]
             || {

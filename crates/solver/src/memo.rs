@@ -20,7 +20,7 @@ pub struct Memo<K: Kernel> {
 
 /// One position's place in a [`Memo`].
 #[derive(Clone, Copy)]
-pub struct Note<'a> {
+pub struct MemoSlot<'a> {
     pub byte: &'a AtomicU8,
     shift: usize,
 }
@@ -42,9 +42,9 @@ impl<K: Kernel> Memo<K> {
     }
 
     #[inline(always)]
-    pub fn note(&self, grid: &Grid<K>, stones: Stones<K::Set>) -> Note<'_> {
+    pub fn note(&self, grid: &Grid<K>, stones: Stones<K::Set>) -> MemoSlot<'_> {
         let place = self.place(grid, stones);
-        Note { byte: &self.bits[place / 4], shift: place % 4 * 2 }
+        MemoSlot { byte: &self.bits[place / 4], shift: place % 4 * 2 }
     }
 
     /// A position's two bytes, in a memo for distances to the end.
@@ -62,7 +62,7 @@ impl<K: Kernel> Memo<K> {
     }
 }
 
-impl Note<'_> {
+impl MemoSlot<'_> {
     #[inline(always)]
     pub fn read(self) -> Option<Value> {
         [None, Some(Value::Loss), Some(Value::Draw), Some(Value::Win)]

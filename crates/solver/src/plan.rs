@@ -15,15 +15,15 @@ const BASE_BYTES: f64 = 32e6;
 const THREAD_BYTES: f64 = 8e6;
 /// Covers the error of sampled sizes, and pages that are only partly used.
 const MARGIN: f64 = 1.08;
-/// Unless a limit is set, memos take this much, or as much as the build needs without them if that is more.
+/// Without a limit on memory, memos get this many bytes, or as many as the rest of the build if that is more.
 const MEMO_BYTES: f64 = 2.7e9;
 
 /// The most opponent's sets for which a lone mover has a memo.
-const LONE_SETS: f64 = 2.5e6;
+const MAX_LONE_SETS: f64 = 2.5e6;
 
 /// Something that stays in memory from the first step that needs it to the last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Piece {
+pub enum Allocation {
     /// The rows of an opponent's count.
     Rows(u32),
     /// The values of a solved slice, or its scores.
@@ -36,7 +36,7 @@ pub enum Piece {
 pub struct Plan {
     pub metric: Metric,
     pub pairs: Vec<Pair>,
-    lives: BTreeMap<Piece, RangeInclusive<usize>>,
+    lives: BTreeMap<Allocation, RangeInclusive<usize>>,
     /// The bytes in use at each step.
     usage: Vec<f64>,
 }
@@ -49,23 +49,23 @@ impl Plan {
             Metric::Dtc => (1.01, 0.25),
             Metric::Dte => (2.25, 1.0),
         };
-        let mut lives = BTreeMap::<Piece, RangeInclusive<usize>>::new();
+        let mut lives = BTreeMap::<Allocation, RangeInclusive<usize>>::new();
         for (step, pair) in pairs.iter().enumerate() {
-            let values = pair.below().flat_map(Pair::slices).map(Piece::Values);
-            for piece in (1..=pair.name().mover()).map(Piece::Rows).chain(values) {
+            let values = pair.below().flat_map(Pair::slices).map(Allocation::Values);
+            for piece in (1..=pair.name().mover()).map(Allocation::Rows).chain(values) {
                 lives.entry(piece).and_modify(|life| *life = *life.start()..=step).or_insert(step..=step);
             }
         }
         let offsets = |slice: Slice| -> f64 { 8.0 * sizes.rows(slice.opponent()) };
-        let sheet = |slice: Slice| -> f64 {
+        let working = |slice: Slice| -> f64 {
             sizes.entries(slice) * open + offsets(slice) + 8.0 * sizes.sets(slice.opponent()) / CHECKPOINT_SETS as f64
         };
         let fixed = BASE_BYTES + THREAD_BYTES * threads as f64;
-        let mut usage: Vec<f64> = pairs.iter().map(|pair| fixed + pair.slices().map(sheet).sum::<f64>()).collect();
+        let mut usage: Vec<f64> = pairs.iter().map(|pair| fixed + pair.slices().map(working).sum::<f64>()).collect();
         for (piece, life) in &lives {
             let bytes = match *piece {
-                Piece::Rows(size) => 4.0 * sizes.sets(size) + sizes.record_bytes * sizes.rows(size),
-                Piece::Values(slice) | Piece::Memo(slice) => sizes.entries(slice) * solved + offsets(slice),
+                Allocation::Rows(size) => 4.0 * sizes.sets(size) + sizes.record_bytes * sizes.rows(size),
+                Allocation::Values(slice) | Allocation::Memo(slice) => sizes.entries(slice) * solved + offsets(slice),
             };
             usage[life.clone()].iter_mut().for_each(|used| *used += bytes);
         }
@@ -84,8 +84,8 @@ impl Plan {
         let mut wanted: Vec<(Slice, RangeInclusive<usize>)> = Vec::new();
         for (piece, life) in &self.lives {
             // A lone stone's search is quicker than a look-up among very many rows.
-            if let Piece::Values(slice) = *piece
-                && (slice.mover() > 1 || sizes.sets(slice.opponent()) < LONE_SETS)
+            if let Allocation::Values(slice) = *piece
+                && (slice.mover() > 1 || sizes.sets(slice.opponent()) < MAX_LONE_SETS)
             {
                 wanted.push((slice, life.clone()));
             }
@@ -97,13 +97,13 @@ impl Plan {
             if bytes <= spare && usage.iter().all(|used| (used + bytes) * MARGIN <= limit as f64) {
                 usage.iter_mut().for_each(|used| *used += bytes);
                 spare -= bytes;
-                self.lives.insert(Piece::Memo(slice), life);
+                self.lives.insert(Allocation::Memo(slice), life);
             }
         }
     }
 
     /// Whether a piece may be in memory during a step.
-    pub fn holds(&self, step: usize, piece: Piece) -> bool {
+    pub fn holds(&self, step: usize, piece: Allocation) -> bool {
         self.lives.get(&piece).is_some_and(|life| life.contains(&step))
     }
 

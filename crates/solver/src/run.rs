@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::observer::Observer;
+use super::output::OutputFolder;
 use super::pair::Pair;
 use super::plan::Plan;
-use super::shelf::Shelf;
 use super::sizes::Sizes;
-use super::watch::Watch;
 use super::workspace::Workspace;
 use super::{Build, BuildError, Estimate, Job, Progress};
 use fanorona_bulk::machine_memory;
@@ -16,7 +16,7 @@ use fanorona_rules::{Grid, Kernel, Task};
 use fanorona_tables::table::{Manifest, Metric, TableId};
 
 /// How often a build that has nothing else to do asks whether another has finished.
-const PATIENCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -38,10 +38,10 @@ impl Task for Run<'_> {
         if let Some(pair) = wanted.iter().find(|pair| !pair.name().fits(board)) {
             return Err(BuildError::NoSuchSlice { board, slice: pair.name() });
         }
-        let watch = Watch { listener: listener.as_deref(), stop };
-        let shelf = |metric| Shelf { folder, board, rules, metric, trusting: self.mode == Mode::Glance };
+        let observer = Observer { listener: listener.as_deref(), stop };
+        let output = |metric| OutputFolder { folder, board, rules, metric, skips_checksums: self.mode == Mode::Glance };
         let metrics = &[Metric::Dtc, Metric::Dte][..=usize::from(dte)];
-        let surveys = metrics.iter().map(|&metric| shelf(metric).missing(wanted, &watch));
+        let surveys = metrics.iter().map(|&metric| output(metric).missing(wanted, &observer));
         let (missing, sound): (Vec<_>, Vec<_>) = surveys.collect::<Result<_, _>>()?;
         let all = Vec::from_iter(missing.iter().flatten().copied().collect::<BTreeSet<Pair>>());
 
@@ -73,12 +73,12 @@ impl Task for Run<'_> {
         }
         // A build may have been killed between a table and its line.
         metrics.iter().zip(&sound).try_for_each(|(&metric, lines)| Manifest::record(folder, metric, lines))?;
-        watch.tell(Progress::Planned(&estimate));
+        observer.report(Progress::Planned(&estimate));
         for plan in &plans {
             if plan.metric == Metric::Dte {
-                watch.tell(Progress::Ends);
+                observer.report(Progress::Ends);
             }
-            work_through(plan, &shelf(plan.metric), Workspace::new(grid, folder, plan), &watch)?;
+            work_through(plan, &output(plan.metric), Workspace::new(grid, folder, plan), &observer)?;
         }
         Ok(estimate)
     }
@@ -87,32 +87,32 @@ impl Task for Run<'_> {
 /// Takes the first pair that is ready and that no other build has, until none is left.
 fn work_through<K: Kernel>(
     plan: &Plan,
-    shelf: &Shelf<'_>,
+    output: &OutputFolder<'_>,
     mut workspace: Workspace<'_, K>,
-    watch: &Watch<'_>,
+    observer: &Observer<'_>,
 ) -> Result<(), BuildError> {
     let mut left: BTreeSet<Pair> = plan.pairs.iter().copied().collect();
     let mut awaited = None;
     while let Some(&first) = left.first() {
-        watch.check()?;
+        observer.check_stop()?;
         let mut ready = left.iter().filter(|pair| pair.below().all(|other| !left.contains(&other)));
         let claimed =
-            ready.find_map(|&pair| shelf.claim(pair).map(|lock| Some((pair, lock?))).transpose()).transpose()?;
+            ready.find_map(|&pair| output.claim(pair).map(|lock| Some((pair, lock?))).transpose()).transpose()?;
         let Some((pair, _lock)) = claimed else {
             if awaited.replace(first) != Some(first) {
-                watch.tell(Progress::Waiting(first.name()));
+                observer.report(Progress::Waiting(first.name()));
             }
-            std::thread::sleep(PATIENCE);
+            std::thread::sleep(POLL_INTERVAL);
             continue;
         };
-        // Damage has been told of once already.
-        if let Some(lines) = shelf.finished(pair, true, &Watch { listener: None, stop: None })? {
-            Manifest::record(shelf.folder, shelf.metric, &lines)?;
-            watch.tell(Progress::Found(pair.name()));
+        // Any damage has been reported already.
+        if let Some(lines) = output.finished(pair, true, &Observer { listener: None, stop: None })? {
+            Manifest::record(output.folder, output.metric, &lines)?;
+            observer.report(Progress::Found(pair.name()));
         } else {
-            watch.tell(Progress::Started(pair.name()));
-            workspace.build(plan.pairs.partition_point(|&other| other < pair), watch)?;
-            watch.tell(Progress::Finished(pair.name()));
+            observer.report(Progress::Started(pair.name()));
+            workspace.build(plan.pairs.partition_point(|&other| other < pair), observer)?;
+            observer.report(Progress::Finished(pair.name()));
         }
         left.remove(&pair);
     }

@@ -2,22 +2,22 @@
 
 use std::ops::ControlFlow;
 
-use super::known::Known;
-use super::memo::Note;
+use super::memo::MemoSlot;
 use super::replies::{Reply, take_cheapest};
+use super::solved::SolvedSlices;
 use fanorona_rules::{Bits, Grid, Kernel, Stones, Value};
 
 /// One thread's alpha-beta search.
 pub struct Search<'a, K: Kernel> {
     grid: Grid<K>,
-    known: &'a Known<K>,
+    solved: &'a SolvedSlices<K>,
     /// The waiting replies of every depth of the search.
-    replies: Vec<Reply<K::Set, Note<'a>>>,
+    replies: Vec<Reply<K::Set, MemoSlot<'a>>>,
 }
 
 impl<'a, K: Kernel> Search<'a, K> {
-    pub fn new(grid: Grid<K>, known: &'a Known<K>) -> Self {
-        Self { grid, known, replies: Vec::new() }
+    pub fn new(grid: Grid<K>, solved: &'a SolvedSlices<K>) -> Self {
+        Self { grid, solved, replies: Vec::new() }
     }
 
     /// The value of a position whose mover can capture, but no less than `floor`. A result that reaches
@@ -30,7 +30,7 @@ impl<'a, K: Kernel> Search<'a, K> {
             capturers,
             #[inline(always)]
             |next| {
-                best = best.max(-self.glance(next));
+                best = best.max(-self.quick_estimate(next));
                 if best >= enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             },
         );
@@ -45,12 +45,12 @@ impl<'a, K: Kernel> Search<'a, K> {
 
     /// The value of a position if it takes no search. Otherwise sets it waiting, and gives the most that it can be.
     #[inline(always)]
-    fn glance(&mut self, stones: Stones<K::Set>) -> Value {
+    fn quick_estimate(&mut self, stones: Stones<K::Set>) -> Value {
         if !stones.mover.any() {
             return Value::Loss;
         }
         let mut note = None;
-        if let Some(memo) = self.known.memo(stones) {
+        if let Some(memo) = self.solved.memo(stones) {
             let place = memo.note(&self.grid, stones);
             if let Some(value) = place.read() {
                 return value;
@@ -62,7 +62,7 @@ impl<'a, K: Kernel> Search<'a, K> {
             self.replies.push(Reply { stones, capturers, note });
             return Value::Win;
         }
-        let value = self.known.quiet_value(stones);
+        let value = self.solved.quiet_value(stones);
         if let Some(note) = note {
             note.write(value);
         }

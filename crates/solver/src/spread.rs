@@ -6,25 +6,25 @@ use rayon::prelude::*;
 
 use super::BuildError;
 use super::cell::Cell;
-use super::sheet::Sheet;
+use super::observer::Observer;
 use super::undo::Undoer;
-use super::watch::Watch;
+use super::working::WorkingSlice;
 use fanorona_rules::Kernel;
 
 /// Applies `change(successor, cell)` to a target's cell once for each of its turns that leads to a
 /// `chosen` cell of the source. Counts the entries that this decides, which are at `distance + 1`.
 pub fn spread<K: Kernel>(
-    source: &Sheet<K>,
-    target: &Sheet<K>,
+    source: &WorkingSlice<K>,
+    target: &WorkingSlice<K>,
     distance: u16,
     chosen: impl Fn(Cell) -> bool + Copy + Sync,
     change: impl Fn(Cell, Cell) -> Option<Cell> + Copy + Sync,
-    watch: &Watch<'_>,
+    observer: &Observer<'_>,
 ) -> Result<u64, BuildError> {
     let grid = *source.index.rows().grid();
     let undoer = || Undoer::new(&source.index, &target.index);
     let decided = source.chunks().map_init(undoer, |undoer, chunk| {
-        watch.check()?;
+        observer.check_stop()?;
         grid.kernel.run(
             #[inline(always)]
             || {

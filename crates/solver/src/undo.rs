@@ -9,7 +9,7 @@ use fanorona_rules::{Kernel, Stones, Symmetry};
 /// The entries whose memory is fetched together.
 const BATCH: usize = 48;
 
-/// One thread's lists. `T` is what a predecessor is told of its successor.
+/// One thread's lists. `T` is what is passed from a position to its predecessors.
 pub struct Undoer<'a, K: Kernel, T> {
     source: &'a SliceIndex<K>,
     target: &'a SliceIndex<K>,

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::known::{Known, Quiet};
 use super::memo::Memo;
+use super::observer::Observer;
 use super::pair::Pair;
-use super::plan::{Piece, Plan};
-use super::sheet::Sheet;
+use super::plan::{Allocation, Plan};
 use super::slab::Slab;
-use super::watch::Watch;
+use super::solved::{QuietEntries, SolvedSlices};
+use super::working::WorkingSlice;
 use super::{BuildError, Progress, ends, finish, retrograde};
 use fanorona_bulk::{Rows, SliceIndex, unpack_values};
 use fanorona_rules::{Grid, Kernel, Slice};
@@ -21,40 +21,40 @@ pub struct Workspace<'a, K: Kernel> {
     folder: &'a Path,
     plan: &'a Plan,
     rows: BTreeMap<u32, Arc<Rows<K>>>,
-    known: Known<K>,
+    solved: SolvedSlices<K>,
 }
 
 impl<'a, K: Kernel> Workspace<'a, K> {
     pub fn new(grid: Grid<K>, folder: &'a Path, plan: &'a Plan) -> Self {
-        Self { grid, folder, plan, rows: BTreeMap::new(), known: Known::new() }
+        Self { grid, folder, plan, rows: BTreeMap::new(), solved: SolvedSlices::new() }
     }
 
     /// Solves and stores the pair of one step of the plan. The tables below it must be in the folder.
-    pub fn build(&mut self, step: usize, watch: &Watch<'_>) -> Result<(), BuildError> {
-        self.prepare(step, watch)?;
+    pub fn build(&mut self, step: usize, observer: &Observer<'_>) -> Result<(), BuildError> {
+        self.prepare(step, observer)?;
         let indexes: Vec<SliceIndex<K>> = self.plan.pairs[step].slices().map(|slice| self.index(slice)).collect();
         if self.plan.metric == Metric::Dte {
-            return ends::build(self.folder, indexes, &self.known, watch);
+            return ends::build(self.folder, indexes, &self.solved, observer);
         }
-        let sheets = indexes.into_iter().map(|index| Sheet::new(index, &self.known, watch));
-        let mut sheets = sheets.collect::<Result<Vec<_>, _>>()?;
-        retrograde::solve(&mut sheets, watch)?;
-        watch.tell(Progress::Writing);
-        sheets.iter().try_for_each(|sheet| watch.check().and_then(|()| finish::store(self.folder, sheet)))
+        let pair = indexes.into_iter().map(|index| WorkingSlice::new(index, &self.solved, observer));
+        let mut pair = pair.collect::<Result<Vec<_>, _>>()?;
+        retrograde::solve(&mut pair, observer)?;
+        observer.report(Progress::Writing);
+        pair.iter().try_for_each(|working| observer.check_stop().and_then(|()| finish::store(self.folder, working)))
     }
 
     /// Drops what the plan does not hold at this step, and then loads every slice below its pair.
-    fn prepare(&mut self, step: usize, watch: &Watch<'_>) -> Result<(), BuildError> {
+    fn prepare(&mut self, step: usize, observer: &Observer<'_>) -> Result<(), BuildError> {
         for slice in Slice::up_to(self.grid.board(), u32::MAX) {
-            if !self.plan.holds(step, Piece::Values(slice)) {
-                self.known.set(slice, None, None);
+            if !self.plan.holds(step, Allocation::Values(slice)) {
+                self.solved.set(slice, None, None);
             }
         }
-        self.rows.retain(|&size, _| self.plan.holds(step, Piece::Rows(size)));
+        self.rows.retain(|&size, _| self.plan.holds(step, Allocation::Rows(size)));
         for slice in self.plan.pairs[step].below().flat_map(Pair::slices) {
-            watch.check()?;
-            if !self.known.has(slice) {
-                self.load(slice, self.plan.holds(step, Piece::Memo(slice)))?;
+            observer.check_stop()?;
+            if !self.solved.has(slice) {
+                self.load(slice, self.plan.holds(step, Allocation::Memo(slice)))?;
             }
         }
         Ok(())
@@ -68,16 +68,16 @@ impl<'a, K: Kernel> Workspace<'a, K> {
                 let most_stones = self.plan.pairs.last().map_or(0, |pair| pair.name().stones());
                 ends::load(&table, self.index(slice), most_stones)?
             }
-            Some(value) => Quiet::Uniform(value),
+            Some(value) => QuietEntries::Uniform(value),
             None => {
                 let index = self.index(slice);
                 let mut values = Slab::new(index.entries().div_ceil(4))?;
                 unpack_values(&table, &mut values)?;
-                Quiet::Packed(index, values)
+                QuietEntries::Packed(index, values)
             }
         };
         let memo = with_memo.then(|| Memo::new(self.rows(slice.opponent()), slice, self.plan.metric)).transpose()?;
-        self.known.set(slice, Some(quiet), memo);
+        self.solved.set(slice, Some(quiet), memo);
         Ok(())
     }
 

@@ -13,4 +13,4 @@ pub use fanorona_rules::{
     Board, Capture, Color, NotationError, Point, Position, Rules, SetupError, Slice, Step, Turn, Value,
 };
 pub use table::{TableError, TableFault, TableId};
-pub use tablebase::{InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Tablebase};
+pub use tablebase::{Bounds, InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Tablebase};

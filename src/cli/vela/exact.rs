@@ -15,6 +15,7 @@ use fanorona_oracle::vela::{Effort, Solver};
 use fanorona_rules::notation::GameResult;
 use fanorona_rules::{Slice, Turn, Value};
 use fanorona_tables::table::Kind;
+use fanorona_tables::tablebase::Inventory;
 
 /// For the positions already solved, unless `--memory` says otherwise.
 const DEFAULT_BYTES: usize = 256 << 20;
@@ -77,8 +78,7 @@ fn provide_tables(question: &Question, builds: bool, options: &Options) -> Resul
     if builds && let Some(build) = remedy.within_reach(options)? {
         build::perform(build, &folder, board, options)?;
     }
-    let is_missing = |&slice: &Slice| !TableId::new(board, rules, slice).path(&folder, Kind::Values).exists();
-    let missing: Vec<Slice> = last.reachable(board).filter(is_missing).collect();
+    let missing = Inventory::of(&folder, board, rules).missing(&[last], Kind::Values);
     let Some(largest) = missing.last() else { return Ok(()) };
     let others = match missing.len() - 1 {
         0 => "is".to_owned(),

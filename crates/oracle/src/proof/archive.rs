@@ -64,7 +64,7 @@ impl<'a> Archive<'a> {
         };
         let (mut journal, mut parts) = Journal::open(&unfinished, board, rules)?;
         parts.splice(..0, earlier.iter().cloned());
-        parts.retain(|part| part.slices.iter().all(|&slice| prover.horizon.has(slice)));
+        parts.retain(|part| part.slices.iter().all(|&slice| prover.horizon.contains(slice)));
         prover.library.add_all(board, &parts);
         journal.stored = prover.library.since(0).len();
         Ok(Self { prover, position, question, path: path.to_owned(), name, earlier, journal, unfinished })

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
+use super::Prover;
 use super::guide::Guesser;
-use super::{Horizon, Prover};
-use fanorona_rules::{Bits, Grid, Kernel, Stones, Value};
+use fanorona_rules::{Bits, Grid, Kernel, SliceSet, Stones, Value};
 use fanorona_tables::tablebase::{ProbeError, Prober};
 use fanorona_verify::certificate::{Claim, Statement};
 
@@ -77,7 +77,7 @@ pub struct Child<S> {
 
 pub struct Graph<'a, K: Kernel> {
     pub grid: Grid<K>,
-    horizon: &'a Horizon,
+    horizon: &'a SliceSet,
     guesser: Guesser<'a, K>,
     prober: Prober<'a, K>,
     /// By claim.

@@ -10,16 +10,16 @@ use fanorona_engine::{Features, Network, OUTPUTS, Tracker};
 use fanorona_rules::{Bits, Board, Grid, Kernel, Rules, Stones};
 use fanorona_verify::certificate::Claim;
 
-pub(super) type Sizes = Network<true, 256, 32>;
+pub(super) type SizeNetwork = Network<true, 256, 32>;
 
 /// The logarithm of the size that stands for a claim that is false.
 pub(super) const HOPELESS: f32 = 30.0;
 /// What one unit of the network's output adds to a logarithm.
-pub(super) const GAIN: f32 = 4.0;
+pub(super) const OUTPUT_SCALE: f32 = 4.0;
 
 /// A rule of thumb on the material, and a network that corrects it if one was trained.
 #[derive(Clone, Default)]
-pub struct Guide(pub(super) Option<Sizes>);
+pub struct Guide(pub(super) Option<SizeNetwork>);
 
 impl Guide {
     /// Where the guide for a folder of tables lies. It belongs with them, since they decide what is hard.
@@ -31,7 +31,7 @@ impl Guide {
     pub fn read(path: &Path, board: Board) -> Result<Self, ProofError> {
         match fs::read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self(None)),
-            bytes => Sizes::from_bytes(board, &bytes.map_err(ProofError::at(path))?)
+            bytes => SizeNetwork::from_bytes(board, &bytes.map_err(ProofError::at(path))?)
                 .map(|network| Self(Some(network)))
                 .map_err(|error| ProofError::Guide(path.to_owned(), error)),
         }
@@ -54,7 +54,7 @@ pub(super) struct Guesser<'a, K: Kernel> {
 }
 
 impl<'a, K: Kernel> Guesser<'a, K> {
-    pub fn new(grid: Grid<K>, network: Option<&'a Sizes>) -> Self {
+    pub fn new(grid: Grid<K>, network: Option<&'a SizeNetwork>) -> Self {
         Self { grid, network: network.map(Tracker::new) }
     }
 
@@ -63,11 +63,11 @@ impl<'a, K: Kernel> Guesser<'a, K> {
         self.grid.kernel.run(
             #[inline(always)]
             || {
-                let features = Sizes::features(&self.grid, stones);
+                let features = SizeNetwork::features(&self.grid, stones);
                 let mut sizes = by_material(&features);
                 if let Some(network) = &mut self.network {
                     for (size, output) in sizes.iter_mut().zip(network.outputs(&features)) {
-                        *size += GAIN * output;
+                        *size += OUTPUT_SCALE * output;
                     }
                 }
                 sizes.map(|size| size.clamp(0.0, HOPELESS))

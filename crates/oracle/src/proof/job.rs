@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::graph::{Child, Graph, State, statement};
 use super::library::Library;
-use super::survey::{Outlook, PATIENCE, Survey};
+use super::selection::{SWITCH_RATIO, Selection, SuccessorState};
 use fanorona_rules::{Kernel, Stones};
 use fanorona_tables::tablebase::ProbeError;
 use fanorona_verify::certificate::Claim;
@@ -16,14 +16,14 @@ use fanorona_verify::certificate::Claim;
 /// No estimate is larger, so that no sum of them is endless, which would mean failure.
 pub const MOST_WORK: f32 = 1e18;
 /// The stack that the deepest line takes, with much to spare.
-pub const STACK_BYTES: usize = 2048 * DEEPEST as usize;
-/// A line as deep as this is made to look too hard. It is never false for that.
-const DEEPEST: u32 = 4000;
-/// A position's work left counts as at least one expansion for so many of its visits. A proof that goes well takes
-/// fewer, and must not come to look harder than its untried rivals.
-const SUNK: f32 = 4.0;
-/// The search looks up from its work after this many visits.
-const VISITS_PER_LOOK: u32 = 64;
+pub const STACK_BYTES: usize = 2048 * MAX_DEPTH as usize;
+/// A line that reaches this depth gets a high estimate, so that the search leaves it. It is not marked as false.
+const MAX_DEPTH: u32 = 4000;
+/// The work left in a position is taken to be at least its visits so far divided by this. With no divisor, a proof
+/// that goes well would soon look harder than its untried rivals.
+const VISITS_PER_SUNK_EXPANSION: f32 = 4.0;
+/// How often the search asks whether it must stop.
+const VISITS_PER_STOP_CHECK: u32 = 64;
 
 /// When the search must leave a position.
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ pub struct Job<'a, 'g, K: Kernel> {
     /// Whether to stop, given the bytes in use.
     must_stop: &'a dyn Fn(usize) -> bool,
     children: Vec<Child<K::Set>>,
-    outlooks: Vec<Outlook>,
+    states: Vec<SuccessorState>,
     pending: Vec<u32>,
     clock: u32,
     stopped: bool,
@@ -58,8 +58,8 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
         count: &'a AtomicU64,
         must_stop: &'a dyn Fn(usize) -> bool,
     ) -> Self {
-        let (children, outlooks, pending) = Default::default();
-        Self { graph, library, count, must_stop, children, outlooks, pending, clock: 0, stopped: false }
+        let (children, states, pending) = Default::default();
+        Self { graph, library, count, must_stop, children, states, pending, clock: 0, stopped: false }
     }
 
     /// Works on an open node. Gives the earliest entry of any node that what is still pending may lean on.
@@ -76,49 +76,52 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
         let node = &mut self.graph.nodes[at as usize];
         (node.state, node.entered) = (State::OnPath, entered);
         // Spending alone can reach the limit.
-        let clock = limit.clock.min(entered.saturating_add((SUNK * limit.work - node.effort as f32) as u32 | 1));
+        let clock = limit
+            .clock
+            .min(entered.saturating_add((VISITS_PER_SUNK_EXPANSION * limit.work - node.effort as f32) as u32 | 1));
         let mut earliest = u32::MAX;
-        let survey = loop {
-            let survey = self.survey(start, claim, limit.work, is_quiet);
-            if survey.verdict().is_some() || survey.work > limit.work || self.clock >= clock || self.stopped {
-                break survey;
-            } else if limit.depth == DEEPEST {
-                break Survey { work: PATIENCE * limit.work, ..survey };
+        let selection = loop {
+            let selection = self.selection(start, claim, limit.work, is_quiet);
+            if selection.verdict().is_some() || selection.work > limit.work || self.clock >= clock || self.stopped {
+                break selection;
+            } else if limit.depth == MAX_DEPTH {
+                break Selection { work: SWITCH_RATIO * limit.work, ..selection };
             }
-            let child = self.children[start + survey.next];
+            let child = self.children[start + selection.next];
             let below = child.node.unwrap_or_else(|| self.graph.node(child.stones, claim.reversed(), child.guess));
-            self.children[start + survey.next].node = Some(below);
+            self.children[start + selection.next].node = Some(below);
             if self.graph.nodes[below as usize].state == State::Open {
-                let clock = clock.min(self.clock.saturating_add(survey.visits));
-                let limit = Limit { work: survey.allowed, clock, depth: limit.depth + 1, idle };
+                let clock = clock.min(self.clock.saturating_add(selection.visits));
+                let limit = Limit { work: selection.allowed, clock, depth: limit.depth + 1, idle };
                 earliest = earliest.min(self.visit(below, child.stones, claim.reversed(), limit)?);
             }
         };
-        if survey.verdict() == Some(claim.may_loop()) {
+        if selection.verdict() == Some(claim.may_loop()) {
             // One turn is enough for the side that a draw suits.
-            let (one, all) = (start + survey.next..start + survey.next + 1, start..self.children.len());
+            let (one, all) = (start + selection.next..start + selection.next + 1, start..self.children.len());
             let used = if claim.prover_moves() == claim.may_loop() { one } else { all };
             earliest = used.fold(earliest, |earliest, place| earliest.min(self.lean_on(place)));
         }
         self.children.truncate(start);
-        Ok(self.leave((at, claim), &survey, earliest, first_pending))
+        Ok(self.leave((at, claim), &selection, earliest, first_pending))
     }
 
     /// Records what a visit found, and keeps or undoes what became pending during it.
-    fn leave(&mut self, (at, claim): (u32, Claim), survey: &Survey, earliest: u32, first_pending: usize) -> u32 {
+    fn leave(&mut self, (at, claim): (u32, Claim), selection: &Selection, earliest: u32, first_pending: usize) -> u32 {
         let node = &mut self.graph.nodes[at as usize];
         let (was_leaned_on, is_closed) = (node.state == State::LeanedOn, earliest >= node.entered);
         node.effort = node.effort.saturating_add(self.clock - node.entered + 1);
-        node.choice = survey.next as u32;
-        let fate = if survey.verdict() == Some(claim.may_loop()) {
+        node.choice = selection.next as u32;
+        let fate = if selection.verdict() == Some(claim.may_loop()) {
             // A proof that is undone will be quick to find again.
-            node.work = if claim.may_loop() { 1.0 } else { node.work.max(node.effort as f32 / SUNK) };
+            node.work =
+                if claim.may_loop() { 1.0 } else { node.work.max(node.effort as f32 / VISITS_PER_SUNK_EXPANSION) };
             node.state = State::Pending;
             self.pending.push(at);
             is_closed.then_some(State::Settled(claim.may_loop()))
         } else {
-            node.state = survey.verdict().map_or(State::Open, State::Settled);
-            node.work = survey.work.clamp(node.effort as f32 / SUNK, MOST_WORK);
+            node.state = selection.verdict().map_or(State::Open, State::Settled);
+            node.work = selection.work.clamp(node.effort as f32 / VISITS_PER_SUNK_EXPANSION, MOST_WORK);
             (was_leaned_on || is_closed).then_some(State::Open)
         };
         let Some(fate) = fate else { return earliest };
@@ -137,31 +140,31 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
     }
 
     /// Surveys the successors that are stacked from `start` on.
-    fn survey(&mut self, start: usize, claim: Claim, limit: f32, is_quiet: bool) -> Survey {
+    fn selection(&mut self, start: usize, claim: Claim, limit: f32, is_quiet: bool) -> Selection {
         let settled = |holds: bool| if holds { 0.0 } else { f32::INFINITY };
-        let outlook = |child: &Child<K::Set>| -> Outlook {
+        let state_of = |child: &Child<K::Set>| -> SuccessorState {
             let Some(node) = child.node.map(|at| &self.graph.nodes[at as usize]) else {
-                return Outlook { work: child.guess, is_sure: true, effort: 0.0 };
+                return SuccessorState { work: child.guess, is_sure: true, effort: 0.0 };
             };
             let (work, is_sure) = match node.state {
                 State::Open => (node.work, true),
                 State::Settled(holds) => (settled(holds), true),
                 _ => (settled(claim.may_loop()), false),
             };
-            Outlook { work, is_sure, effort: node.effort as f32 }
+            SuccessorState { work, is_sure, effort: node.effort as f32 }
         };
-        self.outlooks.clear();
-        self.outlooks.extend(self.children[start..].iter().map(outlook));
+        self.states.clear();
+        self.states.extend(self.children[start..].iter().map(state_of));
         if claim.prover_moves() {
-            Survey::of_turns(&self.outlooks, limit)
+            Selection::of_turns(&self.states, limit)
         } else {
-            Survey::of_replies(&self.outlooks, limit, is_quiet)
+            Selection::of_replies(&self.states, limit, is_quiet)
         }
     }
 
     fn tick(&mut self) {
         self.clock += 1;
-        if self.clock.is_multiple_of(VISITS_PER_LOOK) {
+        if self.clock.is_multiple_of(VISITS_PER_STOP_CHECK) {
             self.count.fetch_add(std::mem::take(&mut self.graph.expansions), Relaxed);
             self.stopped = self.stopped || (self.must_stop)(self.graph.bytes());
         }

@@ -10,10 +10,10 @@ use fanorona_verify::certificate::{Claim, Part, Statement, in_order};
 
 /// Each part is added after those that it cites, so citations never go round.
 #[derive(Default)]
-pub struct Library(RwLock<Shelves>);
+pub struct Library(RwLock<Parts>);
 
 #[derive(Default)]
-struct Shelves {
+struct Parts {
     parts: Vec<Arc<Part>>,
     /// The first part to prove each statement.
     places: FxHashMap<Statement, usize>,
@@ -21,12 +21,12 @@ struct Shelves {
 
 impl Library {
     pub fn add(&self, part: impl Into<Arc<Part>>) {
-        let (part, mut shelves) = (part.into(), self.0.write().unwrap_or_else(PoisonError::into_inner));
-        let place = shelves.parts.len();
+        let (part, mut proved) = (part.into(), self.0.write().unwrap_or_else(PoisonError::into_inner));
+        let place = proved.parts.len();
         for claim in [part.claim, part.claim.weakened()] {
-            shelves.places.entry(about(&part.root, claim)).or_insert(place);
+            proved.places.entry(about(&part.root, claim)).or_insert(place);
         }
-        shelves.parts.push(part);
+        proved.parts.push(part);
     }
 
     /// Adds stored parts, less any that rest on one that is not among them.
@@ -37,34 +37,34 @@ impl Library {
 
     /// Whether a statement is true, if it or its contrary is proved.
     pub fn verdict(&self, statement: Statement) -> Option<bool> {
-        let (shelves, contrary) = (self.shelves(), Statement { claim: statement.claim.contrary(), ..statement });
-        let is_proved = |statement: Statement| shelves.places.contains_key(&statement);
+        let (proved, contrary) = (self.proved(), Statement { claim: statement.claim.contrary(), ..statement });
+        let is_proved = |statement: Statement| proved.places.contains_key(&statement);
         is_proved(statement).then_some(true).or_else(|| is_proved(contrary).then_some(false))
     }
 
     /// The part that proves a statement, and its place.
     pub fn find(&self, statement: Statement) -> Option<(usize, Arc<Part>)> {
-        let shelves = self.shelves();
-        shelves.places.get(&statement).map(|&place| (place, Arc::clone(&shelves.parts[place])))
+        let proved = self.proved();
+        proved.places.get(&statement).map(|&place| (place, Arc::clone(&proved.parts[place])))
     }
 
     /// The parts that were added after the first `count`.
     pub fn since(&self, count: usize) -> Vec<Arc<Part>> {
-        self.shelves().parts[count..].to_vec()
+        self.proved().parts[count..].to_vec()
     }
 
     /// The parts that prove some statements, with all that they rest on.
     pub fn supporting(&self, mut statements: Vec<Statement>) -> Vec<Arc<Part>> {
-        let (shelves, mut places) = (self.shelves(), BTreeSet::new());
+        let (proved, mut places) = (self.proved(), BTreeSet::new());
         while let Some(statement) = statements.pop() {
-            if let Some(&place) = shelves.places.get(&statement).filter(|&&place| places.insert(place)) {
-                statements.extend(&shelves.parts[place].cites);
+            if let Some(&place) = proved.places.get(&statement).filter(|&&place| places.insert(place)) {
+                statements.extend(&proved.parts[place].cites);
             }
         }
-        places.into_iter().map(|place| Arc::clone(&shelves.parts[place])).collect()
+        places.into_iter().map(|place| Arc::clone(&proved.parts[place])).collect()
     }
 
-    fn shelves(&self) -> RwLockReadGuard<'_, Shelves> {
+    fn proved(&self) -> RwLockReadGuard<'_, Parts> {
         self.0.read().unwrap_or_else(PoisonError::into_inner)
     }
 }

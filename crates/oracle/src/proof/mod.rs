@@ -4,30 +4,28 @@
 //! succeeds becomes a part of the certificate.
 
 mod archive;
-mod book;
 mod error;
-mod findings;
 mod graph;
 mod guide;
-mod horizon;
 mod job;
 mod journal;
 mod library;
 mod plan;
 mod prover;
+mod selection;
+mod strategies;
 mod strategy;
-mod survey;
 mod team;
 #[cfg(test)]
 mod tests;
 mod top;
 mod training;
+mod worker;
 
 pub use archive::{Archive, default_folder, write_file};
-pub use book::Book;
 pub use error::ProofError;
 pub use guide::Guide;
-pub use horizon::Horizon;
 pub use plan::Question;
 pub use prover::{Progress, Prover};
+pub use strategies::Book;
 pub use training::train_guide;

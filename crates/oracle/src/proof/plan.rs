@@ -1,6 +1,6 @@
 //! The cheapest way through the top tree to an answer.
 
-use super::top::{Estimate, Standing, Top};
+use super::top::{Estimate, Status, TopTree};
 use fanorona_verify::certificate::{Claim, Statement};
 
 /// What is asked of a position.
@@ -32,21 +32,20 @@ impl Plan {
     ///
     /// A winning claim begins as endless, and only gets cheaper, so its choices never go round. For the others a
     /// return to the path is free, and a node that fails even so has failed for good.
-    pub fn new(top: &mut Top, roots: &[usize]) -> Self {
+    pub fn new(top: &mut TopTree, roots: &[usize]) -> Self {
         let order = children_first(top, roots);
         let mut plan = Self { costs: vec![f64::INFINITY; top.nodes.len()], choices: vec![0; top.nodes.len()] };
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for &place in order.iter().filter(|&&place| top.nodes[place].statement.claim.may_loop()) {
-                plan.costs[place] =
-                    if matches!(top.nodes[place].standing, Standing::Failed) { f64::INFINITY } else { 0.0 };
+                plan.costs[place] = if matches!(top.nodes[place].status, Status::Failed) { f64::INFINITY } else { 0.0 };
             }
             for &place in &order {
                 let (cost, choice) = plan.cost(top, place);
                 let node = &mut top.nodes[place];
                 if node.statement.claim.may_loop() {
-                    if cost == f64::INFINITY && !matches!(node.standing, Standing::Failed) {
-                        (node.standing, has_changed) = (Standing::Failed, true);
+                    if cost == f64::INFINITY && !matches!(node.status, Status::Failed) {
+                        (node.status, has_changed) = (Status::Failed, true);
                     }
                 } else if cost < plan.costs[place] {
                     has_changed = true;
@@ -59,12 +58,12 @@ impl Plan {
         plan
     }
 
-    fn cost(&self, top: &Top, place: usize) -> (f64, u32) {
-        let below = match &top.nodes[place].standing {
-            Standing::Open(estimate) => return (f64::from(estimate.work), 0),
-            Standing::Proved => return (0.0, 0),
-            Standing::Failed => return (f64::INFINITY, 0),
-            Standing::Split(below) => below.iter().map(|&below| self.costs[below]),
+    fn cost(&self, top: &TopTree, place: usize) -> (f64, u32) {
+        let below = match &top.nodes[place].status {
+            Status::Open(estimate) => return (f64::from(estimate.work), 0),
+            Status::Proved => return (0.0, 0),
+            Status::Failed => return (f64::INFINITY, 0),
+            Status::Split(below) => below.iter().map(|&below| self.costs[below]),
         };
         let (cost, choice) = if top.nodes[place].statement.claim.prover_moves() {
             below.zip(0..).min_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or((f64::INFINITY, 0))
@@ -76,14 +75,14 @@ impl Plan {
     }
 
     /// The jobs that stand between a root of finite cost and its proof, with their estimates.
-    pub fn jobs(&self, top: &Top, root: usize) -> Vec<(Statement, Estimate)> {
+    pub fn jobs(&self, top: &TopTree, root: usize) -> Vec<(Statement, Estimate)> {
         let (mut open, mut met, mut jobs) = (vec![root], vec![false; top.nodes.len()], Vec::new());
         while let Some(place) = open.pop() {
             let node = &top.nodes[place];
-            match &node.standing {
+            match &node.status {
                 _ if std::mem::replace(&mut met[place], true) => {}
-                Standing::Open(estimate) => jobs.push((node.statement, *estimate)),
-                Standing::Split(below) if node.statement.claim.prover_moves() => {
+                Status::Open(estimate) => jobs.push((node.statement, *estimate)),
+                Status::Split(below) if node.statement.claim.prover_moves() => {
                     open.push(below[self.choices[place] as usize]);
                 }
                 _ => open.extend(top.below(place)),
@@ -93,14 +92,14 @@ impl Plan {
     }
 
     /// A node's consequences, and the place of the one chosen.
-    pub fn turns(&self, top: &Top, statement: Statement) -> (Vec<Statement>, u32) {
+    pub fn turns(&self, top: &TopTree, statement: Statement) -> (Vec<Statement>, u32) {
         let Some(place) = top.place(statement) else { return (Vec::new(), 0) };
         (top.below(place).iter().map(|&below| top.nodes[below].statement).collect(), self.choices[place])
     }
 }
 
 /// The nodes below some roots, each after its children unless they lead back to it.
-fn children_first(top: &Top, roots: &[usize]) -> Vec<usize> {
+fn children_first(top: &TopTree, roots: &[usize]) -> Vec<usize> {
     let (mut order, mut met) = (Vec::new(), vec![false; top.nodes.len()]);
     let mut tasks: Vec<(usize, bool)> = roots.iter().map(|&root| (root, false)).collect();
     while let Some((place, is_done)) = tasks.pop() {

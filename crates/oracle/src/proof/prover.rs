@@ -4,25 +4,26 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
-use super::findings::{Hire, Worker};
 use super::job::STACK_BYTES;
 use super::journal::Journal;
 use super::library::{Library, about};
 use super::team::Team;
-use super::{Guide, Horizon, ProofError, Question};
-use fanorona_rules::{Board, Instructions, Position, Rules, Value};
+use super::worker::{NewWorker, Worker};
+use super::{Guide, ProofError, Question};
+use fanorona_rules::{Board, Instructions, Position, Rules, SliceSet, Value};
 use fanorona_tables::tablebase::{Bounds, Deadline, Tablebase};
 use fanorona_verify::certificate::{Claim, Statement};
 
 /// How often progress is reported.
-const TICK: Duration = Duration::from_millis(200);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Proves positions of one board and rule set. What it has proved helps it with the next.
 pub struct Prover<'a> {
     pub(super) tables: &'a Tablebase,
     pub(super) board: Board,
     pub(super) rules: Rules,
-    pub horizon: Horizon,
+    /// The slices in which a proof ends.
+    pub horizon: SliceSet,
     pub guide: Guide,
     pub threads: usize,
     /// The bytes for the search, which the tables' cache is no part of.
@@ -44,15 +45,15 @@ pub struct Progress {
 }
 
 impl<'a> Prover<'a> {
-    /// The top tree may take one over this of the memory.
-    pub(super) const TOP_SHARE: usize = 8;
+    /// The top tree may take the memory divided by this.
+    pub(super) const TOP_TREE_DIVISOR: usize = 8;
     /// With less memory for a thread, its jobs would be too small to get anywhere.
     pub const LEAST_MEMORY: usize = 8 << 20;
 
     /// A prover over all the installed tables, with one thread, 256 MB and no trained guide.
     pub fn new(tables: &'a Tablebase, board: Board, rules: Rules) -> Self {
         let (horizon, (guide, library, expansions)) =
-            (Horizon::new(tables, board, rules, u32::MAX), Default::default());
+            (tables.inventory(board, rules).horizon(u32::MAX), Default::default());
         Self { tables, board, rules, horizon, guide, threads: 1, memory: 256_000_000, library, expansions }
     }
 
@@ -91,23 +92,23 @@ impl<'a> Prover<'a> {
             for _ in 0..self.threads {
                 let spawned = thread::Builder::new()
                     .stack_size(STACK_BYTES)
-                    .spawn_scoped(scope, || team.end(team.work(&mut *self.hire())));
+                    .spawn_scoped(scope, || team.end(team.work(&mut *self.new_worker())));
                 spawned.err().into_iter().for_each(|error| team.end(Err(ProofError::Thread(error))));
             }
             while !team.is_over() {
-                drop(team.wait(team.desk(), TICK));
+                drop(team.wait(team.shared(), PROGRESS_INTERVAL));
                 on_progress(&self.progress(&team));
                 if let Some(journal) = journal.as_deref_mut().filter(|journal| journal.is_due()) {
-                    let notes = std::mem::take(&mut team.desk().top.unsaved);
+                    let notes = std::mem::take(&mut team.shared().top.unsaved);
                     journal.save(&self.library, &notes).unwrap_or_else(|error| team.end(Err(error)));
                 }
             }
             team.end(Ok(()));
         });
         let progress = self.progress(&team);
-        let mut desk = team.desk();
-        let saved = journal.map_or(Ok(()), |journal| journal.save(&self.library, &desk.top.unsaved));
-        desk.error.take().map_or(saved, Err).map(|()| progress)
+        let mut shared = team.shared();
+        let saved = journal.map_or(Ok(()), |journal| journal.save(&self.library, &shared.top.unsaved));
+        shared.error.take().map_or(saved, Err).map(|()| progress)
     }
 
     /// Splits what is left into about `count` jobs, hardest first, and notes that in the journal.
@@ -119,10 +120,10 @@ impl<'a> Prover<'a> {
         journal: &mut Journal,
     ) -> Result<Vec<(Statement, f32)>, ProofError> {
         let team = self.team(position, question, deadline, Some(journal))?;
-        let mut desk = team.desk();
-        team.plan(&mut desk, &mut *self.hire(), Some(count))?;
-        journal.save(&self.library, &desk.top.unsaved)?;
-        Ok(desk.queue.iter().rev().map(|&(job, estimate)| (job, estimate.work)).collect())
+        let mut shared = team.shared();
+        team.plan(&mut shared, &mut *self.new_worker(), Some(count))?;
+        journal.save(&self.library, &shared.top.unsaved)?;
+        Ok(shared.queue.iter().rev().map(|&(job, estimate)| (job, estimate.work)).collect())
     }
 
     fn team<'t>(
@@ -134,26 +135,26 @@ impl<'a> Prover<'a> {
     ) -> Result<Team<'t>, ProofError> {
         let team = Team::new(self, *position, question, deadline);
         if let Some(journal) = journal {
-            let (mut desk, mut worker) = (team.desk(), self.hire());
+            let (mut shared, mut worker) = (team.shared(), self.new_worker());
             for (statement, note) in journal.take_notes() {
-                desk.top.apply(statement, note, &mut *worker)?;
+                shared.top.apply(statement, note, &mut *worker)?;
             }
-            desk.top.unsaved.clear();
+            shared.top.unsaved.clear();
         }
         Ok(team)
     }
 
-    fn hire(&self) -> Box<dyn Worker + '_> {
+    fn new_worker(&self) -> Box<dyn Worker + '_> {
         // As much again as the top tree's share is left for the parts, and for writing them.
-        let memory = (self.memory - 2 * (self.memory / Self::TOP_SHARE)) / self.threads;
-        Instructions::default().dispatch(self.board, self.rules, Hire(self, memory))
+        let memory = (self.memory - 2 * (self.memory / Self::TOP_TREE_DIVISOR)) / self.threads;
+        Instructions::default().dispatch(self.board, self.rules, NewWorker(self, memory))
     }
 
     fn progress(&self, team: &Team<'_>) -> Progress {
-        let desk = team.desk();
-        let jobs = || desk.queue.iter().chain(&desk.running);
+        let shared = team.shared();
+        let jobs = || shared.queue.iter().chain(&shared.running);
         let work_left = jobs().fold(0.0, |sum, (_, estimate)| sum + f64::from(estimate.work));
-        Progress { aim: desk.aim.clone(), expansions: self.expansions.load(Relaxed), jobs: jobs().count(), work_left }
+        Progress { aim: shared.aim.clone(), expansions: self.expansions.load(Relaxed), jobs: jobs().count(), work_left }
     }
 
     fn has_proved(&self, position: &Position, claim: Claim) -> bool {

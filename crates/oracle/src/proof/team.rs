@@ -4,21 +4,21 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::findings::Worker;
 use super::library::about;
 use super::plan::Plan;
 use super::strategy::write_part;
-use super::top::{Estimate, NODE_BYTES, Note, Top};
+use super::top::{Estimate, NODE_BYTES, Note, TopTree};
+use super::worker::Worker;
 use super::{ProofError, Prover, Question};
 use fanorona_rules::Position;
 use fanorona_tables::tablebase::Deadline;
 use fanorona_verify::certificate::{Claim, Part, Statement};
 
-/// Jobs are split down to the work left over this many for each thread, but kept within these estimates. A split
-/// loses the transpositions between its jobs, and a kill loses the jobs in hand.
+/// Split the work left into this many jobs for each thread, but keep a job's estimate within `JOB_SIZES`: small jobs
+/// lose the transpositions between them, and a large one is lost when the process is killed.
 const JOBS_PER_THREAD: f32 = 4.0;
 const JOB_SIZES: (f32, f32) = (2e5, 2e6);
-/// The splitting for one plan ends after so many, since a hopeless position could be split for ever.
+/// One plan splits no more jobs than this, since a hopeless position could be split for ever.
 const MOST_SPLITS: usize = 2000;
 
 pub struct Team<'a> {
@@ -26,16 +26,16 @@ pub struct Team<'a> {
     position: Position,
     question: Question,
     deadline: Deadline<'a>,
-    desk: Mutex<Desk>,
+    shared: Mutex<SharedState>,
     changed: Condvar,
     is_over: AtomicBool,
 }
 
 /// What the threads share.
 #[derive(Default)]
-pub struct Desk {
-    pub top: Top,
-    /// The plan's jobs that no thread has taken. Last come the likeliest to upset it: those that need a glance, and
+pub struct SharedState {
+    pub top: TopTree,
+    /// The plan's jobs that no thread has taken. Last come the likeliest to upset it: those that need a trial, and
     /// then the hardest.
     pub queue: Vec<(Statement, Estimate)>,
     pub running: Vec<(Statement, Estimate)>,
@@ -47,12 +47,12 @@ pub struct Desk {
 
 impl<'a> Team<'a> {
     pub fn new(prover: &'a Prover<'a>, position: Position, question: Question, deadline: Deadline<'a>) -> Self {
-        let (desk, changed, is_over) = Default::default();
-        Self { prover, position, question, deadline, desk, changed, is_over }
+        let (shared, changed, is_over) = Default::default();
+        Self { prover, position, question, deadline, shared, changed, is_over }
     }
 
-    pub fn desk(&self) -> MutexGuard<'_, Desk> {
-        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn shared(&self) -> MutexGuard<'_, SharedState> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn is_over(&self) -> bool {
@@ -62,54 +62,59 @@ impl<'a> Team<'a> {
     /// Ends every thread's work. The first error is kept.
     pub fn end(&self, result: Result<(), ProofError>) {
         self.is_over.store(true, Relaxed);
-        let mut desk = self.desk();
-        desk.error = desk.error.take().or(result.err());
+        let mut shared = self.shared();
+        shared.error = shared.error.take().or(result.err());
         self.changed.notify_all();
     }
 
     /// Waits for a job to end, but no longer than `time`.
-    pub fn wait<'d>(&self, desk: MutexGuard<'d, Desk>, time: Duration) -> MutexGuard<'d, Desk> {
-        self.changed.wait_timeout(desk, time).unwrap_or_else(PoisonError::into_inner).0
+    pub fn wait<'d>(&self, shared: MutexGuard<'d, SharedState>, time: Duration) -> MutexGuard<'d, SharedState> {
+        self.changed.wait_timeout(shared, time).unwrap_or_else(PoisonError::into_inner).0
     }
 
     /// One thread's share of the work, until the question is answered or time is up.
     pub fn work(&self, worker: &mut dyn Worker) -> Result<(), ProofError> {
-        let mut desk = self.desk();
+        let mut shared = self.shared();
         loop {
-            if desk.is_stale || desk.queue.is_empty() {
-                self.plan(&mut desk, worker, None)?;
+            if shared.is_stale || shared.queue.is_empty() {
+                self.plan(&mut shared, worker, None)?;
             }
             if self.is_over() {
                 return Ok(());
             }
-            let Some((job, estimate)) = desk.queue.pop() else {
-                desk = self.wait(desk, Duration::from_secs(1));
+            let Some((job, estimate)) = shared.queue.pop() else {
+                shared = self.wait(shared, Duration::from_secs(1));
                 continue;
             };
-            desk.running.push((job, estimate));
-            // The jobs after a glance may have yet to be split.
-            desk.is_stale |= estimate.glance().is_some();
-            drop(desk);
+            shared.running.push((job, estimate));
+            // The jobs after a trial may have yet to be split.
+            shared.is_stale |= estimate.trial().is_some();
+            drop(shared);
             let notes = worker.attempt(job, estimate, &|| self.is_over())?;
-            desk = self.desk();
-            desk.running.retain(|&(other, _)| other != job);
-            desk.is_stale |= !notes.is_empty();
-            notes.into_iter().try_for_each(|(statement, note)| desk.top.apply(statement, note, worker))?;
+            shared = self.shared();
+            shared.running.retain(|&(other, _)| other != job);
+            shared.is_stale |= !notes.is_empty();
+            notes.into_iter().try_for_each(|(statement, note)| shared.top.apply(statement, note, worker))?;
             self.changed.notify_all();
         }
     }
 
     /// Fills the queue with the jobs of the cheapest answer, split into at least `wanted` if that is given. A claim
     /// that has no job left goes to the library.
-    pub fn plan(&self, desk: &mut Desk, worker: &mut dyn Worker, wanted: Option<usize>) -> Result<(), ProofError> {
+    pub fn plan(
+        &self,
+        shared: &mut SharedState,
+        worker: &mut dyn Worker,
+        wanted: Option<usize>,
+    ) -> Result<(), ProofError> {
         let mut roots = [0; 4];
         for claim in Claim::ALL {
-            roots[claim as usize] = desk.top.node(about(&self.position, claim), worker)?;
+            roots[claim as usize] = shared.top.node(about(&self.position, claim), worker)?;
         }
         let mut splits = 0;
         loop {
-            desk.top.consult(&self.prover.library);
-            let plan = Plan::new(&mut desk.top, &roots);
+            shared.top.consult(&self.prover.library);
+            let plan = Plan::new(&mut shared.top, &roots);
             // If even the weaker claim has failed, so has the stronger.
             let cost = |claim: &Claim| match plan.costs[roots[claim.weakened() as usize]] {
                 f64::INFINITY => f64::INFINITY,
@@ -117,12 +122,12 @@ impl<'a> Team<'a> {
             };
             let answers = self.question.answers().into_iter().map(|claims| (claims.iter().map(cost).sum(), claims));
             let cheapest = answers.min_by(|one: &(f64, _), other| one.0.total_cmp(&other.0));
-            (_, desk.aim) = cheapest.filter(|(cost, _)| cost.is_finite()).ok_or(ProofError::Contradiction)?;
+            (_, shared.aim) = cheapest.filter(|(cost, _)| cost.is_finite()).ok_or(ProofError::Contradiction)?;
             let mut jobs = Vec::new();
-            for &claim in &desk.aim {
-                let own = plan.jobs(&desk.top, roots[claim as usize]);
+            for &claim in &shared.aim {
+                let own = plan.jobs(&shared.top, roots[claim as usize]);
                 if own.is_empty() {
-                    self.conclude(&desk.top, &plan, claim);
+                    self.conclude(&shared.top, &plan, claim);
                 }
                 jobs.extend(own);
             }
@@ -130,18 +135,18 @@ impl<'a> Team<'a> {
                 self.is_over.store(true, Relaxed);
             }
             let largest = self.largest_job(&jobs, worker, wanted);
-            jobs.retain(|(job, _)| !desk.running.iter().any(|(other, _)| other == job));
-            let is_unsure = |estimate: Estimate| wanted.is_none() && estimate.glance().is_some();
+            jobs.retain(|(job, _)| !shared.running.iter().any(|(other, _)| other == job));
+            let is_unsure = |estimate: Estimate| wanted.is_none() && estimate.trial().is_some();
             jobs.sort_by_key(|&(_, estimate)| (is_unsure(estimate), estimate.work as u64));
-            let has_room = desk.top.nodes.len() * NODE_BYTES < self.prover.memory / Prover::TOP_SHARE;
+            let has_room = shared.top.nodes.len() * NODE_BYTES < self.prover.memory / Prover::TOP_TREE_DIVISOR;
             let allowed = if has_room && !self.is_over() { MOST_SPLITS - splits } else { 0 };
             let is_ripe = |&&(_, estimate): &&(Statement, Estimate)| estimate.work > largest && !is_unsure(estimate);
             let large = jobs.iter().rev().take_while(is_ripe).take(allowed).count();
             if large == 0 {
-                (desk.queue, desk.is_stale) = (jobs, false);
+                (shared.queue, shared.is_stale) = (jobs, false);
                 return Ok(());
             }
-            jobs.iter().rev().take(large).try_for_each(|&(job, _)| desk.top.apply(job, Note::Split, worker))?;
+            jobs.iter().rev().take(large).try_for_each(|&(job, _)| shared.top.apply(job, Note::Split, worker))?;
             splits += large;
         }
     }
@@ -159,7 +164,7 @@ impl<'a> Team<'a> {
         }
     }
 
-    fn conclude(&self, top: &Top, plan: &Plan, claim: Claim) {
+    fn conclude(&self, top: &TopTree, plan: &Plan, claim: Claim) {
         let root = about(&self.position, claim);
         if self.prover.library.verdict(root).is_none() {
             let part: Part = write_part(self.prover, root, &|statement| plan.turns(top, statement));

@@ -32,7 +32,7 @@ fn tables() -> &'static Tablebase {
 
 fn prover(rules: Rules, stones: u32) -> Prover<'static> {
     Prover {
-        horizon: Horizon::new(tables(), board(rules), rules, stones),
+        horizon: tables().inventory(board(rules), rules).horizon(stones),
         ..Prover::new(tables(), board(rules), rules)
     }
 }

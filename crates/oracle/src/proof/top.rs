@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::findings::Worker;
 use super::library::Library;
+use super::worker::Worker;
 use fanorona_tables::tablebase::ProbeError;
 use fanorona_verify::certificate::Statement;
 
@@ -29,7 +29,7 @@ pub enum Note {
     Failed,
 }
 
-pub enum Standing {
+pub enum Status {
     /// A job.
     Open(Estimate),
     /// With a node for each consequence.
@@ -41,30 +41,30 @@ pub enum Standing {
 
 pub struct Node {
     pub statement: Statement,
-    pub standing: Standing,
+    pub status: Status,
 }
 
 #[derive(Default)]
-pub struct Top {
+pub struct TopTree {
     pub nodes: Vec<Node>,
     places: FxHashMap<Statement, usize>,
     /// The notes that the journal has yet to take.
     pub unsaved: Vec<(Statement, Note)>,
 }
 
-impl Top {
+impl TopTree {
     /// The place of a statement's node, which is added if it is new.
     pub fn node(&mut self, statement: Statement, worker: &mut dyn Worker) -> Result<usize, ProbeError> {
         if let Some(place) = self.place(statement) {
             return Ok(place);
         }
-        let standing = match worker.guess(statement)? {
-            0.0 => Standing::Proved,
-            f32::INFINITY => Standing::Failed,
-            work => Standing::Open(Estimate { work, effort: 0.0 }),
+        let status = match worker.guess(statement)? {
+            0.0 => Status::Proved,
+            f32::INFINITY => Status::Failed,
+            work => Status::Open(Estimate { work, effort: 0.0 }),
         };
         self.places.insert(statement, self.nodes.len());
-        self.nodes.push(Node { statement, standing });
+        self.nodes.push(Node { statement, status });
         Ok(self.nodes.len() - 1)
     }
 
@@ -74,13 +74,13 @@ impl Top {
 
     pub fn apply(&mut self, statement: Statement, note: Note, worker: &mut dyn Worker) -> Result<(), ProbeError> {
         let place = self.node(statement, worker)?;
-        self.nodes[place].standing = match (&self.nodes[place].standing, note) {
-            (Standing::Open(old), Note::Work(new)) if new.effort >= old.effort => Standing::Open(new),
-            (Standing::Open(_), Note::Split) => {
+        self.nodes[place].status = match (&self.nodes[place].status, note) {
+            (Status::Open(old), Note::Work(new)) if new.effort >= old.effort => Status::Open(new),
+            (Status::Open(_), Note::Split) => {
                 let below = worker.consequences(statement).into_iter().map(|next| self.node(next, worker));
-                Standing::Split(below.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?)
+                Status::Split(below.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?)
             }
-            (Standing::Open(_) | Standing::Split(_), Note::Failed) => Standing::Failed,
+            (Status::Open(_) | Status::Split(_), Note::Failed) => Status::Failed,
             _ => return Ok(()),
         };
         self.unsaved.push((statement, note));
@@ -89,16 +89,16 @@ impl Top {
 
     /// Closes the nodes that the library has settled.
     pub fn consult(&mut self, library: &Library) {
-        for Node { statement, standing } in &mut self.nodes {
-            if matches!(standing, Standing::Open(_) | Standing::Split(_))
+        for Node { statement, status } in &mut self.nodes {
+            if matches!(status, Status::Open(_) | Status::Split(_))
                 && let Some(holds) = library.verdict(*statement)
             {
-                *standing = if holds { Standing::Proved } else { Standing::Failed };
+                *status = if holds { Status::Proved } else { Status::Failed };
             }
         }
     }
 
     pub fn below(&self, place: usize) -> &[usize] {
-        if let Standing::Split(below) = &self.nodes[place].standing { below } else { &[] }
+        if let Status::Split(below) = &self.nodes[place].status { below } else { &[] }
     }
 }

@@ -2,11 +2,11 @@
 
 use fastrand::Rng;
 
+use super::Guide;
 use super::graph::successors;
-use super::guide::{GAIN, Guesser, HOPELESS, Sizes, by_material};
-use super::{Guide, Horizon};
+use super::guide::{Guesser, HOPELESS, OUTPUT_SCALE, SizeNetwork, by_material};
 use fanorona_engine::{Course, Features, Lessons, OUTPUTS, Sample, learn};
-use fanorona_rules::{Bits, Board, Grid, Instructions, Kernel, Position, Rules, Stones, Task};
+use fanorona_rules::{Bits, Board, Grid, Instructions, Kernel, Position, Rules, SliceSet, Stones, Task};
 use fanorona_tables::tablebase::{ProbeError, Prober, Tablebase};
 use fanorona_verify::certificate::Claim;
 
@@ -16,31 +16,31 @@ const LONGEST_LINE: usize = 40;
 const RANDOM_TURNS: u32 = 10;
 /// The other side's turns are drawn in proportion to this power of their sizes: less than a search's share of work,
 /// so that the easy replies are known too.
-const FOCUS: f32 = 0.4;
+const REPLY_EXPONENT: f32 = 0.4;
 /// The prover's are drawn in inverse proportion to this power.
-const GREED: f32 = 1.5;
+const TURN_EXPONENT: f32 = 1.5;
 
 /// A better guide for proofs from a board's start.
 pub fn train_guide(
     (board, rules): (Board, Rules),
-    (tables, horizon): (&Tablebase, &Horizon),
+    (tables, horizon): (&Tablebase, &SliceSet),
     guide: Guide,
     course: &Course<'_>,
 ) -> Result<Guide, ProbeError> {
-    let network = guide.0.unwrap_or_else(|| Sizes::random(board, &mut Rng::with_seed(course.seed)));
+    let network = guide.0.unwrap_or_else(|| SizeNetwork::random(board, &mut Rng::with_seed(course.seed)));
     let trained = Instructions::default().dispatch(board, rules, Training { tables, horizon, network, course })?;
     Ok(Guide(Some(trained)))
 }
 
 struct Training<'a> {
     tables: &'a Tablebase,
-    horizon: &'a Horizon,
-    network: Sizes,
+    horizon: &'a SliceSet,
+    network: SizeNetwork,
     course: &'a Course<'a>,
 }
 
 impl Task for Training<'_> {
-    type Output = Result<Sizes, ProbeError>;
+    type Output = Result<SizeNetwork, ProbeError>;
 
     fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
         learn(grid, &Lines { grid, tables: self.tables, horizon: self.horizon }, self.network, self.course)
@@ -51,13 +51,13 @@ impl Task for Training<'_> {
 struct Lines<'a, K: Kernel> {
     grid: Grid<K>,
     tables: &'a Tablebase,
-    horizon: &'a Horizon,
+    horizon: &'a SliceSet,
 }
 
 impl<K: Kernel> Lessons<true, 256, 32> for Lines<'_, K> {
     const USES: usize = 2;
 
-    fn samples(&self, network: &Sizes, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError> {
+    fn samples(&self, network: &SizeNetwork, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError> {
         let (mut random, mut prober) = (Rng::with_seed(seed), self.tables.prober(self.grid));
         let mut guesser = Guesser::new(self.grid, Some(network));
         let (mut samples, mut next, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
@@ -89,9 +89,9 @@ impl<K: Kernel> Lessons<true, 256, 32> for Lines<'_, K> {
     fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS] {
         let base = by_material(features);
         std::array::from_fn(|claim| {
-            let (size, target) = (base[claim] + GAIN * outputs[claim], targets[claim]);
+            let (size, target) = (base[claim] + OUTPUT_SCALE * outputs[claim], targets[claim]);
             // A size is never guessed beyond its limits, so there is nothing to learn there.
-            if size.clamp(0.0, HOPELESS) == target { 0.0 } else { (size - target) / GAIN }
+            if size.clamp(0.0, HOPELESS) == target { 0.0 } else { (size - target) / OUTPUT_SCALE }
         })
     }
 }
@@ -127,8 +127,8 @@ impl<K: Kernel> Lines<'_, K> {
     ) -> Option<Stones<K::Set>> {
         let power = match claim.prover_moves() {
             true if random.u32(..RANDOM_TURNS) == 0 => 0.0,
-            true => -GREED,
-            false => FOCUS,
+            true => -TURN_EXPONENT,
+            false => REPLY_EXPONENT,
         };
         // The greatest of these is drawn in proportion to the power.
         let appeals = positions.iter().zip(sizes).map(|(&stones, sizes)| {

@@ -5,9 +5,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxBuildHasher;
 
-use fanorona_rules::{Bits, Stones, Value};
+use fanorona_rules::{Bits, Stones};
+use fanorona_tables::Bounds;
 
-/// With their lock, this many entries fill a cache line.
+/// The entries of a bucket. With their lock they fill one cache line.
 const WAYS: usize = 3;
 
 /// A whole position, so that no two can be mistaken for each other: the low words of its sets, and a byte for the
@@ -24,19 +25,14 @@ impl Key {
     }
 }
 
-/// The least and the most that the mover's value can be.
-pub type Bounds = (Value, Value);
-
-const UNKNOWN: Bounds = (Value::Loss, Value::Win);
-
 /// An unused entry is the empty board, which no search meets.
 #[derive(Clone, Copy)]
 struct Entries {
     sets: [[u64; 2]; WAYS],
     rests: [u8; WAYS],
     bounds: [Bounds; WAYS],
-    /// The logarithm of the work that each saves.
-    worths: [u8; WAYS],
+    /// The logarithm of the work that it took to find each entry.
+    savings: [u8; WAYS],
 }
 
 #[repr(align(64))]
@@ -48,28 +44,28 @@ impl Memory {
     /// At most `bytes`, and less where so few `captures` are left that clearing it would outlast the search.
     pub fn new(bytes: usize, captures: u32) -> Self {
         let buckets = (bytes / size_of::<Bucket>()).clamp(1, 6usize.saturating_pow(captures).saturating_mul(16));
-        let empty = Entries { sets: [[0; 2]; WAYS], rests: [0; WAYS], bounds: [UNKNOWN; WAYS], worths: [0; WAYS] };
+        let empty = Entries { sets: [[0; 2]; WAYS], rests: [0; WAYS], bounds: [Bounds::ANY; WAYS], savings: [0; WAYS] };
         Self((0..buckets).map(|_| Bucket(Mutex::new(empty))).collect())
     }
 
     #[inline(always)]
     pub fn get(&self, key: Key) -> Bounds {
         let entries = self.bucket(key);
-        entries.find(key).map_or(UNKNOWN, |way| entries.bounds[way])
+        entries.find(key).map_or(Bounds::ANY, |way| entries.bounds[way])
     }
 
     /// Narrows a position's bounds. A new position takes the place of the one that cost least.
     #[inline(always)]
-    pub fn learn(&self, key: Key, (low, high): Bounds, work: u64) {
+    pub fn learn(&self, key: Key, bounds: Bounds, work: u64) {
         let mut entries = self.bucket(key);
         let way = entries.find(key).unwrap_or_else(|| {
-            let way = (0..WAYS).min_by_key(|&way| entries.worths[way]).unwrap_or_default();
+            let way = (0..WAYS).min_by_key(|&way| entries.savings[way]).unwrap_or_default();
             (entries.sets[way], entries.rests[way]) = (key.0, key.1);
-            (entries.bounds[way], entries.worths[way]) = (UNKNOWN, 0);
+            (entries.bounds[way], entries.savings[way]) = (Bounds::ANY, 0);
             way
         });
-        entries.bounds[way] = (low.max(entries.bounds[way].0), high.min(entries.bounds[way].1));
-        entries.worths[way] = entries.worths[way].max((work + 1).ilog2() as u8);
+        entries.bounds[way] = bounds.and(entries.bounds[way]);
+        entries.savings[way] = entries.savings[way].max((work + 1).ilog2() as u8);
     }
 
     #[inline(always)]

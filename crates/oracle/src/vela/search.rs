@@ -9,9 +9,9 @@ use std::time::Instant;
 use rayon::prelude::*;
 
 use super::Effort;
-use super::memory::{Bounds, Key, Memory};
+use super::memory::{Key, Memory};
 use fanorona_rules::{Bits, Grid, Kernel, NoCapture, Stones, Value, Vela};
-use fanorona_tables::tablebase::{ProbeError, Prober, Tablebase};
+use fanorona_tables::tablebase::{Bounds, ProbeError, Prober, Tablebase};
 
 /// With fewer captures to come, a position is too little work to share between threads.
 const LEAST_SHARED_CAPTURES: u32 = 4;
@@ -85,7 +85,7 @@ impl<'a, K: Kernel> Search<'a, K> {
                 self.count()?;
                 let bounds = self.bounds(stones, is_challengers, goal)?;
                 memory.learn(key, bounds, self.work - work);
-                Ok(bounds.0 >= goal)
+                Ok(bounds.low >= goal)
             },
         )
     }
@@ -107,9 +107,13 @@ impl<'a, K: Kernel> Search<'a, K> {
             self.list_replies(stones, is_challengers, captures);
             let found = self.any_misses(first, !is_challengers, opposite, captures);
             self.replies.truncate(first);
-            return Ok(if found? { (goal, Value::Win) } else { (Value::Loss, -opposite) });
+            return Ok(if found? {
+                Bounds { low: goal, ..Bounds::ANY }
+            } else {
+                Bounds { high: -opposite, ..Bounds::ANY }
+            });
         };
-        Ok((value, value))
+        Ok(Bounds::exactly(value))
     }
 
     /// Stacks the positions after each turn, first those that leave the other side least choice.
@@ -207,6 +211,6 @@ impl<'a, K: Kernel> Search<'a, K> {
 
 /// Whether the value reaches `goal`, if the bounds tell.
 #[inline(always)]
-fn answer((low, high): Bounds, goal: Value) -> Option<bool> {
+fn answer(Bounds { low, high }: Bounds, goal: Value) -> Option<bool> {
     (low >= goal || high < goal).then_some(low >= goal)
 }

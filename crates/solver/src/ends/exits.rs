@@ -2,22 +2,22 @@
 
 use super::Span;
 use super::search::Search;
-use super::sheet::NEVER;
-use crate::known::Known;
+use super::working::NO_DISTANCE;
 use crate::paika::Paikas;
+use crate::solved::SolvedSlices;
 use fanorona_bulk::SliceIndex;
 use fanorona_rules::{Bits, Grid, Kernel, Stones, Value};
 use fanorona_tables::table::packed_value;
 
 /// The most exits that a thread keeps.
-const KEPT: usize = 1 << 14;
+const CACHED_EXITS: usize = 1 << 14;
 
 /// One thread's first pass.
 pub struct FirstPass<'a, K: Kernel> {
     index: &'a SliceIndex<K>,
     values: &'a [u8],
     search: Search<'a, K>,
-    /// Several entries of a row share each exit. This hash table, which forgets, has the mover's set after the
+    /// Several entries of a row share each exit. This cache has the mover's set after the
     /// step and the opponent's score. A short row gets a short one, which stays in the cache.
     kept: Vec<(K::Set, Span)>,
     /// An entry's exits that need a search.
@@ -25,18 +25,18 @@ pub struct FirstPass<'a, K: Kernel> {
 }
 
 impl<'a, K: Kernel> FirstPass<'a, K> {
-    pub fn new(index: &'a SliceIndex<K>, values: &'a [u8], known: &'a Known<K>) -> Self {
-        let search = Search::new(*index.rows().grid(), known);
+    pub fn new(index: &'a SliceIndex<K>, values: &'a [u8], solved: &'a SolvedSlices<K>) -> Self {
+        let search = Search::new(*index.rows().grid(), solved);
         Self { index, values, search, kept: Vec::new(), doubtful: Vec::new() }
     }
 
     /// Fills both bytes of the entries from `first` on.
     pub fn fill(&mut self, first: u64, distances: &mut [u8], waiting: &mut [u8]) {
         let (index, grid) = (self.index, *self.index.rows().grid());
-        distances.fill(NEVER);
+        distances.fill(NO_DISTANCE);
         index.for_each_row(first..first + distances.len() as u64, |record, start, movers| {
             self.kept.clear();
-            self.kept.resize((6 * movers.len()).min(KEPT), (K::Set::NONE, Span::ANY));
+            self.kept.resize((6 * movers.len()).min(CACHED_EXITS), (K::Set::NONE, Span::ANY));
             grid.kernel.run(
                 #[inline(always)]
                 || {
@@ -48,7 +48,7 @@ impl<'a, K: Kernel> FirstPass<'a, K> {
                         }
                         let stones = Stones { mover, opponent: record.opponent };
                         let (score, quiet_turns) = self.best_exit(&grid, &paikas, stones, value == Value::Win);
-                        distances[place] = if score == 0 { NEVER } else { Span::distance(score) as u8 };
+                        distances[place] = if score == 0 { NO_DISTANCE } else { Span::distance(score) as u8 };
                         waiting[place] = if value == Value::Loss { quiet_turns as u8 } else { 0 };
                     }
                 },

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::{Span, TOP};
-use crate::known::Known;
 use crate::paika::Paikas;
 use crate::replies::{Reply, take_cheapest};
+use crate::solved::SolvedSlices;
 use fanorona_rules::{Bits, Grid, Kernel, Stones};
 
 /// Positions of up to so many stones are met again and again, so their memos are always asked, and hold exact scores.
@@ -17,9 +17,9 @@ const NO_WIN_AT_ONCE: Span = Span { low: -TOP, high: TOP - 1 };
 /// A position's bounds in a memo, each as its distance from the widest, so that zeroes say nothing. Each byte is
 /// true by itself, and a race can only loosen one.
 #[derive(Clone, Copy)]
-struct Note<'a>(&'a [AtomicU8; 2]);
+struct MemoSlot<'a>(&'a [AtomicU8; 2]);
 
-impl Note<'_> {
+impl MemoSlot<'_> {
     #[inline(always)]
     fn read(self) -> Span {
         Span { low: i32::from(self.0[0].load(Relaxed)) - TOP, high: TOP - i32::from(self.0[1].load(Relaxed)) }
@@ -35,14 +35,14 @@ impl Note<'_> {
 /// One thread's alpha-beta search. A window that only a quick win can meet also limits its depth.
 pub struct Search<'a, K: Kernel> {
     grid: Grid<K>,
-    known: &'a Known<K>,
+    solved: &'a SolvedSlices<K>,
     /// The waiting replies of every depth of the search.
-    replies: Vec<Reply<K::Set, Note<'a>>>,
+    replies: Vec<Reply<K::Set, MemoSlot<'a>>>,
 }
 
 impl<'a, K: Kernel> Search<'a, K> {
-    pub fn new(grid: Grid<K>, known: &'a Known<K>) -> Self {
-        Self { grid, known, replies: Vec::new() }
+    pub fn new(grid: Grid<K>, solved: &'a SolvedSlices<K>) -> Self {
+        Self { grid, solved, replies: Vec::new() }
     }
 
     /// The score of a position whose mover can capture, as far as it lies inside the window.
@@ -54,7 +54,7 @@ impl<'a, K: Kernel> Search<'a, K> {
             capturers,
             #[inline(always)]
             |next| {
-                best = best.or(self.glance(next, window.above(best.low).after()).before());
+                best = best.or(self.quick_estimate(next, window.above(best.low).after()).before());
                 if best.low >= window.high { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             },
         );
@@ -72,7 +72,7 @@ impl<'a, K: Kernel> Search<'a, K> {
 
     /// The score of a position if it takes no search. Otherwise sets it waiting, and gives the most that it can be.
     #[inline(always)]
-    fn glance(&mut self, stones: Stones<K::Set>, window: Span) -> Span {
+    fn quick_estimate(&mut self, stones: Stones<K::Set>, window: Span) -> Span {
         if !stones.mover.any() {
             return Span::OVER;
         } else if Span::GOING_ON.answers(window) {
@@ -81,11 +81,11 @@ impl<'a, K: Kernel> Search<'a, K> {
         } else if NO_WIN_AT_ONCE.answers(window) && stones.both().count() > FEW_STONES {
             return if self.wins_at_once(stones) { Span::exactly(TOP) } else { NO_WIN_AT_ONCE };
         }
-        let note = self.known.memo(stones).map(
+        let note = self.solved.memo(stones).map(
             #[inline(always)]
-            |memo| Note(memo.bytes(&self.grid, stones)),
+            |memo| MemoSlot(memo.bytes(&self.grid, stones)),
         );
-        let known = note.map_or(Span::ANY, Note::read);
+        let known = note.map_or(Span::ANY, MemoSlot::read);
         if known.answers(window) {
             return known;
         }
@@ -94,7 +94,7 @@ impl<'a, K: Kernel> Search<'a, K> {
             self.replies.push(Reply { stones, capturers, note });
             return Span::exactly(known.high);
         }
-        let found = Span::exactly(self.known.quiet_score(stones));
+        let found = Span::exactly(self.solved.quiet_score(stones));
         if let Some(note) = note {
             note.write(found);
         }
@@ -132,7 +132,7 @@ impl<'a, K: Kernel> Search<'a, K> {
                 return best.or(NO_WIN_AT_ONCE);
             }
             let Reply { stones, capturers, note } = take_cheapest(&mut self.replies, start);
-            let mut known = note.map_or(Span::ANY, Note::read).and(Span::GOING_ON);
+            let mut known = note.map_or(Span::ANY, MemoSlot::read).and(Span::GOING_ON);
             let needed = window.above(best.low).after();
             if !known.answers(needed) {
                 let is_small = note.is_some() && stones.both().count() <= FEW_STONES;

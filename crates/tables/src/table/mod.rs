@@ -18,7 +18,7 @@ mod summary;
 pub use codec::packed_value;
 pub use distances::DistanceBlock;
 pub use error::{TableError, TableFault};
-pub use id::{Kind, Metric, TableId};
+pub use id::{Kind, Metric, TableId, game_folder};
 pub use manifest::Manifest;
 pub use reader::Table;
 pub use staged::Staged;

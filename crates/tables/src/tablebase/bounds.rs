@@ -5,11 +5,11 @@ use std::ops::Neg;
 use fanorona_rules::Value;
 
 /// The values from `low` to `high`: those that a position may have, or those that a search must tell apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Bounds {
-    /// The least.
+    /// The value is at least this.
     pub low: Value,
-    /// The greatest.
+    /// The value is at most this.
     pub high: Value,
 }
 
@@ -27,7 +27,34 @@ impl Bounds {
         (self.low == self.high).then_some(self.low)
     }
 
-    pub(super) fn contains(self, other: Self) -> bool {
+    /// What two things that are known of one value say together.
+    #[inline(always)]
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
+    /// What a choice between two turns is worth.
+    #[inline(always)]
+    #[must_use]
+    pub fn or(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.max(other.high) }
+    }
+
+    /// `win`, `draw`, `loss`, `not-loss` or `not-win`; `None` if nothing is known.
+    pub fn claim(self) -> Option<&'static str> {
+        Some(match (self.low, self.high) {
+            (Value::Win, _) => "win",
+            (_, Value::Loss) => "loss",
+            (Value::Draw, Value::Draw) => "draw",
+            (Value::Draw, _) => "not-loss",
+            (_, Value::Draw) => "not-win",
+            _ => return None,
+        })
+    }
+
+    /// Whether every value that `other` allows is allowed here.
+    pub fn contains(self, other: Self) -> bool {
         self.low <= other.low && other.high <= self.high
     }
 

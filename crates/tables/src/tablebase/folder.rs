@@ -65,7 +65,10 @@ pub fn installed(root: &Path) -> Result<Vec<InstalledTable>, TableError> {
 }
 
 /// What a folder holds that has the extension and is named as a `T` is written.
-fn names_in<T: FromStr + Display>(folder: &Path, extension: Option<&str>) -> Result<Vec<(T, PathBuf)>, TableError> {
+pub(super) fn names_in<T: FromStr + Display>(
+    folder: &Path,
+    extension: Option<&str>,
+) -> Result<Vec<(T, PathBuf)>, TableError> {
     let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let paths: Vec<PathBuf> = match paths {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),

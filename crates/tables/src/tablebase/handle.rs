@@ -3,12 +3,10 @@
 use std::path::Path;
 use std::{fmt, fs, io};
 
-use super::MissingTable;
 use super::store::Store;
-use super::{InstalledTable, Line, Probe, ProbeError, Prober, RankedTurn, folder};
-use crate::table::{Kind, Summary, TableId};
-use crate::table::{TableError, TableFault};
-use fanorona_rules::{Grid, Instructions, Kernel, Position, Rules, Task, Value};
+use super::{InstalledTable, Inventory, Line, MissingTable, Probe, ProbeError, Prober, RankedTurn, folder};
+use crate::table::{Kind, Summary, TableError, TableFault, TableId};
+use fanorona_rules::{Board, Grid, Instructions, Kernel, Position, Rules, Task, Value};
 
 /// A folder of tables, for any board and rule set. Share one between threads, and they share its cache.
 ///
@@ -80,6 +78,12 @@ impl Tablebase {
     /// The tables in the folder now, by board, rules and slice.
     pub fn installed(&self) -> Result<Vec<InstalledTable>, TableError> {
         folder::installed(self.folder())
+    }
+
+    /// The files that one board and rule set has now.
+    #[doc(hidden)]
+    pub fn inventory(&self, board: Board, rules: Rules) -> Inventory {
+        Inventory::of(self.folder(), board, rules)
     }
 
     /// The result of perfect play, for the side to move. It reads no distances.

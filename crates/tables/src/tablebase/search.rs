@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::ends::Span;
 use super::store::Store;
-use super::{Bounds, Deadline};
+use super::{Bounds, Deadline, Inventory};
 use crate::table::{Kind, TableError, TableId};
-use fanorona_rules::{Bits, Grid, Kernel, Slice, Stones, Value};
+use fanorona_rules::{Bits, Grid, Kernel, Slice, SliceSet, Stones, Value};
 
 /// A subtree smaller than this is searched again sooner than it is remembered.
 const LEAST_REMEMBERED_WORK: u64 = 16;
@@ -33,8 +33,8 @@ pub struct Search<'a, K: Kernel> {
     memo: FxHashMap<Stones<K::Set>, Remembered>,
     /// What the search for distances to the end has found.
     pub spans: FxHashMap<Stones<K::Set>, Span>,
-    /// The slices found missing: a word for each mover's count, and a bit for each opponent's.
-    absent: [u32; Slice::MOST as usize],
+    /// The slices found missing.
+    absent: SliceSet,
     /// The positions generated and read for the present root.
     pub work: u64,
     budget: u64,
@@ -48,14 +48,15 @@ pub struct Search<'a, K: Kernel> {
 impl<'a, K: Kernel> Search<'a, K> {
     #[inline(always)]
     pub fn new(store: &'a Store, grid: Grid<K>) -> Self {
-        let (replies, memo, spans, root, absent) = Default::default();
+        let (replies, memo, spans, root) = Default::default();
+        let absent = SliceSet::EMPTY;
         Self { store, grid, replies, memo, spans, absent, work: 0, budget: 0, root, missing: None, deadline: None }
     }
 
     /// Makes the next answer independent of earlier ones, and of which tables were missing then.
     #[inline(always)]
     pub fn forget(&mut self) {
-        self.absent = [0; _];
+        self.absent = SliceSet::EMPTY;
         if !self.memo.is_empty() {
             self.memo.clear();
             self.memo.shrink_to(KEPT_MEMO_ENTRIES);
@@ -135,7 +136,7 @@ impl<'a, K: Kernel> Search<'a, K> {
         if self.is_late() {
             return Ok(Bounds::ANY);
         }
-        if !self.is_absent(slice)
+        if !self.absent.contains(slice)
             && let Some(table) = self.store.table(self.id(slice))?
         {
             self.work += READING_WORK;
@@ -166,7 +167,7 @@ impl<'a, K: Kernel> Search<'a, K> {
             },
         )?;
         self.replies.truncate(first);
-        let bounds = Bounds { low: found.low.max(earlier.bounds.low), high: found.high.min(earlier.bounds.high) };
+        let bounds = found.and(earlier.bounds);
         if self.work - work >= LEAST_REMEMBERED_WORK {
             self.memo.insert(stones, Remembered { bounds, searched: (self.work < self.budget).then_some(window) });
         }
@@ -202,7 +203,7 @@ impl<'a, K: Kernel> Search<'a, K> {
                 continue;
             }
             let reply = -self.resolve(after, -Bounds { low: window.low.max(best.low), ..window })?;
-            best = Bounds { low: best.low.max(reply.low), high: best.high.max(reply.high) };
+            best = best.or(reply);
             if best.low >= window.high {
                 return Ok(Bounds { high: Value::Win, ..best });
             }
@@ -230,19 +231,14 @@ impl<'a, K: Kernel> Search<'a, K> {
         let mut reachable = counts
             .flat_map(|(left, theirs)| [Slice::new(theirs, left), Slice::new(left, theirs).filter(|_| left < ours)])
             .flatten();
-        let is_installed = |slice| self.id(slice).path(self.store.root(), Kind::Values).exists();
-        let slice = reachable.find(|&slice| self.is_absent(slice) || !is_installed(slice))?;
+        let installed = Inventory::of(self.store.root(), self.grid.board(), self.grid.rules);
+        let slice = reachable.find(|&slice| self.absent.contains(slice) || !installed.has(slice, Kind::Values))?;
         self.note_missing(slice);
         Some(slice)
     }
 
-    #[inline(always)]
-    fn is_absent(&self, slice: Slice) -> bool {
-        self.absent[slice.mover() as usize - 1] >> (slice.opponent() - 1) & 1 == 1
-    }
-
     fn note_missing(&mut self, slice: Slice) {
-        self.absent[slice.mover() as usize - 1] |= 1 << (slice.opponent() - 1);
+        self.absent.insert(slice);
         self.missing = self.missing.max(Some(slice));
     }
 }

@@ -8,24 +8,24 @@ use crate::index::{CHECKPOINT_SETS, Run, sets};
 use crate::table::{Metric, Table, TableError, TableId, packed_value};
 use fanorona_rules::{Grid, Kernel, Outcome, Rules, Slice, Stones, Value};
 
-/// Half a board's side, rounded down, is less than this.
-const HALF_SIDES: usize = 7;
-const SHELVES: usize = HALF_SIDES * HALF_SIDES * Rules::ALL.len();
-const SHELF_PLACES: usize = (Slice::MOST * Slice::MOST) as usize;
+/// How many lengths a board's side can have: the odd numbers to 13.
+const SIDE_LENGTHS: usize = 7;
+const GAMES: usize = SIDE_LENGTHS * SIDE_LENGTHS * Rules::ALL.len();
+const SLICES_PER_GAME: usize = (Slice::MOST * Slice::MOST) as usize;
 
 /// The tables of one board and rule set.
-type Shelf = [OnceLock<Box<Table>>; SHELF_PLACES];
+type GameTables = [OnceLock<Box<Table>>; SLICES_PER_GAME];
 
 /// A folder's tables, each opened when it is first needed and then found without a lock.
 pub struct Store {
     root: PathBuf,
-    shelves: Box<[OnceLock<Box<Shelf>>; SHELVES]>,
+    games: Box<[OnceLock<Box<GameTables>>; GAMES]>,
     pub cache: Cache,
 }
 
 impl Store {
     pub fn new(root: PathBuf, cache_bytes: usize) -> Self {
-        Self { root, shelves: Box::new([const { OnceLock::new() }; SHELVES]), cache: Cache::new(cache_bytes) }
+        Self { root, games: Box::new([const { OnceLock::new() }; GAMES]), cache: Cache::new(cache_bytes) }
     }
 
     pub fn root(&self) -> &Path {
@@ -36,7 +36,7 @@ impl Store {
     #[inline(always)]
     pub fn table(&self, id: TableId) -> Result<Option<&Table>, TableError> {
         let place = place(id) as usize;
-        match self.shelves[place / SHELF_PLACES].get().and_then(|shelf| shelf[place % SHELF_PLACES].get()) {
+        match self.games[place / SLICES_PER_GAME].get().and_then(|game| game[place % SLICES_PER_GAME].get()) {
             Some(table) => Ok(Some(table)),
             None => self.open(id),
         }
@@ -49,8 +49,8 @@ impl Store {
             other => other?,
         };
         let place = place(id) as usize;
-        let shelf = self.shelves[place / SHELF_PLACES].get_or_init(|| Box::new([const { OnceLock::new() }; _]));
-        Ok(Some(shelf[place % SHELF_PLACES].get_or_init(|| Box::new(table))))
+        let game = self.games[place / SLICES_PER_GAME].get_or_init(|| Box::new([const { OnceLock::new() }; _]));
+        Ok(Some(game[place % SLICES_PER_GAME].get_or_init(|| Box::new(table))))
     }
 
     /// The value of a quiet position of the table's slice.
@@ -115,6 +115,6 @@ impl Store {
 /// A number for each table that there can be.
 #[inline(always)]
 fn place(TableId { board, rules, slice }: TableId) -> u32 {
-    let shelf = (board.columns() / 2 * HALF_SIDES + board.rows() / 2) * Rules::ALL.len() + rules as usize;
-    (shelf * SHELF_PLACES) as u32 + (slice.mover() - 1) * Slice::MOST + (slice.opponent() - 1)
+    let game = (board.columns() / 2 * SIDE_LENGTHS + board.rows() / 2) * Rules::ALL.len() + rules as usize;
+    (game * SLICES_PER_GAME) as u32 + (slice.mover() - 1) * Slice::MOST + (slice.opponent() - 1)
 }

@@ -9,7 +9,7 @@ use fanorona_tables::table::packed_value;
 const SIDE: usize = Slice::MOST as usize + 1;
 
 /// What is held of a slice's quiet positions.
-pub enum Quiet<K: Kernel> {
+pub enum QuietEntries<K: Kernel> {
     /// They all have this value.
     Uniform(Value),
     /// The values, four to a byte, in the order of the index.
@@ -19,12 +19,12 @@ pub enum Quiet<K: Kernel> {
 }
 
 /// The solved slices, by their stone counts.
-pub struct Known<K: Kernel> {
-    quiet: Box<[Option<Quiet<K>>]>,
+pub struct SolvedSlices<K: Kernel> {
+    quiet: Box<[Option<QuietEntries<K>>]>,
     memos: Box<[Option<Box<Memo<K>>>]>,
 }
 
-impl<K: Kernel> Known<K> {
+impl<K: Kernel> SolvedSlices<K> {
     pub fn new() -> Self {
         let slots = || 0..SIDE * SIDE;
         Self { quiet: slots().map(|_| None).collect(), memos: slots().map(|_| None).collect() }
@@ -34,7 +34,7 @@ impl<K: Kernel> Known<K> {
         self.quiet[slot(slice.mover(), slice.opponent())].is_some()
     }
 
-    pub fn set(&mut self, slice: Slice, quiet: Option<Quiet<K>>, memo: Option<Memo<K>>) {
+    pub fn set(&mut self, slice: Slice, quiet: Option<QuietEntries<K>>, memo: Option<Memo<K>>) {
         let slot = slot(slice.mover(), slice.opponent());
         (self.quiet[slot], self.memos[slot]) = (quiet, memo.map(Box::new));
     }
@@ -49,8 +49,8 @@ impl<K: Kernel> Known<K> {
     #[inline(always)]
     pub fn quiet_value(&self, stones: Stones<K::Set>) -> Value {
         match &self.quiet[slot(stones.mover.count(), stones.opponent.count())] {
-            Some(Quiet::Uniform(value)) => *value,
-            Some(Quiet::Packed(index, values)) => packed_value(values, index.locate(stones) as usize),
+            Some(QuietEntries::Uniform(value)) => *value,
+            Some(QuietEntries::Packed(index, values)) => packed_value(values, index.locate(stones) as usize),
             _ => unreachable!("every slice that captures can reach is loaded first"),
         }
     }
@@ -59,7 +59,7 @@ impl<K: Kernel> Known<K> {
     #[inline(always)]
     pub fn quiet_score(&self, stones: Stones<K::Set>) -> i32 {
         match &self.quiet[slot(stones.mover.count(), stones.opponent.count())] {
-            Some(Quiet::Scores(index, scores)) => scores[index.locate(stones) as usize].cast_signed().into(),
+            Some(QuietEntries::Scores(index, scores)) => scores[index.locate(stones) as usize].cast_signed().into(),
             _ => unreachable!("every slice that captures can reach is loaded first"),
         }
     }

@@ -4,35 +4,39 @@ use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::path::Path;
 
+use super::observer::Observer;
 use super::pair::Pair;
-use super::watch::Watch;
 use super::{BuildError, Progress};
 use fanorona_rules::{Board, Rules, Slice};
 use fanorona_tables::table::{Kind, Manifest, Metric, Summary, Table, TableError, TableFault, TableId};
 
 /// A table's line in a manifest.
-pub type Listed = (TableId, Summary);
+pub type ManifestLine = (TableId, Summary);
 
 /// The tables of one board and rule set in a folder, as one metric's stage of a build sees them.
 #[derive(Clone, Copy)]
-pub struct Shelf<'a> {
+pub struct OutputFolder<'a> {
     pub folder: &'a Path,
     pub board: Board,
     pub rules: Rules,
     pub metric: Metric,
-    /// Whether a sound header is taken for a sound table.
-    pub trusting: bool,
+    /// Whether to read only the headers, and take the blocks to be sound.
+    pub skips_checksums: bool,
 }
 
-impl Shelf<'_> {
+impl OutputFolder<'_> {
     /// The pairs that must be built for the `wanted` ones to be whole, in order, and the sound tables met.
-    pub fn missing(&self, wanted: &BTreeSet<Pair>, watch: &Watch<'_>) -> Result<(Vec<Pair>, Vec<Listed>), BuildError> {
+    pub fn missing(
+        &self,
+        wanted: &BTreeSet<Pair>,
+        observer: &Observer<'_>,
+    ) -> Result<(Vec<Pair>, Vec<ManifestLine>), BuildError> {
         let below = wanted.iter().flat_map(|pair| pair.below());
         let (mut missing, mut sound) = (Vec::new(), Vec::new());
         for pair in below.chain(wanted.iter().copied()).collect::<BTreeSet<Pair>>() {
-            watch.check()?;
+            observer.check_stop()?;
             // A pair that is only searched into needs no distances to capture.
-            match self.finished(pair, wanted.contains(&pair), watch)? {
+            match self.finished(pair, wanted.contains(&pair), observer)? {
                 Some(tables) => sound.extend(tables),
                 None => missing.push(pair),
             }
@@ -45,9 +49,9 @@ impl Shelf<'_> {
         &self,
         pair: Pair,
         with_distances: bool,
-        watch: &Watch<'_>,
-    ) -> Result<Option<Vec<Listed>>, BuildError> {
-        // A pair is written whole, so the want of one file must not cost any of the others.
+        observer: &Observer<'_>,
+    ) -> Result<Option<Vec<ManifestLine>>, BuildError> {
+        // A pair is written whole, so first see that none of its files would be lost by that.
         pair.slices().try_for_each(|slice| Table::check_replaceable(self.folder, self.id(slice), self.metric))?;
         let mut tables = Vec::new();
         for slice in pair.slices() {
@@ -62,7 +66,7 @@ impl Shelf<'_> {
                 Err(error) if error.is_missing() => return Ok(None),
                 Err(error) if error.may_be_sound() => return Err(error.into()),
                 Err(error) => {
-                    watch.tell(Progress::Unusable(&error));
+                    observer.report(Progress::Unusable(&error));
                     return Ok(None);
                 }
             }
@@ -93,7 +97,7 @@ impl Shelf<'_> {
 
     fn inspect_values(&self, id: TableId, with_distances: bool) -> Result<Option<Summary>, TableError> {
         let table = Table::open(self.folder, id)?;
-        if !self.trusting {
+        if !self.skips_checksums {
             table.check()?;
         }
         let summary = self.as_known(id, Kind::Values, table.summary())?;
@@ -101,9 +105,9 @@ impl Shelf<'_> {
     }
 
     fn inspect_ends(&self, id: TableId) -> Result<Option<Summary>, TableError> {
-        // What is wrong with the values is for their own stage to tell.
+        // A fault in the values is reported by the stage that builds them.
         let Ok(table) = Table::open(self.folder, id) else { return Ok(None) };
-        if !self.trusting {
+        if !self.skips_checksums {
             table.check_distances(Metric::Dte)?;
         }
         self.as_known(id, Kind::Ends, table.summary_of(Metric::Dte)?).map(Some)

@@ -9,14 +9,14 @@ use super::BuildError;
 use super::cell::Cell;
 use super::chunks::{PAGE, chunks, first_pass_length, scan_page};
 use super::exits::FirstPass;
-use super::known::Known;
+use super::observer::Observer;
 use super::slab::{SharedSlab, Slab};
-use super::watch::Watch;
+use super::solved::SolvedSlices;
 use fanorona_bulk::SliceIndex;
 use fanorona_rules::{Kernel, Outcome, Value};
 
 /// The cells of one slice.
-pub struct Sheet<K: Kernel> {
+pub struct WorkingSlice<K: Kernel> {
     pub index: SliceIndex<K>,
     pub cells: SharedSlab,
     /// For each page, the low byte of the latest distance set in it, so that a thin frontier is found quickly.
@@ -29,15 +29,15 @@ pub struct Sheet<K: Kernel> {
     pub open: u64,
 }
 
-impl<K: Kernel> Sheet<K> {
-    /// The sheet after its first pass.
-    pub fn new(index: SliceIndex<K>, known: &Known<K>, watch: &Watch<'_>) -> Result<Self, BuildError> {
+impl<K: Kernel> WorkingSlice<K> {
+    /// The working slice after its first pass.
+    pub fn new(index: SliceIndex<K>, solved: &SolvedSlices<K>, observer: &Observer<'_>) -> Result<Self, BuildError> {
         let mut cells = Slab::new(index.entries())?;
         let census = [const { AtomicU64::new(0) }; 256];
         let length = first_pass_length(cells.len());
         // Neighbouring chunks search alike, so each thread takes the next one rather than half of the rest.
         cells.chunks_mut(length).enumerate().par_bridge().try_for_each_init(
-            || FirstPass::new(&index, known),
+            || FirstPass::new(&index, solved),
             |pass, (chunk, cells)| {
                 pass.fill((chunk * length) as u64, cells);
                 let mut counts = [0u32; 256];
@@ -45,7 +45,7 @@ impl<K: Kernel> Sheet<K> {
                 for (total, count) in census.iter().zip(counts).filter(|(_, count)| *count > 0) {
                     total.fetch_add(count.into(), Relaxed);
                 }
-                watch.advance(cells.len() as u64)
+                observer.advance(cells.len() as u64)
             },
         )?;
         let census = census.map(AtomicU64::into_inner);

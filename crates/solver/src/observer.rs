@@ -1,4 +1,4 @@
-//! A build's line to its caller: progress out, and the request to stop in.
+//! How a build reports its progress, and learns that it must stop.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -6,7 +6,7 @@ use super::{BuildError, Estimate};
 use fanorona_rules::Slice;
 use fanorona_tables::table::TableError;
 
-/// What a build tells as it goes. A pair is named by its slice with the stronger mover.
+/// What a build reports as it goes. A pair is named by its slice with the stronger mover.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub enum Progress<'a> {
@@ -34,25 +34,25 @@ pub enum Progress<'a> {
 
 pub type Listener<'a> = dyn Fn(Progress<'_>) + Send + Sync + 'a;
 
-pub struct Watch<'a> {
+pub struct Observer<'a> {
     pub listener: Option<&'a Listener<'a>>,
     pub stop: Option<&'a AtomicBool>,
 }
 
-impl Watch<'_> {
-    pub fn tell(&self, progress: Progress<'_>) {
+impl Observer<'_> {
+    pub fn report(&self, progress: Progress<'_>) {
         if let Some(listener) = self.listener {
             listener(progress);
         }
     }
 
     /// Fails once the caller has asked to stop.
-    pub fn check(&self) -> Result<(), BuildError> {
+    pub fn check_stop(&self) -> Result<(), BuildError> {
         if self.stop.is_some_and(|stop| stop.load(Relaxed)) { Err(BuildError::Stopped) } else { Ok(()) }
     }
 
     pub fn advance(&self, entries: u64) -> Result<(), BuildError> {
-        self.tell(Progress::Valued(entries));
-        self.check()
+        self.report(Progress::Valued(entries));
+        self.check_stop()
     }
 }

@@ -5,19 +5,19 @@
 //! pass over a turn that is easier than it looks.
 
 /// The search stays with the prover's best turn until it looks this many times as hard as the next.
-pub const PATIENCE: f32 = 2.0;
-/// Below this much work there is nothing to gain by sharing it out.
+pub const SWITCH_RATIO: f32 = 2.0;
+/// With less work left than this, visits are not spread among the successors.
 const LEAST_SHARED: f32 = 16.0;
-/// Each reply is due one visit for so much of its work, before any of them is finished.
+/// Before any reply is searched to its end, each gets as many visits as its estimated work divided by this.
 const WORK_PER_VISIT: f32 = 2.0;
 /// A turn that looks as good as the best is due this share of its work in visits, and one that looks harder fewer.
 const RIVALS_SHARE: f32 = 0.05;
 /// A quiet reply's work counts as its own up to this many times its effort.
-const TRUST: f32 = 100.0;
+const OWN_WORK_PER_VISIT: f32 = 100.0;
 
 /// What is known of a successor.
 #[derive(Clone, Copy)]
-pub struct Outlook {
+pub struct SuccessorState {
     /// What is left to do: none if its claim holds, and endless if that fails.
     pub work: f32,
     /// Whether that rests on no return to the path.
@@ -26,7 +26,7 @@ pub struct Outlook {
     pub effort: f32,
 }
 
-pub struct Survey {
+pub struct Selection {
     /// None if the claim holds, and endless if it fails.
     pub work: f32,
     /// The place of the successor that decides it, or is the one to work on.
@@ -36,12 +36,12 @@ pub struct Survey {
     pub visits: u32,
 }
 
-impl Survey {
+impl Selection {
     /// Where the prover moves. The search must leave the position when its work passes `limit`.
     #[inline(always)]
-    pub fn of_turns(turns: &[Outlook], limit: f32) -> Self {
+    pub fn of_turns(turns: &[SuccessorState], limit: f32) -> Self {
         let (mut best, mut second, mut next) = (f32::INFINITY, f32::INFINITY, 0);
-        for (place, &Outlook { work, is_sure, .. }) in turns.iter().enumerate() {
+        for (place, &SuccessorState { work, is_sure, .. }) in turns.iter().enumerate() {
             if work == 0.0 && is_sure {
                 return Self::decided(work, place);
             }
@@ -50,36 +50,36 @@ impl Survey {
                 (best, next) = (work, place);
             }
         }
-        let survey = Self { work: best, next, allowed: limit.min(PATIENCE * second + 1.0), visits: u32::MAX };
-        let due = |turn: &Outlook| RIVALS_SHARE * best * (best / turn.work).sqrt();
-        match survey.most_neglected(turns, due) {
-            Some(next) => survey.glance_at(next, &turns[next], 2.0 * PATIENCE * turns[next].work),
-            None => survey,
+        let selection = Self { work: best, next, allowed: limit.min(SWITCH_RATIO * second + 1.0), visits: u32::MAX };
+        let due = |turn: &SuccessorState| RIVALS_SHARE * best * (best / turn.work).sqrt();
+        match selection.most_neglected(turns, due) {
+            Some(next) => selection.try_briefly(next, &turns[next], 2.0 * SWITCH_RATIO * turns[next].work),
+            None => selection,
         }
     }
 
     /// Where the other side moves. Once all have had their due, the hardest reply comes first, as the likeliest to
     /// show that the line is no good.
     #[inline(always)]
-    pub fn of_replies(replies: &[Outlook], limit: f32, is_quiet: bool) -> Self {
+    pub fn of_replies(replies: &[SuccessorState], limit: f32, is_quiet: bool) -> Self {
         let (mut sum, mut shared, mut hardest, mut next) = (0.0, 0.0f32, 0.0, 0);
-        for (place, &Outlook { work, is_sure, effort }) in replies.iter().enumerate() {
+        for (place, &SuccessorState { work, is_sure, effort }) in replies.iter().enumerate() {
             if work == f32::INFINITY && is_sure {
                 return Self::decided(work, place);
             }
             // Quiet lines run into one another, and round in circles. Summed, their estimates would feed on themselves,
             // so of what is not their own only the largest counts.
-            let own = if is_quiet && effort > 0.0 { work.min(TRUST * effort) } else { work };
+            let own = if is_quiet && effort > 0.0 { work.min(OWN_WORK_PER_VISIT * effort) } else { work };
             (sum, shared) = (sum + own, shared.max(work - own));
             if work > hardest {
                 (hardest, next) = (work, place);
             }
         }
         let allowed = |work: f32| (limit - (sum + shared - work)).max(work);
-        let survey = Self { work: sum + shared, next, allowed: allowed(hardest), visits: u32::MAX };
-        match survey.most_neglected(replies, |reply| reply.work / WORK_PER_VISIT) {
-            Some(next) => survey.glance_at(next, &replies[next], allowed(replies[next].work)),
-            None => survey,
+        let selection = Self { work: sum + shared, next, allowed: allowed(hardest), visits: u32::MAX };
+        match selection.most_neglected(replies, |reply| reply.work / WORK_PER_VISIT) {
+            Some(next) => selection.try_briefly(next, &replies[next], allowed(replies[next].work)),
+            None => selection,
         }
     }
 
@@ -93,7 +93,7 @@ impl Survey {
 
     /// The successor that is furthest behind the visits due to it, if any is behind.
     #[inline(always)]
-    fn most_neglected(&self, successors: &[Outlook], due: impl Fn(&Outlook) -> f32) -> Option<usize> {
+    fn most_neglected(&self, successors: &[SuccessorState], due: impl Fn(&SuccessorState) -> f32) -> Option<usize> {
         let (mut worst, mut found) = (1.0, None);
         if (LEAST_SHARED..f32::INFINITY).contains(&self.work) {
             for (place, successor) in successors.iter().enumerate() {
@@ -107,7 +107,7 @@ impl Survey {
     }
 
     /// Doubling its effort each time keeps the returns to a successor few.
-    fn glance_at(self, next: usize, successor: &Outlook, allowed: f32) -> Self {
+    fn try_briefly(self, next: usize, successor: &SuccessorState, allowed: f32) -> Self {
         Self { next, allowed, visits: (successor.effort + 2.0) as u32, ..self }
     }
 }
@@ -116,21 +116,21 @@ impl Survey {
 mod tests {
     use super::*;
 
-    fn open(work: f32, effort: f32) -> Outlook {
-        Outlook { work, is_sure: true, effort }
+    fn open(work: f32, effort: f32) -> SuccessorState {
+        SuccessorState { work, is_sure: true, effort }
     }
 
     #[test]
     fn every_reply_has_its_due_before_the_hardest_is_finished() {
-        let survey = Survey::of_replies(&[open(1000.0, 900.0), open(100.0, 3.0)], 1e9, false);
-        assert_eq!((survey.work, survey.next, survey.visits), (1100.0, 1, 5));
-        let survey = Survey::of_replies(&[open(1000.0, 900.0), open(100.0, 60.0)], 1e9, false);
-        assert_eq!((survey.next, survey.visits), (0, u32::MAX));
+        let selection = Selection::of_replies(&[open(1000.0, 900.0), open(100.0, 3.0)], 1e9, false);
+        assert_eq!((selection.work, selection.next, selection.visits), (1100.0, 1, 5));
+        let selection = Selection::of_replies(&[open(1000.0, 900.0), open(100.0, 60.0)], 1e9, false);
+        assert_eq!((selection.next, selection.visits), (0, u32::MAX));
     }
 
     #[test]
     fn a_close_rival_gets_a_glance_and_a_distant_one_none() {
-        let next = |rival| Survey::of_turns(&[open(rival, 0.0), open(1000.0, 500.0)], 1e9).next;
+        let next = |rival| Selection::of_turns(&[open(rival, 0.0), open(1000.0, 500.0)], 1e9).next;
         assert_eq!([next(3000.0), next(1e7), next(f32::INFINITY)], [0, 1, 1]);
     }
 }

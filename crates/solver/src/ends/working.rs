@@ -7,19 +7,19 @@ use rayon::prelude::*;
 use super::exits::FirstPass;
 use crate::BuildError;
 use crate::chunks::{PAGE, chunks, first_pass_length, scan_page};
-use crate::known::Known;
+use crate::observer::Observer;
 use crate::slab::{SharedSlab, Slab};
+use crate::solved::SolvedSlices;
 use crate::undo::Undoer;
-use crate::watch::Watch;
 use fanorona_bulk::{SliceIndex, unpack_values};
 use fanorona_rules::{Kernel, Outcome};
 use fanorona_tables::table::Table;
 
 /// In place of a distance: a draw, or a win to which no way has been found yet.
-pub const NEVER: u8 = u8::MAX;
+pub const NO_DISTANCE: u8 = u8::MAX;
 
 /// Two bytes for each entry of a slice.
-pub struct Sheet<K: Kernel> {
+pub struct WorkingSlice<K: Kernel> {
     /// Its finished values.
     pub table: Table,
     pub index: SliceIndex<K>,
@@ -31,15 +31,20 @@ pub struct Sheet<K: Kernel> {
     pub due: [bool; 256],
 }
 
-impl<K: Kernel> Sheet<K> {
-    /// The sheet after its first pass.
-    pub fn new(table: Table, index: SliceIndex<K>, known: &Known<K>, watch: &Watch<'_>) -> Result<Self, BuildError> {
+impl<K: Kernel> WorkingSlice<K> {
+    /// The working slice after its first pass.
+    pub fn new(
+        table: Table,
+        index: SliceIndex<K>,
+        solved: &SolvedSlices<K>,
+        observer: &Observer<'_>,
+    ) -> Result<Self, BuildError> {
         let mut values = Slab::new(index.entries().div_ceil(4))?;
         unpack_values(&table, &mut values)?;
         let (mut distances, mut waiting) = (Slab::new(index.entries())?, Slab::new(index.entries())?);
         let (due, length) = ([const { AtomicBool::new(false) }; 256], first_pass_length(distances.len()));
         distances.chunks_mut(length).zip(waiting.chunks_mut(length)).enumerate().par_bridge().try_for_each_init(
-            || FirstPass::new(&index, &values, known),
+            || FirstPass::new(&index, &values, solved),
             |pass, (chunk, (distances, waiting))| {
                 pass.fill((chunk * length) as u64, distances, waiting);
                 for is_due in distances.iter().map(|&distance| &due[usize::from(distance)]) {
@@ -48,20 +53,20 @@ impl<K: Kernel> Sheet<K> {
                         is_due.store(true, Relaxed);
                     }
                 }
-                watch.advance(distances.len() as u64)
+                observer.advance(distances.len() as u64)
             },
         )?;
         let due = due.map(AtomicBool::into_inner);
         Ok(Self { table, index, distances: distances.share(), waiting: waiting.share(), due })
     }
 
-    /// Tells the target's entries of their turns into this sheet's entries at `distance`, and counts those.
+    /// Tells the target's entries of their turns into this working slice's entries at `distance`, and counts those.
     /// Every shorter distance must have been spread. Only longer ones are written, so the threads' order is immaterial.
-    pub fn spread(&self, target: &Self, distance: u8, watch: &Watch<'_>) -> Result<usize, BuildError> {
+    pub fn spread(&self, target: &Self, distance: u8, observer: &Observer<'_>) -> Result<usize, BuildError> {
         let (kernel, are_wins, next) = (self.index.rows().grid().kernel, distance % 2 == 1, distance + 1);
         let undoer = || Undoer::new(&self.index, &target.index);
         let spread = chunks(self.distances.len()).map_init(undoer, |undoer, chunk| {
-            watch.check()?;
+            observer.check_stop()?;
             kernel.run(
                 #[inline(always)]
                 || {
@@ -94,7 +99,7 @@ impl<K: Kernel> Sheet<K> {
     #[inline(always)]
     pub fn outcome(&self, entry: u64) -> Outcome {
         match (self.distances[entry as usize].load(Relaxed), self.waiting[entry as usize].load(Relaxed)) {
-            (NEVER, _) | (_, 1..) => Outcome::Draw,
+            (NO_DISTANCE, _) | (_, 1..) => Outcome::Draw,
             (distance, 0) if distance % 2 == 1 => Outcome::Win(distance.into()),
             (distance, 0) => Outcome::Loss(distance.into()),
         }

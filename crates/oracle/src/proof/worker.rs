@@ -14,23 +14,23 @@ use fanorona_rules::{Grid, Kernel, Task};
 use fanorona_tables::tablebase::ProbeError;
 use fanorona_verify::certificate::Statement;
 
-/// A job may come to this many times its estimate, and is allowed this many visits at least.
-const OVERRUN: f32 = 8.0;
+/// Give a job up once it looks this many times as hard as its estimate, but allow it `LEAST_VISITS` in any case.
+const MAX_OVERRUN: f32 = 8.0;
 const LEAST_VISITS: f32 = 2e4;
-/// A large job first gets a glance, of one visit for so much of its work, but no more than so many.
-const WORK_PER_GLANCE: f32 = 8.0;
-const LONGEST_GLANCE: f32 = 4e5;
-/// Of an unfinished job, the positions are handed back that took this share of its effort, up to so many.
-const HEAVY_SHARE: u32 = 32;
+/// Try a large job briefly first, to find a refutation early: its estimated work divided by this, up to `MAX_TRIAL`.
+const WORK_PER_TRIAL_VISIT: f32 = 8.0;
+const MAX_TRIAL: f32 = 4e5;
+/// An unfinished job reports the positions that took at least its effort divided by this, up to `MOST_NOTES` of them.
+const HEAVY_DIVISOR: u32 = 32;
 const MOST_NOTES: usize = 200;
 /// Nodes and guesses are numbered in 32 bits.
 const MOST_BYTES: usize = u32::MAX as usize;
 
 impl Estimate {
-    /// The visits that would make it worth acting on, if it is not yet. Before any large job of a plan is split or
-    /// tried in earnest all get a glance, since one of them may ruin the plan.
-    pub fn glance(self) -> Option<f32> {
-        let due = (self.work / WORK_PER_GLANCE).min(LONGEST_GLANCE);
+    /// The length of the job's trial in visits, if it has not had one. Before any large job of a plan is split or
+    /// searched in full, all get a trial, since one of them may ruin the plan.
+    pub fn trial(self) -> Option<f32> {
+        let due = (self.work / WORK_PER_TRIAL_VISIT).min(MAX_TRIAL);
         (due >= LEAST_VISITS && due > 2.0 * self.effort).then_some(due)
     }
 }
@@ -56,9 +56,9 @@ pub trait Worker {
 }
 
 /// Makes a worker with so many bytes.
-pub struct Hire<'a>(pub &'a Prover<'a>, pub usize);
+pub struct NewWorker<'a>(pub &'a Prover<'a>, pub usize);
 
-impl<'a> Task for Hire<'a> {
+impl<'a> Task for NewWorker<'a> {
     type Output = Box<dyn Worker + 'a>;
 
     fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
@@ -82,7 +82,7 @@ impl<K: Kernel> Worker for Searcher<'_, K> {
     }
 
     fn capacity(&self) -> f32 {
-        (self.memory / 2 / Graph::<K>::NODE_BYTES) as f32 / OVERRUN
+        (self.memory / 2 / Graph::<K>::NODE_BYTES) as f32 / MAX_OVERRUN
     }
 
     fn attempt(
@@ -94,21 +94,21 @@ impl<K: Kernel> Worker for Searcher<'_, K> {
         if self.graph.bytes() > self.memory / 2 {
             self.graph.clear();
         }
-        let (work, glance) = (estimate.work, estimate.glance());
-        let (stones, memory, allowed) = (narrowed(job.stones), self.memory, (OVERRUN * work).max(LEAST_VISITS));
+        let (work, trial) = (estimate.work, estimate.trial());
+        let (stones, memory, allowed) = (narrowed(job.stones), self.memory, (MAX_OVERRUN * work).max(LEAST_VISITS));
         let at = self.graph.node(stones, job.claim, work);
         if self.graph.nodes[at as usize].state == State::Open {
-            let clock = glance.unwrap_or(allowed).min(2.0 * OVERRUN * self.capacity()).max(LEAST_VISITS) as u32;
+            let clock = trial.unwrap_or(allowed).min(2.0 * MAX_OVERRUN * self.capacity()).max(LEAST_VISITS) as u32;
             let must_stop = |bytes: usize| bytes > memory || stop();
             let mut search = Job::new(&mut self.graph, &self.prover.library, &self.prover.expansions, &must_stop);
             search.visit(at, stones, job.claim, Limit { work: allowed, clock, depth: 0, idle: 0 })?;
             self.prover.expansions.fetch_add(std::mem::take(&mut self.graph.expansions), Relaxed);
         }
-        // A job that is handed back has had its glance or looks harder, or the same one could be tried for ever.
+        // A job that is handed back has had its trial or looks harder, or the same one could be tried for ever.
         let node = &mut self.graph.nodes[at as usize];
         if !stop() {
-            node.work = if glance.is_some() { node.work } else { node.work.max(2.0 * work).min(MOST_WORK) };
-            node.effort = node.effort.max(glance.unwrap_or(estimate.effort).ceil() as u32);
+            node.work = if trial.is_some() { node.work } else { node.work.max(2.0 * work).min(MOST_WORK) };
+            node.effort = node.effort.max(trial.unwrap_or(estimate.effort).ceil() as u32);
         }
         Ok(self.hand_back(job))
     }
@@ -117,7 +117,7 @@ impl<K: Kernel> Worker for Searcher<'_, K> {
 impl<K: Kernel> Searcher<'_, K> {
     /// Saves the costly part of what is known below a job, since another thread or another run may take it up.
     fn hand_back(&self, job: Statement) -> Vec<(Statement, Note)> {
-        let heavy = self.graph.find(job).map_or(0, |node| node.effort / HEAVY_SHARE).max(LEAST_VISITS as u32 / 10);
+        let heavy = self.graph.find(job).map_or(0, |node| node.effort / HEAVY_DIVISOR).max(LEAST_VISITS as u32 / 10);
         let (mut queue, mut met, mut notes) = (VecDeque::from([job]), FxHashSet::default(), Vec::new());
         while let Some(statement) = queue.pop_front().filter(|_| notes.len() < MOST_NOTES) {
             let Some(node) = self.graph.find(statement).filter(|_| met.insert(statement)) else { continue };
