@@ -28,6 +28,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             Ok(Value::Loss) => ["loss", "not-win", ""],
             Err(_) => continue,
         };
-        assert!(true_claims.contains(&claim.as_str()), "{claim} passed for {position}");
+        assert!(true_claims.contains(&claim.to_string().as_str()), "{claim} passed for {position}");
     }
 });

@@ -10,10 +10,10 @@ use indicatif::HumanCount;
 
 use super::progress::Ticker;
 use super::{Failure, Options, build, note, verify};
-use crate::{Board, Position, Slice, VerifyError};
-use fanorona_bulk::machine_memory;
+use crate::{Board, Slice, VerifyError};
 use fanorona_verify::certificate::{
-    Certificate, CheckError, Checker, EXTENSION, Fault, Part, Source, certificates_in, conclusions, slices_needed,
+    Certificate, CertificateFault, CheckError, Checker, EXTENSION, Part, ProofCheck, ProofEvent, ProofReport,
+    certificates_in, needs,
 };
 
 #[derive(clap::Args)]
@@ -40,24 +40,27 @@ type Parts = Vec<(PathBuf, Part)>;
 
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let boards = gather(&args.paths, options)?;
-    let mut proved = Vec::new();
+    let mut starts = BTreeMap::new();
     for (&board, parts) in &boards {
-        let lines = check(board, parts, &args, options)?;
+        let report = check(board, parts, &args, options)?;
         // The verdict is worth having even if nobody reads the lines.
-        match lines.iter().try_for_each(|(position, claim)| writeln!(io::stdout(), "{position}\t{claim}")) {
+        match report.roots.iter().try_for_each(|(position, claim)| writeln!(io::stdout(), "{position}\t{claim}")) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(error.into()),
-            _ => proved.extend(lines),
+            _ => _ = starts.insert(board, report),
         }
     }
     let Some(expected) = args.expect.map(|value| value.to_lowercase()) else { return Ok(()) };
     let board = boards.keys().next().copied().filter(|_| boards.len() == 1).unwrap_or(Board::SIVY);
     let start = format!("the start of {} under the {} rules", board.name(), options.rules);
-    match proved.iter().find(|(position, _)| *position == Position::start(board)) {
-        Some((_, claim)) if *claim == expected => {
-            note(format_args!("{start} is proved to be a {expected} for White"));
+    match starts.get(&board).and_then(|report| Some((report.start?, report))) {
+        Some((claim, report)) if claim.to_string() == expected => {
+            let is_proved = report.is_proved();
+            let (verb, condition) =
+                if is_proved { ("is proved to be", "") } else { ("is", ", if the tables are right") };
+            note(format_args!("{start} {verb} a {expected} for White{condition}"));
             Ok(())
         }
-        Some((_, claim)) => Err(Failure::failed(format_args!("for {start} they prove {claim}, not {expected}"))),
+        Some((claim, _)) => Err(Failure::failed(format_args!("for {start} they prove {claim}, not {expected}"))),
         None => Err(Failure::failed(format_args!("they prove nothing of {start}"))
             .help("name the board whose start is meant with --board")),
     }
@@ -66,7 +69,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
 fn gather(paths: &[PathBuf], options: &Options) -> Result<BTreeMap<Board, Parts>, Failure> {
     let (mut boards, mut others) = (BTreeMap::<Board, Parts>::new(), BTreeSet::new());
     for path in paths {
-        let unreadable = |error: io::Error| faulty(path, &Fault::Read(error));
+        let unreadable = |error: io::Error| faulty(path, &CertificateFault::Read(error));
         let files = if path.is_dir() { certificates_in(path).map_err(unreadable)? } else { vec![path.clone()] };
         for file in files {
             let Certificate { board, rules, parts } = Certificate::read(&file).map_err(|it| faulty(&file, &it))?;
@@ -90,13 +93,12 @@ fn gather(paths: &[PathBuf], options: &Options) -> Result<BTreeMap<Board, Parts>
     Ok(boards)
 }
 
-fn check(board: Board, parts: &Parts, args: &Args, options: &Options) -> Result<Vec<(Position, String)>, Failure> {
+fn check(board: Board, parts: &Parts, args: &Args, options: &Options) -> Result<ProofReport, Failure> {
     let (folder, rules) = (options.folder()?, options.rules);
     let all: Vec<&Part> = parts.iter().map(|(_, part)| part).collect();
-    let slices = slices_needed(board, &all);
+    let slices = needs(board, &all).into_keys().collect::<BTreeSet<Slice>>();
     let (checked, positions) = (AtomicU64::new(0), all.iter().fold(0, |sum, part| part.positions.saturating_add(sum)));
     let explain = |error: CheckError| match error {
-        CheckError::Part(_, Fault::Table(error)) => verify::table_failure(options, &error),
         CheckError::Part(place, fault) => faulty(&parts[place].0, &fault),
         CheckError::Tables(VerifyError::Table(error)) if error.is_missing() => {
             let build = options.command("build", board, rules, &arguments(board, &slices));
@@ -112,19 +114,33 @@ fn check(board: Board, parts: &Parts, args: &Args, options: &Options) -> Result<
         build::perform(wanted, &folder, board, options)?;
     }
     let (began, ticker) = (Instant::now(), Ticker::start());
-    let on_part = &|part: &Part| {
-        let [done, all] = [checked.fetch_add(part.positions, Relaxed) + part.positions, positions].map(HumanCount);
-        ticker.show(format!("{board} {rules}: checked {done} of {all} positions"));
+    let listener = &|event: ProofEvent| match event {
+        ProofEvent::Checked(count) => {
+            let [done, all] = [checked.fetch_add(count, Relaxed) + count, positions].map(HumanCount);
+            ticker.show(format!("{board} {rules}: checked {done} of {all} positions"));
+        }
+        ProofEvent::Started(table) => ticker.show(format!("verifying {table}")),
+        _ => {}
     };
-    let (source, memory) = (Source::Resident(&folder), options.memory.unwrap_or_else(machine_memory));
-    Checker { board, rules, parts: &all, source, memory, on_part }.run().map_err(explain)?;
+    let check = ProofCheck {
+        board,
+        rules,
+        parts: &all,
+        folder: &folder,
+        verifies: args.full,
+        memory: options.memory,
+        listener,
+    };
+    let report = check.run().map_err(explain)?;
     drop(ticker);
     let (count, seconds) = (HumanCount(positions), began.elapsed().as_secs_f64());
     note(format_args!("{board} {rules}: {count} positions passed, over {} tables ({seconds:.1} s)", slices.len()));
-    if args.full && !slices.is_empty() {
-        verify::in_full(board, &slices, options)?;
+    match report.is_proved() {
+        true if slices.is_empty() => {}
+        true => note("the tables passed the full check"),
+        false => note("the tables were taken as right; --full verifies them"),
     }
-    Ok(conclusions(board, &all))
+    Ok(report)
 }
 
 /// The shortest way to name a set of slices that holds all that they reach.
@@ -137,11 +153,11 @@ fn arguments(board: Board, slices: &BTreeSet<Slice>) -> String {
     whole.map(|stones| format!("--stones {stones}")).into_iter().chain(named).collect::<Vec<String>>().join(" ")
 }
 
-fn faulty(file: &Path, fault: &Fault) -> Failure {
+fn faulty(file: &Path, fault: &CertificateFault) -> Failure {
     let error = format!("{} {fault}", file.display());
     match fault {
-        Fault::Read(cause) if cause.kind() == ErrorKind::NotFound => Failure::usage(error),
-        Fault::Unsupported(..) => {
+        CertificateFault::Read(cause) if cause.kind() == ErrorKind::NotFound => Failure::usage(error),
+        CertificateFault::Unsupported(..) => {
             Failure::failed(error).help("name the certificates that it rests on too, or their folder")
         }
         _ => Failure::failed(error),

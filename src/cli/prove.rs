@@ -18,7 +18,7 @@ use crate::{Position, ProbeError, Tablebase};
 use fanorona_bulk::machine_memory;
 use fanorona_oracle::proof::{Archive, Guide, Progress, ProofError, Prover, Question, default_folder};
 use fanorona_tables::tablebase::{Deadline, Inventory};
-use fanorona_verify::certificate::{Claim, Fault, Part};
+use fanorona_verify::certificate::{CertificateFault, Claim, Part};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -180,7 +180,7 @@ pub fn failure(error: ProofError, options: &Options) -> Failure {
     match &error {
         ProofError::Probe(ProbeError::Table(table)) => remedy::damaged(table, options),
         ProofError::Probe(_) => Failure::missing(error),
-        ProofError::Certificate(_, Fault::Foreign) | ProofError::OtherGame(..) => Failure::occupied(error),
+        ProofError::Certificate(_, CertificateFault::Foreign) | ProofError::OtherGame(..) => Failure::occupied(error),
         ProofError::Certificate(..) | ProofError::Notes(..) | ProofError::Guide(..) => {
             Failure::failed(error).help("move it away, and the work that it held is done again")
         }

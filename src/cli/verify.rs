@@ -10,7 +10,7 @@ use indicatif::{HumanCount, ProgressBar};
 use super::build::{check_slices, stone_count};
 use super::progress::{self, LOG_INTERVAL};
 use super::{Failure, Options, note, remedy};
-use crate::{Board, Check, Slice, TableError, TableFault, TableId, Verified, Verify, VerifyError, VerifyEvent};
+use crate::{Check, Slice, TableError, TableFault, TableId, Verified, Verify, VerifyError, VerifyEvent};
 use fanorona_tables::table::Kind;
 
 #[derive(clap::Args)]
@@ -39,21 +39,8 @@ pub struct Args {
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let check = if args.quick { Check::Quick } else { args.sample.map_or(Check::Full, Check::Sample) };
     let report = Mutex::new(Report::new(options, check));
-    perform(request(&args, options)?, &report)
-}
-
-/// A full check of some slices, for a command that keeps standard output to itself.
-pub fn in_full(board: Board, slices: &BTreeSet<Slice>, options: &Options) -> Result<(), Failure> {
-    let report = Mutex::new(Report { is_aside: true, ..Report::new(options, Check::Full) });
-    let verify = Verify::new(options.folder()?).board(board).rules(options.rules).without_dte();
-    let verify = slices.iter().copied().fold(verify, Verify::slice);
-    perform(options.memory.into_iter().fold(verify, Verify::memory), &report)
-}
-
-fn perform<'a>(verify: Verify<'a>, report: &'a Mutex<Report<'_>>) -> Result<(), Failure> {
     let report = || report.lock().unwrap_or_else(PoisonError::into_inner);
-    let check = report().check;
-    let result = verify.check(check).on_progress(move |event| report().show(event)).run();
+    let result = request(&args, options)?.check(check).on_progress(|event| report().show(event)).run();
     report().finish(result)
 }
 
@@ -83,8 +70,6 @@ struct Report<'a> {
     passed: Vec<Verified>,
     /// The verdict is worth having even if nobody reads the lines, so this does not stop the work.
     output: io::Result<()>,
-    /// Whether the lines go to standard error instead.
-    is_aside: bool,
 }
 
 impl<'a> Report<'a> {
@@ -101,7 +86,6 @@ impl<'a> Report<'a> {
             planned: 0,
             passed: Vec::new(),
             output: Ok(()),
-            is_aside: false,
         }
     }
 
@@ -212,9 +196,7 @@ impl<'a> Report<'a> {
     }
 
     fn print(&mut self, line: String) {
-        if self.is_aside {
-            self.bar.suspend(|| note(line));
-        } else if self.output.is_ok() {
+        if self.output.is_ok() {
             self.output = self.bar.suspend(|| writeln!(io::stdout(), "{line}"));
         }
     }

@@ -35,6 +35,14 @@ impl Neg for Value {
     }
 }
 
+/// 1 for a win, 0 for a draw and -1 for a loss.
+impl From<Value> for i8 {
+    #[inline(always)]
+    fn from(value: Value) -> Self {
+        value as Self - 1
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

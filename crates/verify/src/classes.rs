@@ -1,22 +1,26 @@
 //! A slice's symmetry classes, in an order that owes nothing to the index.
 
-use super::placings::{Placings, sets_of};
-use super::referee::{Mirrors, Referee};
-use fanorona_rules::{Color, Position, Stones};
-use fanorona_tables::table::TableId;
+use fanorona_audit::Stones;
+use fanorona_audit::referee::{Mirrors, Referee};
+use fanorona_audit::verifier::{Placings, sets_of};
+use fanorona_rules::Position;
+use fanorona_tables::TableId;
+
+use crate::convert;
 
 /// One position of each class, with White to move: the image with the least opponent's set, and then the
 /// least mover's. They come in that same order.
 pub fn classes(TableId { board, rules, slice, .. }: TableId, only_quiet: bool) -> impl Iterator<Item = Position> {
-    let (referee, mirrors) = (Referee::<u128>::new(board, rules), Mirrors::new(board));
+    let game = convert::game(board, rules);
+    let (referee, mirrors) = (Referee::<u128>::new(game), Mirrors::new(game));
     let (mut opponents, mut movers) = (sets_of(referee.all, slice.opponent()), Placings::new(&referee));
     let (mut opponent, mut symmetric) = (0, false);
     std::iter::from_fn(move || {
         loop {
             while let Some(mover) = movers.next(slice.mover()) {
                 let stones = Stones { mover, opponent };
-                if !symmetric || mirrors.of(stones).iter().all(|i| (i.opponent, i.mover) >= (opponent, mover)) {
-                    return Some(Position::from_stones(board, stones, Color::White));
+                if !symmetric || mirrors.canonical(stones) == stones {
+                    return Some(convert::position(board, stones));
                 }
             }
             opponent = opponents.find(|&set| mirrors.of_set(set).iter().all(|&image| image >= set))?;

@@ -1,15 +1,27 @@
-//! A second opinion: the referee, and the verification of tables against it.
+//! Runs the audit crate on installed tables and on certificates.
+//!
+//! No proof rests on this crate. It loads tables, converts between the program's types and the audit's, and reports. It
+//! also checks what a proof does not need: checksums, manifests, headers, samples and the distances to the end.
 
 pub mod certificate;
 mod classes;
-#[cfg(test)]
-mod forward;
-#[cfg(test)]
-mod forward_ends;
-mod placings;
+mod convert;
+mod end_judge;
+mod files;
+mod ledger;
+mod memory;
+mod opened;
+mod probes;
 mod referee;
-mod verify;
+mod report;
+mod request;
+mod resident;
+mod run;
+mod sample;
+#[cfg(test)]
+mod tests;
 
 pub use classes::classes;
 pub use referee::Referee;
-pub use verify::{Check, Verified, Verify, VerifyError, VerifyEvent};
+pub use report::{Check, Verified, VerifyError, VerifyEvent};
+pub use request::Verify;

@@ -14,7 +14,7 @@ use super::{Progress, ProofError, Prover, Question};
 use fanorona_rules::{Board, Position, Rules};
 use fanorona_tables::table::Staged;
 use fanorona_tables::tablebase::Deadline;
-use fanorona_verify::certificate::{Certificate, Checker, Claim, EXTENSION, Part, Source, Statement, certificates_in};
+use fanorona_verify::certificate::{Certificate, Checker, Claim, EXTENSION, Part, Statement, certificates_in};
 
 /// A folder's files stay below this, which hosts of repositories accept.
 const LARGEST_FILE: usize = 45_000_000;
@@ -93,7 +93,7 @@ impl<'a> Archive<'a> {
             parts.push(Arc::new(Part { root: self.position, asked: true, ..label }));
         }
         let (all, memory) = (parts.iter().map(Arc::as_ref).collect::<Vec<&Part>>(), self.prover.memory as u64);
-        Checker { board, rules, parts: &all, source: Source::Probes(tables), memory, on_part }.run()?;
+        Checker { board, rules, parts: &all, tables, memory, on_part }.run()?;
         let positions = parts.iter().map(|part| part.positions).sum();
         let earlier: FxHashSet<*const Part> = self.earlier.iter().map(Arc::as_ptr).collect();
         parts.retain(|part| !earlier.contains(&Arc::as_ptr(part)));

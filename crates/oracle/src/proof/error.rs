@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use fanorona_engine::NetworkError;
 use fanorona_rules::{Board, Rules};
 use fanorona_tables::tablebase::ProbeError;
-use fanorona_verify::certificate::{CheckError, Fault};
+use fanorona_verify::certificate::{CertificateFault, CheckError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ProofError {
@@ -15,7 +15,7 @@ pub enum ProofError {
     #[error("cannot use {}: {}", .0.display(), .1)]
     File(PathBuf, #[source] io::Error),
     #[error("{} {}", .0.display(), .1)]
-    Certificate(PathBuf, #[source] Fault),
+    Certificate(PathBuf, #[source] CertificateFault),
     #[error("{} is for the {} board under the {} rules", .0.display(), .1, .2)]
     OtherGame(PathBuf, Board, Rules),
     #[error("{} is not the guide that is wanted: {}", .0.display(), .1)]

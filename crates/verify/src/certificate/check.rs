@@ -1,26 +1,62 @@
-//! The whole check: the citations, and then every part against the referee and the tables.
-
-use std::collections::BTreeSet;
+//! Checking certificates against tables that are open for probing, and taken as right.
 
 use bytesize::ByteSize;
-use rayon::prelude::*;
+use fanorona_audit::certificate::all_stand;
+use fanorona_audit::{self as audit, Audit, PartFault};
+use fanorona_rules::{Board, Rules};
+use fanorona_tables::Tablebase;
 
-use super::leaves::{Leaves, Lookup};
-use super::support::all_stand;
-use super::walk::bytes_per_position;
-use super::{Claim, Fault, Part, Source, Walk};
-use crate::VerifyError;
-use fanorona_rules::{Bits, Board, Grid, Instructions, Kernel, Rules, Slice, Stones, Task};
+use super::{CertificateFault, Part, for_audit};
+use crate::probes::Probes;
+use crate::{VerifyError, convert};
+
+/// The prover's certificates hold about 4 positions a byte. A stream that unpacks to far more is made to waste time.
+const MAX_POSITIONS_A_BYTE: u64 = 64;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CheckError {
     /// With the place of the part at fault.
     #[error("a certificate {1}")]
-    Part(usize, Fault),
+    Part(usize, CertificateFault),
     #[error("checking needs {} of memory, and may use {}", ByteSize(*.needed).display().si(), ByteSize(*.allowed).display().si())]
     Memory { needed: u64, allowed: u64 },
     #[error(transparent)]
     Tables(#[from] VerifyError),
+}
+
+impl CheckError {
+    /// Whether the check needs a table that is not installed, which says nothing against the certificates.
+    pub fn is_missing_table(&self) -> bool {
+        matches!(self, Self::Tables(VerifyError::Table(error)) if error.is_missing())
+    }
+}
+
+impl From<PartFault> for CheckError {
+    fn from((place, fault): PartFault) -> Self {
+        match fault {
+            CertificateFault::Tables(error) => Self::Tables(convert::stopped(error)),
+            _ => Self::Part(place, fault),
+        }
+    }
+}
+
+/// Checks parts that were found lying about, and that nobody has asked to wait for. They must hold all that they cite.
+///
+/// The work is bounded by their size in bytes: a part that promises more positions than any prover could pack into its
+/// stream is refused at once. The tables are not verified.
+pub fn check_found(
+    board: Board,
+    rules: Rules,
+    parts: &[&Part],
+    tables: &Tablebase,
+    memory: u64,
+) -> Result<(), CheckError> {
+    if let Some(place) = parts.iter().position(|part| part.positions > MAX_POSITIONS_A_BYTE * part.size() as u64) {
+        let (positions, bytes) = (parts[place].positions, parts[place].size());
+        let how = format!("it promises {positions} positions in {bytes} bytes, which is more than is checked unasked");
+        return Err(CheckError::Part(place, CertificateFault::Damaged(how)));
+    }
+    Checker { board, rules, parts, tables, memory, on_part: &|_| {} }.run()
 }
 
 /// A check of parts of one board and rule set, on rayon's threads.
@@ -28,7 +64,7 @@ pub struct Checker<'a> {
     pub board: Board,
     pub rules: Rules,
     pub parts: &'a [&'a Part],
-    pub source: Source<'a>,
+    pub tables: &'a Tablebase,
     pub memory: u64,
     /// Told of each part that passes.
     pub on_part: &'a (dyn Fn(&Part) + Sync),
@@ -37,46 +73,34 @@ pub struct Checker<'a> {
 impl Checker<'_> {
     /// If this succeeds and the tables are right, every part's claim is true.
     pub fn run(&self) -> Result<(), CheckError> {
-        Self::citations(self.board, self.parts)?;
-        Instructions::default().dispatch(self.board, self.rules, self)
+        if self.board.size() < u64::BITS { self.run_in::<u64>() } else { self.run_in::<u128>() }
     }
 
-    /// The beginning of the check, which needs no tables: that some parts prove all that they cite.
+    /// The beginning of the check, which needs no tables: the parts prove all that they cite, and do not contradict one another.
     pub fn citations(board: Board, parts: &[&Part]) -> Result<(), CheckError> {
-        all_stand(board, parts).map_err(|(place, fault)| CheckError::Part(place, fault))
+        Ok(all_stand(convert::game(board, Rules::default()), &for_audit(parts))?)
     }
 
-    fn walk_all<S: Bits>(&self, lookup: &Lookup<'_, S>) -> Result<(), CheckError> {
-        let walk = Walk::<S>::new(self.board, self.rules);
-        self.parts.par_iter().with_max_len(1).enumerate().try_for_each(|(place, part)| {
-            let mut leaves = Leaves::new(&walk.referee, lookup);
-            let mut judge = |stones: Stones<S>, claim: Claim| -> Result<(), Fault> {
-                if leaves.holds(stones, claim)? { Ok(()) } else { Err(Fault::FalseLeaf(walk.position(stones), claim)) }
-            };
-            walk.through(part, &mut judge, &mut |_, _| {}).map_err(|fault| CheckError::Part(place, fault))?;
-            (self.on_part)(part);
-            Ok(())
-        })
+    fn run_in<S: audit::Bits>(&self) -> Result<(), CheckError> {
+        let Self { board, rules, parts, tables: tablebase, memory, on_part } = *self;
+        afford(bytes_of_walks::<S>(parts), memory)?;
+        let mut audit = Audit::<S, _>::new(
+            convert::game(board, rules),
+            Probes { tablebase, board, rules, distances: None },
+            &mut [],
+        );
+        Ok(audit.check(&for_audit(parts), &|place| on_part(parts[place]))?)
     }
 }
 
-impl Task for &Checker<'_> {
-    type Output = Result<(), CheckError>;
-
-    fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
-        let mut sizes: Vec<u64> = self.parts.iter().map(|part| part.positions).collect();
-        sizes.sort_unstable();
-        let at_once = sizes.into_iter().rev().take(rayon::current_num_threads()).fold(0, u64::saturating_add);
-        let afford = |tables: u64| -> Result<(), CheckError> {
-            let needed = at_once.saturating_mul(bytes_per_position::<K::Set>()).saturating_add(tables);
-            if needed > self.memory { Err(CheckError::Memory { needed, allowed: self.memory }) } else { Ok(()) }
-        };
-        self.source.open(grid, &slices_needed(self.board, self.parts), afford, |lookup| self.walk_all(lookup))
-    }
+/// The most memory that the parts take, one a thread, at the worst moment of their tables' growth.
+pub(super) fn bytes_of_walks<S>(parts: &[&Part]) -> u64 {
+    let mut sizes: Vec<u64> = parts.iter().map(|part| part.positions).collect();
+    sizes.sort_unstable();
+    let at_once = sizes.into_iter().rev().take(rayon::current_num_threads()).fold(0, u64::saturating_add);
+    at_once.saturating_mul(4 * size_of::<(audit::Stones<S>, u16)>() as u64)
 }
 
-/// Every slice that the parts can end in.
-pub fn slices_needed(board: Board, parts: &[&Part]) -> BTreeSet<Slice> {
-    let named: BTreeSet<Slice> = parts.iter().flat_map(|part| part.slices.iter().copied()).collect();
-    named.into_iter().flat_map(|slice| slice.reachable(board)).collect()
+pub(super) fn afford(needed: u64, allowed: u64) -> Result<(), CheckError> {
+    if needed > allowed { Err(CheckError::Memory { needed, allowed }) } else { Ok(()) }
 }

@@ -2,20 +2,19 @@
 
 use std::path::Path;
 
-use super::{Certificate, Checker, Part, Source, conclusions};
 use fanorona_rules::{Position, Rules};
+
+use super::{Certificate, Conclusion, Part, ProofCheck};
 
 /// Gives some bytes the length and the checksum that a certificate ends in, and checks them against a folder of
 /// tables. Gives their rules and what they prove, if they pass.
-pub fn check_sealed(bytes: &[u8], tables: &Path) -> Option<(Rules, Vec<(Position, String)>)> {
+pub fn check_sealed(bytes: &[u8], folder: &Path) -> Option<(Rules, Vec<(Position, Conclusion)>)> {
     let mut bytes = bytes.to_vec();
     let length = bytes.len() as u64 + 4;
     bytes.get_mut(10..18)?.copy_from_slice(&length.to_le_bytes());
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     let Certificate { board, rules, parts } = Certificate::from_bytes(&bytes).ok()?;
-    let parts: Vec<&Part> = parts.iter().collect();
-    Checker { board, rules, parts: &parts, source: Source::Resident(tables), memory: 1 << 26, on_part: &|_| {} }
-        .run()
-        .ok()?;
-    Some((rules, conclusions(board, &parts)))
+    let parts: &[&Part] = &parts.iter().collect::<Vec<_>>();
+    let check = ProofCheck { board, rules, parts, folder, verifies: false, memory: Some(1 << 26), listener: &|_| {} };
+    Some((rules, check.run().ok()?.roots))
 }

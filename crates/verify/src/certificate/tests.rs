@@ -1,15 +1,17 @@
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use tempfile::TempDir;
-
-use super::claim::canonical;
-use super::forge::check_sealed;
-use super::*;
-use crate::referee::Mirrors;
-use fanorona_rules::{Board, Position, Rules, Slice, Value};
+use fanorona_audit::referee::Mirrors;
+use fanorona_rules::Value;
 use fanorona_solver::Build;
 use fanorona_tables::Tablebase;
+use tempfile::TempDir;
+
+use super::CertificateFault as Fault;
+use super::forge::check_sealed;
+use super::*;
+use crate::Referee;
 
 /// The start of 5x3 is won, and the position after `b2-c2W` drawn. It rests on 4 stones.
 const FIXTURE: &[u8] = include_bytes!("../../../../tests/fixtures/format-1.proof");
@@ -31,9 +33,9 @@ fn tables() -> &'static Path {
 }
 
 fn check_under(rules: Rules, parts: &[Part]) -> Result<Vec<String>, Fault> {
-    let (board, parts, source) = (board(), &parts.iter().collect::<Vec<_>>(), Source::Resident(tables()));
-    match (Checker { board, rules, parts, source, memory: 1 << 30, on_part: &|_| {} }).run() {
-        Ok(()) => Ok(conclusions(board, parts).iter().map(|(position, claim)| format!("{position} {claim}")).collect()),
+    let (board, parts, folder) = (board(), &parts.iter().collect::<Vec<_>>(), tables());
+    match (ProofCheck { board, rules, parts, folder, verifies: false, memory: None, listener: &|_| {} }).run() {
+        Ok(report) => Ok(report.roots.iter().map(|(position, claim)| format!("{position} {claim}")).collect()),
         Err(CheckError::Part(_, fault)) => Err(fault),
         Err(other) => panic!("{other}"),
     }
@@ -41,6 +43,16 @@ fn check_under(rules: Rules, parts: &[Part]) -> Result<Vec<String>, Fault> {
 
 fn check(parts: &[Part]) -> Result<Vec<String>, Fault> {
     check_under(Rules::Standard, parts)
+}
+
+fn canonical(stones: Stones<u128>) -> Stones<u128> {
+    convert::stones(
+        Mirrors::<u128>::new(convert::game(board(), Rules::Standard)).canonical(convert::audit_stones(stones)),
+    )
+}
+
+fn choices_of(part: &Part) -> Vec<u32> {
+    part.for_audit().choices().unwrap().map(Result::unwrap).collect()
 }
 
 fn packed(choices: &[u32]) -> Vec<u8> {
@@ -57,8 +69,7 @@ fn part(root: Position, claim: Claim, choices: &[u32]) -> Part {
 fn with_choices(change: impl Fn(&mut Vec<u32>)) -> Vec<Part> {
     let mut parts = Certificate::from_bytes(FIXTURE).unwrap().parts;
     let largest = parts.iter_mut().max_by_key(|part| part.positions).unwrap();
-    let mut stream = largest.choices().unwrap();
-    let mut choices: Vec<u32> = std::iter::from_fn(|| stream.next().unwrap()).collect();
+    let mut choices = choices_of(largest);
     change(&mut choices);
     largest.stream = packed(&choices);
     parts
@@ -67,22 +78,24 @@ fn with_choices(change: impl Fn(&mut Vec<u32>)) -> Vec<Part> {
 /// A part for each position that is met when the mover of the standoff always keeps the draw. Each claims a win for
 /// him, and cites all that follows.
 fn wins_in_a_circle() -> Vec<Part> {
-    let (walk, mirrors) = (Walk::<u128>::new(board(), Rules::Standard), Mirrors::new(board()));
+    let referee = Referee::<u128>::new(board(), Rules::Standard);
     let tablebase = Tablebase::open(tables()).unwrap();
-    let first = canonical(&mirrors, STANDOFF.parse::<Position>().unwrap().stones());
+    let first = canonical(STANDOFF.parse::<Position>().unwrap().stones());
     let (mut open, mut parts) = (vec![Statement { stones: first, claim: Claim::Win }], Vec::<Part>::new());
     while let Some(statement) = open.pop() {
         let (root, claim) = (statement.position(board()), statement.claim);
         if root.slice().is_none() || parts.iter().any(|part| (part.root, part.claim) == (root, claim)) {
             continue;
         }
-        let (mut next, mut choices) = (walk.referee.successors(statement.stones), Vec::new());
+        let (mut next, mut choices) = (referee.successors(statement.stones), Vec::new());
         if claim.prover_moves() {
-            let value = |place: &usize| tablebase.value(&walk.position(next[*place]), Rules::Standard).unwrap();
+            let value = |place: &usize| {
+                tablebase.value(&Position::from_stones(board(), next[*place], Color::White), Rules::Standard).unwrap()
+            };
             let best = (0..next.len()).min_by_key(value).unwrap();
             (next, choices) = (vec![next[best]], vec![best as u32]);
         }
-        let cite = |stones| Statement { stones: canonical(&mirrors, stones), claim: claim.reversed() };
+        let cite = |stones| Statement { stones: canonical(stones), claim: claim.reversed() };
         let cites: Vec<Statement> = next.into_iter().filter(|next| next.slice().is_some()).map(cite).collect();
         open.extend(cites.iter().rev());
         parts.push(Part { cites, positions: 1, ..part(root, claim, &choices) });
@@ -125,7 +138,7 @@ fn a_false_leaf_is_rejected() {
 #[test]
 fn a_strategy_may_loop_to_draw_but_not_to_win() {
     let steps = wins_in_a_circle();
-    let choices: Vec<u32> = steps.iter().filter_map(|step| step.choices().unwrap().next().unwrap()).collect();
+    let choices: Vec<u32> = steps.iter().flat_map(choices_of).collect();
     let whole = |claim| Part { positions: steps.len() as u64, ..part(STANDOFF.parse().unwrap(), claim, &choices) };
     assert_eq!(check(&[whole(Claim::NotLoss)]).unwrap(), [format!("{STANDOFF} not-loss")]);
     assert!(matches!(check(&[whole(Claim::Win)]), Err(Fault::Loop(_))));
@@ -135,7 +148,7 @@ fn a_strategy_may_loop_to_draw_but_not_to_win() {
 fn wins_that_rest_on_each_other_are_rejected() {
     let (parts, walk) = (wins_in_a_circle(), Walk::<u128>::new(board(), Rules::Standard));
     for part in &parts {
-        let mut leaf = |stones: fanorona_rules::Stones<u128>, claim| {
+        let mut leaf = |stones: Stones<u128>, claim| {
             assert_eq!((stones.mover, claim), (0, Claim::Loss));
             Ok(())
         };
@@ -148,7 +161,7 @@ fn wins_that_rest_on_each_other_are_rejected() {
 #[test]
 fn a_weaker_claim_does_not_support_a_stronger() {
     let root: Position = "5/W1B2/5 w".parse().unwrap();
-    let stones = canonical(&Mirrors::new(board()), root.stones());
+    let stones = canonical(root.stones());
     let proof = |claim| Part { slices: Slice::up_to(board(), 2), ..part(root, claim, &[]) };
     let citing = |claim| Part { cites: vec![Statement { stones, claim }], ..part(root, claim, &[]) };
     assert!(check(&[citing(Claim::NotLoss), proof(Claim::Win)]).is_ok());
@@ -179,7 +192,9 @@ fn no_forgery_proves_what_is_false() {
         forged[place] ^= change;
         for (position, claim) in check_sealed(&forged, tables()).unwrap_or_default().1 {
             let value = tablebase.value(&position, Rules::Standard).unwrap();
-            assert!(claim.parse().map_or(value == Value::Draw, |claim: Claim| claim.is_met_by(value)), "{place}");
+            let is_true =
+                if let Conclusion::Claim(claim) = claim { claim.is_met_by(value) } else { value == Value::Draw };
+            assert!(is_true, "{place}");
             passed += 1;
         }
     }
@@ -194,6 +209,37 @@ fn the_committed_strategies_for_sivy_answer_every_turn() {
     let (parts, walk): (Vec<&Part>, _) = (parts.iter().collect(), Walk::<u64>::new(board, rules));
     Checker::citations(board, &parts).unwrap();
     parts.iter().for_each(|part| walk.through(part, &mut |_, _| Ok(()), &mut |_, _| {}).unwrap());
-    assert_eq!(conclusions(board, &parts), [(Position::start(Board::SIVY), "draw".to_owned())]);
-    assert!(slices_needed(board, &parts).iter().all(|&slice| Slice::new(5, 4).unwrap().reaches(slice)));
+    let asked = parts.iter().filter(|part| part.asked && part.root == Position::start(Board::SIVY));
+    assert_eq!(BTreeSet::from_iter(asked.map(|part| part.claim)), [Claim::NotLoss, Claim::NotWin].into());
+    let needs = needs(board, &parts);
+    assert!(needs.iter().all(|(&slice, &depth)| Slice::new(5, 4).unwrap().reaches(slice) && depth == Depth::Values));
+}
+
+#[test]
+fn choices_of_every_width_are_read_back() {
+    let choices = [0, 250, 251, 252, 65_535, 65_536, u32::MAX, 7];
+    assert_eq!(choices_of(&part(Position::start(board()), Claim::Win, &choices)), choices);
+}
+
+#[test]
+fn parts_that_contradict_one_another_are_no_draw() {
+    let root: Position = "5/W1B2/5 w".parse().unwrap();
+    let mirrored: Position = "5/2B1W/5 w".parse().unwrap();
+    for (one, other) in [(Claim::Win, Claim::NotWin), (Claim::NotLoss, Claim::Loss), (Claim::Loss, Claim::Win)] {
+        let parts = [part(root, one, &[]), part(mirrored, other, &[])];
+        assert!(matches!(check(&parts), Err(Fault::Contradicted(..))), "{one} {other}");
+    }
+}
+
+#[test]
+fn a_found_file_passes_only_if_it_is_true_and_of_honest_size() {
+    let (tablebase, empty) = (Tablebase::open(tables()).unwrap(), Tablebase::open(tables().join("none")).unwrap());
+    let found =
+        |parts: &[Part], tables| check_found(board(), Rules::Standard, &Vec::from_iter(parts), tables, u64::MAX);
+    assert!(found(&with_choices(|_| {}), &tablebase).is_ok());
+    assert!(found(&with_choices(|_| {}), &empty).unwrap_err().is_missing_table());
+    let false_win = Part { slices: Slice::up_to(board(), 2), ..part(STANDOFF.parse().unwrap(), Claim::Win, &[]) };
+    assert!(matches!(found(&[false_win], &tablebase), Err(CheckError::Part(0, Fault::FalseLeaf(..)))));
+    let endless = Part { positions: 1_000_000, ..part(Position::start(board()), Claim::NotLoss, &vec![0; 500_000]) };
+    assert!(found(&[endless], &tablebase).unwrap_err().to_string().contains("promises 1000000 positions"));
 }

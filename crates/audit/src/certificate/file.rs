@@ -1,0 +1,97 @@
+//! Reading a certificate's bytes. Whatever comes of them is checked, so a fault here could not prove anything false.
+
+use std::io::{BufRead, BufReader, Read};
+
+use super::{Certificate, CertificateFault, Part};
+use crate::{Claim, Game, Rules, Slice, Statement, Stones};
+
+/// How every certificate begins.
+pub const MAGIC: &[u8; 8] = b"FANOPROF";
+
+/// Checks what every version has, and gives the version, the game, and the bytes between that and the checksum.
+pub fn open(bytes: &[u8], newest: u16) -> Result<(u16, Game, Reader<'_>), CertificateFault> {
+    let mut rest = Reader(bytes.strip_prefix(MAGIC).ok_or(CertificateFault::Foreign)?);
+    let (version, length) = (rest.number(2)? as u16, rest.number(8)? as u64);
+    if version > newest {
+        return Err(CertificateFault::Newer(version));
+    } else if (bytes.len() as u64) < length {
+        return Err(CertificateFault::Cut(bytes.len() as u64, length));
+    }
+    let is_sum = |(_, sum): &(&[u8], &[u8; 4])| crc32fast::hash(&bytes[..bytes.len() - 4]).to_le_bytes() == **sum;
+    rest.0 = rest.0.split_last_chunk().filter(is_sum).ok_or(CertificateFault::damaged("its checksum is wrong"))?.0;
+    let (columns, rows, name_length) = (rest.number(1)? as u8, rest.number(1)? as u8, rest.number(8)?);
+    let rules = match rest.bytes(name_length)? {
+        b"standard" => Rules::Standard,
+        b"forced-chain" => Rules::ForcedChain,
+        b"single-capture" => Rules::SingleCapture,
+        b"approach-only" => Rules::ApproachOnly,
+        _ => return Err(CertificateFault::damaged("its rule set is unknown")),
+    };
+    Ok((version, Game::new(columns, rows, rules).ok_or(CertificateFault::damaged("its board is impossible"))?, rest))
+}
+
+impl Certificate {
+    /// Reads a file of version 1.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, CertificateFault> {
+        let (_, game, mut rest) = open(bytes, 1)?;
+        let parts = (0..rest.number(4)?).map(|_| rest.part(game)).collect::<Result<_, _>>()?;
+        rest.0.is_empty().then_some(Self { game, parts }).ok_or(CertificateFault::damaged("bytes follow its parts"))
+    }
+}
+
+/// The bytes that are still to be read.
+pub struct Reader<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Reader<'a> {
+    pub(crate) fn bytes(&mut self, count: u128) -> Result<&'a [u8], CertificateFault> {
+        let bytes = usize::try_from(count).ok().and_then(|count| self.0.split_off(..count));
+        bytes.ok_or_else(|| CertificateFault::damaged("it ends in the middle of a field"))
+    }
+
+    /// A little-endian number of so many bytes.
+    pub(crate) fn number(&mut self, width: u128) -> Result<u128, CertificateFault> {
+        Ok(self.bytes(width)?.iter().rfold(0, |number, &byte| number << 8 | u128::from(byte)))
+    }
+
+    pub(crate) fn statement(&mut self, game: Game) -> Result<Statement, CertificateFault> {
+        let stones = Stones { mover: self.number(16)?, opponent: self.number(16)? };
+        match Claim::ALL.get(self.number(1)? as usize) {
+            Some(&claim) if game.is_position(stones) => Ok(Statement { stones, claim }),
+            _ => Err(CertificateFault::damaged("a position or a claim is impossible")),
+        }
+    }
+
+    pub(crate) fn slice(&mut self, game: Game) -> Result<Slice, CertificateFault> {
+        let slice = Slice { mover: self.number(1)? as u32, opponent: self.number(1)? as u32 };
+        let is_possible = [slice.mover, slice.opponent].iter().all(|count| (1..=game.size() / 2).contains(count));
+        is_possible.then_some(slice).ok_or_else(|| CertificateFault::damaged("a slice is impossible"))
+    }
+
+    fn part(&mut self, game: Game) -> Result<Part, CertificateFault> {
+        let (root, labels) = (self.statement(game)?, (self.number(1)? != 0, self.number(1)? != 0));
+        let slices: Vec<Slice> = (0..self.number(8)?).map(|_| self.slice(game)).collect::<Result<_, _>>()?;
+        if slices.len() > game.slices().count() {
+            return Err(CertificateFault::damaged("a part names more slices than the board has"));
+        }
+        let (positions, cites, stream) = (self.number(8)? as u64, self.number(4)?, self.number(8)?);
+        let cites = (0..cites).map(|_| self.statement(game)).collect::<Result<_, _>>()?;
+        Ok(Part { root, labels, slices, cites, positions, stream: self.bytes(stream)?.to_vec() })
+    }
+}
+
+impl Part {
+    /// The prover's choices, unpacked as they are read.
+    pub fn choices(&self) -> Result<impl Iterator<Item = Result<u32, CertificateFault>>, CertificateFault> {
+        let mut stream =
+            BufReader::new(zstd::Decoder::with_buffer(&self.stream[..]).map_err(CertificateFault::damaged)?);
+        let mut next = move || -> std::io::Result<Option<u32>> {
+            let Some(&first) = stream.fill_buf()?.first() else { return Ok(None) };
+            // A choice below 251 is one byte. After the byte 251 it takes two, and after a greater one four.
+            let (skipped, width, mut bytes) =
+                (usize::from(first >= 251), 1 << first.saturating_sub(250).min(2), [0; 4]);
+            stream.consume(skipped);
+            stream.read_exact(&mut bytes[..width]).map(|()| Some(u32::from_le_bytes(bytes)))
+        };
+        Ok(std::iter::from_fn(move || next().map_err(CertificateFault::damaged).transpose()))
+    }
+}

@@ -1,0 +1,110 @@
+//! What a full check adds to the audit's: each entry belongs to one symmetry class, and the header describes the entries.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use fanorona_audit::referee::Mirrors;
+use fanorona_audit::{self as audit, Entry};
+use fanorona_rules::{Kernel, Rules, Slice};
+use fanorona_tables::table::{Kind, Metric, Summary, Table, TableError, Tally};
+
+use crate::convert;
+use crate::files::{difference, wrong};
+use crate::resident::Resident;
+
+/// The account of one slice's positions and entries.
+pub struct Ledger<S> {
+    slice: Slice,
+    mirrors: Mirrors<S>,
+    /// A bit for each entry.
+    owned: Vec<AtomicU64>,
+    tally: Mutex<Tally>,
+}
+
+impl<S: audit::Bits> Ledger<S> {
+    pub fn new(table: &Table) -> Self {
+        let (id, owned) = (table.id(), (0..table.entries().div_ceil(64)).map(|_| 0.into()).collect());
+        Self {
+            slice: id.slice,
+            mirrors: Mirrors::new(convert::game(id.board, id.rules)),
+            owned,
+            tally: Mutex::default(),
+        }
+    }
+
+    /// Enters some canonical positions with what they hold. Gives the number of their entries.
+    pub fn enter<K: Kernel>(
+        &self,
+        tables: &Resident<'_, K>,
+        positions: &[audit::Stones<S>],
+        entries: &[Entry],
+    ) -> Result<u64, TableError> {
+        let (index, count) = (&tables.loaded(self.slice).index, self.mirrors.count());
+        let (mut tally, mut entered) = (Tally::default(), 0);
+        tables.grid.kernel.run(
+            #[inline(always)]
+            || {
+                for (&stones, entry) in positions.iter().zip(entries) {
+                    let images = &self.mirrors.of(stones)[..count];
+                    let size = count / images.iter().filter(|&&image| image == stones).count();
+                    tally.add(convert::stones::<K::Set>(stones), size as u32, convert::outcome(entry.score()));
+                    // The index gives an entry to each image that has the same set for the opponent.
+                    for (place, &image) in images.iter().enumerate() {
+                        if image.opponent != stones.opponent || images[..place].contains(&image) {
+                            continue;
+                        }
+                        let number = index.locate(convert::stones(image));
+                        if self.owned[(number / 64) as usize].fetch_or(1 << (number % 64), Relaxed) & 1 << (number % 64)
+                            != 0
+                        {
+                            let position = convert::position(tables.grid.board(), image);
+                            return Err(self.wrong(
+                                tables,
+                                Kind::Values,
+                                format!("{position} shares entry {number} with another position"),
+                            ));
+                        }
+                        entered += 1;
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        let mut total = self.tally.lock().unwrap_or_else(PoisonError::into_inner);
+        *total = tally.merge(total.clone());
+        Ok(entered)
+    }
+
+    /// Checks the entries that are left over, and the header. Gives the number of the former, and of the quiet positions.
+    ///
+    /// Only without withdrawals does the index hold positions that are not quiet, and their entries are draws.
+    pub fn close<K: Kernel>(
+        &self,
+        tables: &Resident<'_, K>,
+        header: &Summary,
+        metric: Option<Metric>,
+    ) -> Result<(u64, u64), TableError> {
+        let (loaded, mut left_over) = (tables.loaded(self.slice), 0);
+        for number in 0..loaded.index.entries() {
+            if self.owned[(number / 64) as usize].load(Relaxed) & 1 << (number % 64) == 0 {
+                if tables.grid.rules != Rules::ApproachOnly || loaded.entry(number, Metric::Dtc) != Entry::default() {
+                    return Err(self.wrong(
+                        tables,
+                        Kind::Values,
+                        format!("entry {number} belongs to no quiet position"),
+                    ));
+                }
+                left_over += 1;
+            }
+        }
+        let found = self.tally.lock().unwrap_or_else(PoisonError::into_inner).summary();
+        match difference(header, &found, metric) {
+            Some((kind, what)) => Err(self.wrong(tables, kind, format!("its header and its entries differ in {what}"))),
+            None => Ok((left_over, found.wins + found.draws + found.losses)),
+        }
+    }
+
+    fn wrong<K: Kernel>(&self, tables: &Resident<'_, K>, kind: Kind, how: String) -> TableError {
+        wrong(tables.folder, tables.id(self.slice), kind, how)
+    }
+}

@@ -1,0 +1,196 @@
+//! A sample or a full check of the tables of one board and rule set, from the smallest up.
+
+use fanorona_audit::referee::{Mirrors, Referee};
+use fanorona_audit::verifier::{Judge, Memo, Search, VerifierError, sweep};
+use fanorona_audit::{self as audit, Audit, Depth, Entry, Tables};
+use fanorona_bulk::machine_memory;
+use fanorona_rules::{Grid, Kernel};
+use fanorona_tables::Tablebase;
+use fanorona_tables::table::{Metric, Table, TableError, TableId};
+
+use crate::convert::{self, AuditTask, Cpu, audit_slice, stop, stopped};
+use crate::end_judge::{self, EndJudge};
+use crate::files::{blame, disagreement};
+use crate::ledger::Ledger;
+use crate::memory::{BASE_BYTES, MemoMemory};
+use crate::opened::{Opened, is_below};
+use crate::probes::Probes;
+use crate::resident::{Ends, Resident};
+use crate::sample::Sample;
+use crate::{Check, Verified, Verify, VerifyError, VerifyEvent};
+
+const SAMPLE_MEMO_BYTES: u64 = 32 << 20;
+/// A full check reads entries through the resident index. It compares so many with a probe, which has its own way.
+const SPOT_CHECKS: u64 = 256;
+
+/// What has been found so far.
+#[derive(Default)]
+pub struct Findings {
+    pub passed: Vec<Verified>,
+    pub failed: Vec<TableError>,
+}
+
+impl Findings {
+    pub fn record(&mut self, request: &Verify<'_>, result: Result<Verified, TableError>) {
+        request.tell(result.as_ref().map_or_else(VerifyEvent::Failed, VerifyEvent::Passed));
+        match result {
+            Ok(verified) => self.passed.push(verified),
+            Err(error) => self.failed.push(error),
+        }
+    }
+}
+
+/// The work on one board and rule set.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub request: &'a Verify<'a>,
+    pub tablebase: &'a Tablebase,
+    pub opened: &'a Opened,
+}
+
+impl AuditTask for (Run<'_>, &mut Findings) {
+    type Output = Result<(), VerifyError>;
+
+    fn run<K: Kernel, S: audit::Bits>(self, grid: Grid<K>) -> Self::Output {
+        let (run @ Run { request, opened, .. }, findings) = self;
+        let (game, cpu) = (convert::game(grid.board(), grid.rules), Cpu(grid.kernel));
+        let referee = &Referee::<S>::new(game);
+        let end_judges = u64::from(opened.ready.iter().any(|it| it.dte))
+            * rayon::current_num_threads() as u64
+            * end_judge::THREAD_BYTES;
+        if let Check::Sample(count) = request.check {
+            let allowed = request.memory.unwrap_or(u64::MAX).min(machine_memory());
+            let mut memory = MemoMemory::new(game, SAMPLE_MEMO_BYTES, allowed.saturating_sub(BASE_BYTES + end_judges))?;
+            let memo = Memo::new(game, memory.cells());
+            return run.each_table(findings, &mut |id, metric| {
+                let (probes, sample) = (&run.probes(id, metric), run.sample(referee, id, count));
+                let judged = sample.show(probes, |positions, entries| match metric {
+                    Some(Metric::Dte) => EndJudge::new(cpu, referee, probes).judge(positions, entries),
+                    _ => Judge::new(cpu, Search::new(referee, probes, memo.as_ref()), depth(metric))
+                        .judge(positions, entries),
+                });
+                judged.map_err(|error| blame(&request.folder, id, metric, error))
+            });
+        }
+        let resident = Resident::new(grid, &request.folder, &opened.tables);
+        let entries: Vec<u64> = opened.tables.values().map(Table::entries).collect();
+        let loaded =
+            resident.memory_of_values()?.saturating_add(opened.bytes_of_distances()).saturating_add(end_judges);
+        let mut memory = MemoMemory::spare(game, &entries, loaded, request.memory)?;
+        let mut audit = Audit::new(game, resident, memory.cells());
+        run.each_table(findings, &mut |id, metric| run.in_full(&mut audit, referee, id, metric))
+    }
+}
+
+/// Checks a table's values with the distances of one metric, or with none. Gives the number of positions.
+type Pass<'a> = &'a mut dyn FnMut(TableId, Option<Metric>) -> Result<u64, VerifyError>;
+
+impl<'a> Run<'a> {
+    fn each_table(self, findings: &mut Findings, pass: Pass<'_>) -> Result<(), VerifyError> {
+        for &verified in &self.opened.ready {
+            if findings.failed.iter().any(|error| is_below(error, verified.table)) {
+                continue;
+            }
+            self.request.tell(VerifyEvent::Started(verified.table));
+            match self.check_table(verified, pass) {
+                Ok(verified) => findings.record(self.request, Ok(verified)),
+                Err(VerifyError::Table(error)) => findings.record(self.request, Err(error)),
+                Err(other) => return Err(other),
+            }
+        }
+        Ok(())
+    }
+
+    fn check_table(self, verified: Verified, pass: Pass<'_>) -> Result<Verified, VerifyError> {
+        let (id @ TableId { board, slice, .. }, tables) = (verified.table, &self.opened.tables);
+        let dtc = verified.dtc && tables[&slice.reversed()].has(Metric::Dtc)?;
+        let positions = pass(id, dtc.then_some(Metric::Dtc))?;
+        if verified.dte {
+            slice.reachable(board).try_for_each(|other| tables[&other].summary_of(Metric::Dte).map(drop))?;
+            pass(id, Some(Metric::Dte))?;
+        }
+        if self.request.check != Check::Full {
+            self.request.tell(VerifyEvent::Advanced(1));
+        }
+        Ok(Verified { positions, dtc, ..verified })
+    }
+
+    fn in_full<K: Kernel, S: audit::Bits>(
+        self,
+        audit: &mut Audit<'_, S, Resident<'_, K>>,
+        referee: &Referee<S>,
+        id: TableId,
+        metric: Option<Metric>,
+    ) -> Result<u64, VerifyError> {
+        let (table, slice, cpu) =
+            (&self.opened.tables[&id.slice], audit_slice(id.slice), Cpu(audit.tables().grid.kernel));
+        let (ledger, blame) = (Ledger::new(table), |error| blame(&self.request.folder, id, metric, error));
+        let enter = |tables: &Resident<'_, K>, positions: &[audit::Stones<S>], entries: &[Entry]| {
+            ledger
+                .enter(tables, positions, entries)
+                .map(|count| self.request.tell(VerifyEvent::Advanced(count)))
+                .map_err(stop)
+        };
+        let header = if metric == Some(Metric::Dte) {
+            let (mut ends, mirrors) = (Ends(audit.tables()), Mirrors::new(convert::game(id.board, id.rules)));
+            Tables::<S>::load(&mut ends, slice, Depth::Distances).map_err(stopped)?;
+            let new_judge = || {
+                let mut judge = EndJudge::new(cpu, referee, &ends);
+                move |positions: &[audit::Stones<S>], entries: &[Entry]| {
+                    judge.judge(positions, entries)?;
+                    Ok(enter(ends.0, positions, entries)?)
+                }
+            };
+            sweep(cpu, (referee, &mirrors), slice, &ends, new_judge).map_err(blame)?;
+            self.compare_with_probes(&ends, referee, id, metric)?;
+            table.summary_of(Metric::Dte)?
+        } else {
+            audit.verify(cpu, slice, depth(metric), &enter).map_err(blame)?;
+            table.summary()
+        };
+        let (left_over, positions) = ledger.close(audit.tables(), header, metric)?;
+        self.request.tell(VerifyEvent::Advanced(left_over));
+        if metric != Some(Metric::Dte) {
+            self.compare_with_probes(audit.tables(), referee, id, metric)?;
+        }
+        Ok(positions)
+    }
+
+    fn compare_with_probes<S: audit::Bits>(
+        self,
+        tables: &dyn Tables<S>,
+        referee: &Referee<S>,
+        id: TableId,
+        metric: Option<Metric>,
+    ) -> Result<(), VerifyError> {
+        let compared = self.sample(referee, id, SPOT_CHECKS).show(&self.probes(id, metric), |positions, probed| {
+            let mut held = probed.to_vec();
+            tables.look_up(positions, &mut held)?;
+            let Some(place) = (0..held.len()).find(|&place| held[place] != probed[place]) else { return Ok(()) };
+            let scores = [held[place].score(), probed[place].score()];
+            Err(VerifierError::Stopped(stop(disagreement(
+                &self.request.folder,
+                id,
+                metric,
+                positions[place].cast(),
+                scores,
+                "a probe reads",
+            ))))
+        });
+        compared.map(drop).map_err(|error| blame(&self.request.folder, id, metric, error))
+    }
+
+    /// Distances to capture matter only within the pair.
+    fn probes(self, TableId { board, rules, slice, .. }: TableId, metric: Option<Metric>) -> Probes<'a> {
+        let distances = metric.map(|metric| (metric, if metric == Metric::Dtc { slice.stones() } else { 0 }));
+        Probes { tablebase: self.tablebase, board, rules, distances }
+    }
+
+    fn sample<S>(self, referee: &Referee<S>, id: TableId, count: u64) -> Sample<'_, S> {
+        Sample { referee, slice: audit_slice(id.slice), seed: self.request.seed, count }
+    }
+}
+
+fn depth(metric: Option<Metric>) -> Depth {
+    if metric.is_some() { Depth::Distances } else { Depth::Values }
+}
