@@ -19,6 +19,7 @@ struct Object<'a> {
     result: String,
     moves: Vec<Move>,
     earliest_loss: Option<Place>,
+    decided: Option<Decided>,
     summary: String,
 }
 
@@ -48,6 +49,13 @@ struct Place {
     index: usize,
     number: String,
     r#move: String,
+}
+
+#[derive(Serialize)]
+struct Decided {
+    #[serde(flatten)]
+    place: Place,
+    better: Option<String>,
 }
 
 /// Serialises as the object that `analyze --json` prints.
@@ -86,6 +94,10 @@ impl Serialize for AnalysisJson<'_> {
             result: record.result.to_string(),
             moves: record.main.entries.iter().zip(&analysis.verdicts).enumerate().map(turn).collect(),
             earliest_loss: analysis.earliest_loss().map(place),
+            decided: analysis.decided.as_ref().map(|decided| Decided {
+                place: place(decided.index),
+                better: decided.better.as_ref().map(ToString::to_string),
+            }),
             summary: analysis.summary(),
         };
         object.serialize(serializer)

@@ -64,6 +64,12 @@ impl Drop for Engine {
     }
 }
 
+/// The score and the turns of an `info` line.
+fn scored(line: &str) -> Option<(&str, Vec<&str>)> {
+    let score = line.split_once(" score ")?.1.split_once(" nodes ")?.0;
+    Some((score, line.split_once(" pv ")?.1.split(' ').collect()))
+}
+
 #[test]
 fn the_replies_are_those_that_tools_expect() {
     let mut engine = Engine::new(&Sandbox::new());
@@ -129,6 +135,94 @@ fn stop_and_isready_are_answered_while_thinking() {
 }
 
 #[test]
+fn searchmoves_limits_the_choice_inside_the_tables_and_beyond() {
+    let sandbox = Sandbox::with_tables();
+    let mut engine = Engine::new(&sandbox);
+    assert_eq!(engine.best("go depth 3 searchmoves e2e3A"), "e2e3A");
+    let replies = engine.ask("go searchmoves d3e3W a1a2 d3-e3W depth 2", "bestmove");
+    assert!(replies[0] == "info string illegal move a1a2" && replies.last().unwrap() == "bestmove d3e3W");
+    assert_eq!(engine.best("go depth 1 searchmoves a1a2"), "(none)");
+    // The position is won, and this turn only draws.
+    let replies = engine.ask("position fen 2W6/1W7/3B5/9/9 w\ngo depth 3 searchmoves b4a4", "bestmove");
+    assert_eq!(scored(&replies[0]), Some(("cp 0", vec!["b4a4"])));
+}
+
+#[test]
+fn pondering_holds_its_answer_and_keeps_the_clock_from_ponderhit() {
+    let mut engine = Engine::new(&Sandbox::new());
+    for (go, end) in [("go ponder movetime 0", "ponderhit"), ("go ponder wtime 3600000 btime 3600000", "stop")] {
+        let replies = [engine.ask(go, "info depth 4"), engine.replies("")].concat();
+        assert!(!replies.concat().contains("bestmove"), "{replies:?}");
+        assert_eq!(engine.best(end).len(), "e2e3A".len());
+    }
+    let best = engine.best("setoption name Ponder value true\ngo ponder depth 3\nponderhit");
+    let (turn, reply) = best.split_once(" ponder ").unwrap();
+    assert!(engine.replies(&format!("ponderhit\nposition startpos moves {turn} {reply}")).is_empty());
+}
+
+#[test]
+fn each_line_heeds_the_limit_and_no_score_looks_like_a_mate() {
+    let sandbox = Sandbox::with_tables();
+    let mut engine = Engine::new(&sandbox);
+    engine.replies("setoption name MultiPV value 4\nsetoption name NoCaptureLimit value 22");
+    let replies = engine.ask("position fen 8B/9/9/9/WW7 w\ngo depth 1", "bestmove");
+    let lines: Vec<_> = replies.iter().filter_map(|line| scored(line)).collect();
+    assert_eq!(lines[0], ("cp 9779", vec!["a1b2"]));
+    assert!(
+        lines.len() == 4 && ["a1a2", "b1b2"].iter().all(|&turn| lines.contains(&("cp 0", vec![turn]))),
+        "{lines:?}"
+    );
+    assert_eq!(engine.replies("position fen 9/9/9/9/B8 w\neval"), ["Evaluation (side to move): -9000"]);
+    let ahead = engine.replies("position fen 8B/9/9/9/WWW6 w\neval").concat();
+    assert!((100..9000).contains(&ahead.rsplit(": ").next().unwrap().parse().unwrap()), "{ahead}");
+}
+
+#[test]
+fn a_mate_comes_with_its_whole_line() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["build", "--stones", "3", "--dte"]).exits(0);
+    let mut engine = Engine::new(&sandbox);
+    engine.replies("setoption name MultiPV value 2");
+    let in_tables = ["9/9/4B4/9/WW7 w", "9/9/4B4/9/WW7 w moves a1b2"].map(|start| ("", start));
+    let searched = ["9/9/9/1W7/B2W5 b", "9/9/1W1W5/9/B2W5 w"].map(|start| ("setoption name TablePath value", start));
+    for (option, start) in in_tables.into_iter().chain(searched) {
+        let replies = engine.ask(&format!("{option}\nposition fen {start}\ngo depth 10"), "bestmove");
+        let mates = replies.iter().filter_map(|line| scored(line)).filter(|(score, _)| score.starts_with("mate"));
+        let mates: Vec<_> = mates.collect();
+        assert!(!mates.is_empty(), "{start}: {replies:?}");
+        for (score, turns) in mates {
+            let (mate, moves) =
+                (score[5..].parse::<i32>().unwrap(), if start.contains("moves") { "" } else { "moves" });
+            assert_eq!(turns.len() as i32, if mate > 0 { 2 * mate - 1 } else { -2 * mate }, "{start}: {turns:?}");
+            let status = engine.replies(&format!("position fen {start} {moves} {}\nstatus", turns.join(" ")));
+            assert_eq!(status, ["status white wins"]);
+        }
+    }
+}
+
+#[test]
+fn a_crowded_position_gets_a_legal_turn_in_no_time() {
+    let mut engine = Engine::new(&Sandbox::new());
+    engine.replies("setoption name Variant value catat\nsetoption name MultiPV value 200");
+    let position = "position fen B1BWBBBBBWBWB/1B2B3B2BW/B2B2B2B3/2BBBBBB2B1W/BBB1B3BWBBB w";
+    for go in ["go movetime 0", "go infinite\nstop", "go depth 1"] {
+        let best = engine.best(&format!("{position}\n{go}"));
+        assert!(engine.replies(&format!("{position} moves {best}")).is_empty(), "{best}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hash_that_the_system_refuses_changes_nothing() {
+    let sandbox = Sandbox::new();
+    let script =
+        "ulimit -v 1000000; printf 'setoption name Hash value 2000\\ngo depth 2\\n' | \"$0\" engine --memory 8G";
+    let mut command = sandbox.program("sh");
+    let run = crate::support::Run::of(command.args(["-c", script, env!("CARGO_BIN_EXE_fanorona")]));
+    run.exits(0).prints("Hash is unchanged: the system does not give").prints("bestmove");
+}
+
+#[test]
 fn a_script_gets_its_replies_in_order_and_an_end() {
     let sandbox = Sandbox::new();
     for (script, expected) in [
@@ -136,6 +230,9 @@ fn a_script_gets_its_replies_in_order_and_an_end() {
         ("go depth 2\nposition startpos\nperft 4\ngo infinite\nquit\nisready", "bestmove Nodes bestmove"),
         ("perft 4\ngo infinite\ngo\nstop\nstatus\ngo infinite", "Nodes bestmove bestmove status bestmove"),
         ("go movetime 3600000\nquit", "bestmove"),
+        ("go depth 60\nucinewgame\ngo depth 60\nperft 4\nquit", "bestmove bestmove Nodes"),
+        ("perft 40\nposition startpos\nstop\neval", "Evaluation"),
+        ("go depth 2\ngo ponder depth 2\nponderhit\nponderhit\ngo ponder", "bestmove bestmove bestmove"),
     ] {
         let output = sandbox.feed(&["engine"], script).exits(0).stdout;
         let words = output.lines().skip(1).filter_map(|line| line.split(' ').next()).filter(|&word| word != "info");
@@ -196,7 +293,7 @@ fn a_certificate_is_followed_and_a_damaged_one_named() {
     engine.replies("setoption name Variant value 5x3");
     // The one winning opening (Schadd et al. 2008), known to win with no search and no tables.
     let replies = engine.ask("go nodes 1", "bestmove");
-    assert!(replies[0].contains("score cp 19999 nodes 0") && replies[1] == "bestmove c1c2A", "{replies:?}");
+    assert!(replies[0].contains("score cp 9799 nodes 0") && replies[1] == "bestmove c1c2A", "{replies:?}");
     assert_eq!(engine.play_out("startpos"), "status white wins");
     std::fs::write(sandbox.tables().join("proofs/cut.proof"), "").unwrap();
     let run = sandbox.feed(&["engine", "--board", "5x3"], "isready\ngo depth 1").exits(0);

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod analyze;
+mod analyze_terms;
 mod batch;
 mod build;
 mod ends;

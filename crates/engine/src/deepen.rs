@@ -6,11 +6,11 @@ use std::thread;
 use std::time::Instant;
 
 use super::evaluation::{self, Evaluation};
-use super::score::END;
+use super::score::{END, ESTIMATE};
 use super::search::{Child, Searcher};
 use super::transpositions::Transpositions;
 use super::{Report, Request, Score, Variation};
-use fanorona_rules::{Grid, Instructions, Kernel, Position, Task};
+use fanorona_rules::{Grid, Instructions, Kernel, Portable, Position, Task, Variant};
 
 const DEEPEST: u32 = 100;
 
@@ -20,9 +20,27 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine with a table of transpositions of this size, which it allocates at once.
+    /// An engine with a table of transpositions of this size, which it allocates at once. If the system refuses that
+    /// much, the table is as small as can be.
     pub fn new(hash_bytes: usize) -> Self {
         Self { memory: Transpositions::new(hash_bytes) }
+    }
+
+    /// The size of its table of transpositions.
+    pub fn hash_bytes(&self) -> usize {
+        self.memory.bytes()
+    }
+
+    /// The mover's score with no search.
+    pub fn evaluate(&self, variant: Variant, position: Position) -> Score {
+        if let Some(winner) = variant.winner(&position) {
+            return Score(if winner == position.side_to_move() { ESTIMATE } else { -ESTIMATE });
+        }
+        let (stop, network) = (AtomicBool::new(false), evaluation::fitted(variant.board, variant.rules));
+        let grid = Grid::new(Portable::<u128>::default(), variant.board, variant.rules);
+        let request = Request::new(variant, position, &stop);
+        let searcher = Searcher::new(grid, &request, (network, &self.memory), (Instant::now(), &stop));
+        Score(-searcher.static_score(position.stones(), 0))
     }
 
     /// Forgets all earlier searches.
@@ -72,7 +90,8 @@ impl Task for Run<'_> {
         let lines = request.lines.clamp(1, turns.len());
         let report = |main: &mut Searcher<'_, K>, turns: &[Rated<K::Set>], depth: u32| -> Report {
             let variation = |turn: &Rated<K::Set>| -> Variation {
-                let line = main.line(turn.child.stones, depth as usize * 2).into_iter().zip(1..);
+                let length = Score(turn.score).end_in().map_or(2 * depth, i32::unsigned_abs);
+                let line = main.line(turn.child.stones, length as usize).into_iter().zip(1..);
                 let positions = line.map(|(stones, ply)| Position::from_stones(grid.board(), stones, main.side(ply)));
                 Variation { score: Score(turn.score), positions: positions.collect() }
             };
@@ -103,7 +122,8 @@ impl Task for Run<'_> {
                 let has_ended = |turn: &Rated<K::Set>| {
                     Score(turn.score).end_in().is_some_and(|end| 2 * end.unsigned_abs() <= depth)
                 };
-                let enough = request.limits.time.is_some_and(|time| turns.len() == 1 || began.elapsed() >= time.target);
+                let is_forced = turns.len() == 1 && !request.searches_lone_turn;
+                let enough = request.limits.time.is_some_and(|time| is_forced || began.elapsed() >= time.target);
                 if enough || turns[..lines].iter().all(has_ended) {
                     break;
                 }

@@ -16,10 +16,12 @@ pub struct Request<'a> {
     pub history: &'a [Position],
     /// The turns without a capture after which the game is drawn.
     pub quiet_left: Option<u32>,
-    /// The successors to choose from, if not all.
+    /// The successors to choose from, if not all. Each must be the result of a legal turn.
     pub only: Option<&'a [Position]>,
     /// How many of the best turns get a score and a line of their own.
     pub lines: usize,
+    /// Whether the only turn to choose from is searched until the time is up, for the sake of its score.
+    pub searches_lone_turn: bool,
     pub threads: usize,
     pub limits: Limits,
     pub stop: &'a AtomicBool,
@@ -32,7 +34,19 @@ impl<'a> Request<'a> {
     pub fn new(variant: Variant, position: Position, stop: &'a AtomicBool) -> Self {
         let (quiet_left, only, tables) = (None, None, None);
         let limits = Limits::default();
-        Self { variant, position, history: &[], quiet_left, only, lines: 1, threads: 1, limits, stop, tables }
+        Self {
+            variant,
+            position,
+            history: &[],
+            quiet_left,
+            only,
+            lines: 1,
+            searches_lone_turn: false,
+            threads: 1,
+            limits,
+            stop,
+            tables,
+        }
     }
 }
 

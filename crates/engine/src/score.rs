@@ -25,6 +25,11 @@ impl Score {
         (self.0.abs() >= END - MOST_PLIES).then(|| (END - self.0.abs()) * self.0.signum())
     }
 
+    /// The turns of both sides until the game ends or reaches a table's win or loss, if the search saw either.
+    pub fn decided_in(self) -> Option<i32> {
+        self.is_decisive().then(|| self.end_in().map_or(TABLE - self.0.abs(), i32::abs))
+    }
+
     /// Whether the search saw the game end, or reach a table's win or loss. It prunes, so this is no proof.
     pub fn is_decisive(self) -> bool {
         self.0.abs() > ESTIMATE

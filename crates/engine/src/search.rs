@@ -3,7 +3,6 @@
 //! Every successor gets a static score, which orders the turns, and reduces or prunes those that lag. Past its depth
 //! the search follows the few best captures until the position is quiet.
 
-use std::convert::Infallible;
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -24,6 +23,8 @@ const CAPTURE_PLIES: i32 = 8;
 const MOST_TURNS: usize = 400;
 /// The clock is read after this many nodes, and after a probe, which may have had to unpack a block.
 const NODES_PER_LOOK: u64 = 512;
+/// It is also read after listing this many turns of one position, which may have hundreds of thousands.
+const TURNS_PER_CLOCK_CHECK: usize = 1_024;
 /// A static score is trusted to within the first of these, and the second more for each turn of depth.
 const MARGIN: (i32, i32) = (70, 55);
 
@@ -34,6 +35,22 @@ pub struct Child<S> {
     pub score: i32,
     /// Its place in the order of generation.
     place: u16,
+}
+
+/// All that ends a search, besides its limits of depth and nodes.
+#[derive(Clone, Copy)]
+struct Clock<'a> {
+    deadline: Option<Instant>,
+    stop: &'a AtomicBool,
+    /// Raised by the first thread when it is done.
+    over: &'a AtomicBool,
+}
+
+impl Clock<'_> {
+    #[cold]
+    fn has_run_out(self) -> bool {
+        self.over.load(Relaxed) || self.stop.load(Relaxed) || self.deadline.is_some_and(|at| Instant::now() >= at)
+    }
 }
 
 pub struct Searcher<'a, K: Kernel> {
@@ -48,9 +65,7 @@ pub struct Searcher<'a, K: Kernel> {
     path: Vec<Stones<K::Set>>,
     children: Vec<Child<K::Set>>,
     salt: u64,
-    deadline: Option<Instant>,
-    /// Raised by the first thread to see that the search is over.
-    over: &'a AtomicBool,
+    clock: Clock<'a>,
     next_look: u64,
     pub nodes: u64,
     /// Once set, no score means anything.
@@ -74,8 +89,11 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             path: request.history.iter().chain([&request.position]).map(|position| position.stones()).collect(),
             children: Vec::new(),
             salt: FxBuildHasher.hash_one((request.variant, request.tables.is_some())),
-            deadline: request.limits.time.and_then(|time| began.checked_add(time.most)),
-            over,
+            clock: Clock {
+                deadline: request.limits.time.and_then(|time| began.checked_add(time.most)),
+                stop: request.stop,
+                over,
+            },
             next_look: 0,
             nodes: 0,
             stopped: false,
@@ -84,13 +102,10 @@ impl<'a, K: Kernel> Searcher<'a, K> {
 
     /// The root's distinct successors, best first by their static scores as far as time allows.
     pub fn root_turns(&mut self) -> Vec<Child<K::Set>> {
-        self.list(self.request.position.stones(), 0);
-        let mut turns = std::mem::take(&mut self.children);
-        if let Some(only) = self.request.only {
-            let only: rustc_hash::FxHashSet<Stones<K::Set>> = only.iter().map(|after| after.stones()).collect();
-            turns.retain(|child| only.contains(&child.stones));
+        match self.request.only {
+            Some(only) => self.children.extend(only.iter().map(|it| Child { stones: it.stones(), score: 0, place: 0 })),
+            None => self.list(self.request.position.stones(), 0),
         }
-        self.children = turns;
         self.rank(0, 0, self.request.lines.max(MOST_TURNS));
         std::mem::take(&mut self.children)
     }
@@ -161,7 +176,10 @@ impl<'a, K: Kernel> Searcher<'a, K> {
 
         let start = self.children.len();
         self.list(stones, ply);
-        if self.children.len() == start {
+        if self.stopped {
+            self.children.truncate(start);
+            return 0;
+        } else if self.children.len() == start {
             let wins = self.challenger_moves(stones, ply) == Some(true)
                 && self.request.variant.vela.is_some_and(|vela| vela.no_capture == NoCapture::Wins);
             return if wins { END - ply } else { ply - END };
@@ -223,29 +241,29 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         best
     }
 
-    /// Stacks the successors of a position, unscored.
+    /// Stacks the successors of a position, unscored. If the clock runs out, it stops the search and stacks only some.
     fn list(&mut self, stones: Stones<K::Set>, ply: i32) {
         let (grid, start, vela) = (self.grid, self.children.len(), self.challenger_moves(stones, ply));
         let mut stack = |stones: Stones<K::Set>| {
-            let place = u16::try_from(self.children.len() - start).unwrap_or(u16::MAX);
-            self.children.push(Child { stones, score: 0, place });
-            ControlFlow::<Infallible>::Continue(())
+            let place = self.children.len() - start;
+            self.children.push(Child { stones, score: 0, place: u16::try_from(place).unwrap_or(u16::MAX) });
+            let is_late = (place + 1).is_multiple_of(TURNS_PER_CLOCK_CHECK) && self.clock.has_run_out();
+            if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let ControlFlow::Continue(()) = grid.kernel.run(
+        let listing = grid.kernel.run(
             #[inline(always)]
             || match vela {
                 Some(challenger_moves) => grid.vela_turns(stones, challenger_moves, &mut stack),
                 None => grid.successors(stones, &mut stack),
             },
         );
+        self.stopped |= listing.is_break();
     }
 
     /// Scores at most `most` of the children from `start` on, drops the rest and any repeats, and puts the best first.
     fn rank(&mut self, start: usize, ply: i32, most: usize) {
         if self.children.len() - start > most {
-            self.children[start..].sort_unstable_by_key(|child| (child.stones.mover.count(), child.stones));
-            self.drop_repeats(start);
-            self.children.truncate(start.saturating_add(most));
+            self.keep_largest_captures(start, most);
         }
         self.nodes += (self.children.len() - start) as u64;
         self.grid.kernel.run(
@@ -260,6 +278,23 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         self.drop_repeats(start);
     }
 
+    /// Keeps the `most` distinct children from `start` on that leave the fewest stones. Sorting them all would be a
+    /// pause that no deadline can cut, so it sorts as few as it can.
+    #[cold]
+    fn keep_largest_captures(&mut self, start: usize, most: usize) {
+        let order = |child: &Child<K::Set>| (child.stones.mover.count(), child.stones);
+        let (children, mut sorted) = (&mut self.children[start..], 0);
+        while sorted < children.len() && children[..sorted].chunk_by(|a, b| a.stones == b.stones).count() < most {
+            let more = (sorted + 2 * most).min(children.len() - sorted);
+            children[sorted..].select_nth_unstable_by_key(more - 1, order);
+            children[sorted..][..more].sort_unstable_by_key(order);
+            sorted += more;
+        }
+        self.children.truncate(start + sorted);
+        self.drop_repeats(start);
+        self.children.truncate(start + most);
+    }
+
     fn drop_repeats(&mut self, start: usize) {
         let mut previous = None;
         self.children.extract_if(start.., |child| previous.replace(child.stones) == Some(child.stones)).for_each(drop);
@@ -271,7 +306,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
 
     /// The static score of a position, for the player who moved into it.
     #[inline(always)]
-    fn static_score(&self, stones: Stones<K::Set>, ply: i32) -> i32 {
+    pub fn static_score(&self, stones: Stones<K::Set>, ply: i32) -> i32 {
         if !stones.mover.any() {
             return ESTIMATE;
         }
@@ -328,9 +363,6 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     fn look_up_from_work(&mut self) {
         let most = self.request.limits.nodes.unwrap_or(u64::MAX);
         self.next_look = (self.nodes + NODES_PER_LOOK).min(most);
-        self.stopped = self.nodes >= most
-            || self.over.load(Relaxed)
-            || self.request.stop.load(Relaxed)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        self.stopped = self.nodes >= most || self.clock.has_run_out();
     }
 }

@@ -22,11 +22,13 @@ pub struct Finding {
     pub best: u16,
 }
 
+type Bucket = [[AtomicU64; 2]; 2];
+
 /// Pairs of cells: one keeps the deeper finding of the present search, and the other the latest.
 ///
 /// A cell's first word is its key mixed with its second, so a cell torn by a race matches nothing.
 pub struct Transpositions {
-    buckets: Box<[[[AtomicU64; 2]; 2]]>,
+    buckets: Box<[Bucket]>,
     age: AtomicU64,
 }
 
@@ -34,7 +36,14 @@ impl Transpositions {
     const AGE_SHIFT: u32 = 48;
 
     pub fn new(bytes: usize) -> Self {
-        Self { buckets: (0..(bytes / 32).max(1)).map(|_| Default::default()).collect(), age: AtomicU64::new(1) }
+        let (mut buckets, wanted) = (Vec::new(), (bytes / size_of::<Bucket>()).max(1));
+        let count = buckets.try_reserve_exact(wanted).map_or(1, |()| wanted);
+        buckets.resize_with(count, Bucket::default);
+        Self { buckets: buckets.into(), age: AtomicU64::new(1) }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.buckets)
     }
 
     pub fn clear(&self) {
@@ -67,7 +76,7 @@ impl Transpositions {
     }
 
     #[inline(always)]
-    fn bucket(&self, key: u64) -> &[[AtomicU64; 2]; 2] {
+    fn bucket(&self, key: u64) -> &Bucket {
         &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
     }
 }

@@ -1,8 +1,10 @@
 //! A chosen turn, with what is proved of it kept apart from what is estimated.
 
-use super::survey::Candidate;
+use super::Game;
+use super::successors::turn_between;
+use super::survey::{Candidate, or_drawn};
 use fanorona_engine::{Report, Score};
-use fanorona_rules::{Turn, Value};
+use fanorona_rules::{Position, Turn, Value};
 use fanorona_tables::table::TableError;
 use fanorona_tables::tablebase::{Bounds, MissingTable};
 
@@ -21,16 +23,14 @@ pub enum Source {
 pub struct Choice {
     pub turn: Turn,
     pub source: Source,
-    /// What is proved of the turn for its player. It is a draw where repetition or the limit is seen to make it one.
+    /// What is proved of the turn for its player, in this game: with its repetitions and its limit.
     pub proved: Bounds,
-    /// The dtc of the position that the turn leads to, if that is decided.
-    pub dtc: Option<u16>,
-    /// The same for the dte.
+    /// The dte of the position that the turn leads to, if the game is sure to end that soon.
     pub dte: Option<u16>,
     /// The search that chose the turn, whose first line begins with it.
     pub estimate: Option<Report>,
-    /// Other turns that the tables value, best first, if more than one line was asked for.
-    pub others: Vec<Candidate>,
+    /// If the turn has a value: its line, and then those of the runners-up that were asked for, best first.
+    pub lines: Vec<ValuedLine>,
     /// A file with which the choice would be perfect, or nearer to it.
     pub missing: Option<MissingTable>,
     /// A table that could not be used, and was treated as missing.
@@ -39,10 +39,32 @@ pub struct Choice {
     pub unread: Option<String>,
 }
 
+/// A turn that the tables or a certificate value.
+#[derive(Debug)]
+pub struct ValuedLine {
+    /// A win or a loss becomes a draw only where a repetition or the limit is shown to make it one.
+    pub value: Value,
+    /// The dtc of the position that the turn leads to.
+    pub dtc: Option<u16>,
+    /// The position after the turn, followed by the rest of the game if that is known.
+    pub positions: Vec<Position>,
+}
+
 impl Choice {
-    pub(super) fn new(candidate: Candidate, source: Source, estimate: Option<Report>) -> Self {
-        let Candidate { turn, bounds: proved, dtc, dte, .. } = candidate;
-        Self { turn, source, proved, dtc, dte, estimate, others: Vec::new(), missing: None, damage: None, unread: None }
+    pub(super) fn new(game: &Game, candidate: Candidate, source: Source, estimate: Option<Report>) -> Self {
+        let Candidate { bounds, is_unconfirmed, dtc, dte, .. } = candidate;
+        let value = bounds.value().or((source == Source::Certificate).then_some(bounds.low));
+        Self {
+            turn: turn_between(game.variant(), &game.position(), &candidate.after()).expect("a candidate is legal"),
+            source,
+            proved: if is_unconfirmed { or_drawn(bounds) } else { bounds },
+            dte,
+            estimate,
+            lines: Vec::from_iter(value.map(|value| ValuedLine { value, dtc, positions: vec![candidate.after()] })),
+            missing: None,
+            damage: None,
+            unread: None,
+        }
     }
 
     /// The search's score for the turn.

@@ -3,6 +3,7 @@
 mod analysis;
 mod books;
 mod choice;
+mod chooser;
 mod ending;
 mod game;
 mod input;
@@ -13,17 +14,16 @@ mod player;
 mod protocol;
 mod rematch;
 mod saved;
+mod successors;
 mod survey;
-mod thought;
 
-pub use analysis::Verdict;
-pub use analysis::{Analysis, Effort};
+pub use analysis::{Analysis, Effort, Verdict};
 pub use books::Books;
 pub use choice::{Choice, Source};
+pub use chooser::is_ending;
 pub use game::{Game, Status};
 pub use input::{Event, Input, first_word};
 pub use lesson::{Language, Lesson};
 pub use level::Level;
 pub use player::Player;
 pub use protocol::{Settings, speak};
-pub use thought::is_ending;

@@ -7,10 +7,10 @@ use std::time::Instant;
 use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
 
-use super::survey::Candidate;
-use super::thought::Thought;
+use super::chooser::Chooser;
 use super::{Books, Choice, Game, Level, Source};
 use fanorona_engine::{Engine, Limits, Report, Request};
+use fanorona_rules::Position;
 use fanorona_tables::tablebase::Tablebase;
 
 /// It holds no state of its own, so threads can share one.
@@ -22,6 +22,10 @@ pub struct Player<'a> {
     pub threads: usize,
     /// How many of the best turns to report.
     pub lines: usize,
+    /// Whether to follow a win or a loss in the tables to the end of the game, for [`Choice::lines`].
+    pub whole_lines: bool,
+    /// The successors to choose from, if not all. Each must be the result of a legal turn, and none be given twice.
+    pub only: Option<&'a [Position]>,
     /// With the same seed and no limit of time, a lower level makes the same choice in the same game.
     pub seed: u64,
 }
@@ -29,7 +33,7 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     /// A player with one thread, one line and no certificates.
     pub fn new(engine: &'a Engine, tables: Option<&'a Tablebase>) -> Self {
-        Self { engine, tables, books: None, threads: 1, lines: 1, seed: 0 }
+        Self { engine, tables, books: None, threads: 1, lines: 1, whole_lines: false, only: None, seed: 0 }
     }
 
     /// A turn for the side to move; `None` if it has none. With no limits, a search goes on until it is stopped.
@@ -47,24 +51,25 @@ impl<'a> Player<'a> {
         on_depth: &mut dyn FnMut(&Report),
     ) -> Option<Choice> {
         let (began, history, position) = (Instant::now(), game.history(), game.position());
-        let mut candidates = Candidate::all(game.variant(), &position);
-        if candidates.is_empty() {
-            return None;
-        }
         let request = Request {
             history: &history,
             quiet_left: game.quiet_left().filter(|&left| left > 0),
             lines: self.lines,
             threads: self.threads,
             limits,
+            searches_lone_turn: self.only.is_some(),
             tables: self.tables,
             ..Request::new(game.variant(), position, stop)
         };
-        if level == Level::Perfect {
-            return Some(Thought { player: self, game, request, began }.choose(candidates, on_depth));
+        let chooser = Chooser { player: self, game, request, began };
+        let (mut candidates, has_all) = chooser.candidates();
+        if candidates.is_empty() {
+            return None;
+        } else if level == Level::Perfect {
+            return Some(chooser.choose(candidates, has_all, on_depth));
         }
         let mut rng = Rng::with_seed(FxBuildHasher.hash_one((self.seed, position, game.played().len())));
         let (at, estimate) = level.pick(&request, &candidates, &mut rng);
-        Some(Choice::new(candidates.swap_remove(at), Source::Search, estimate))
+        Some(Choice::new(game, candidates.swap_remove(at), Source::Search, estimate))
     }
 }

@@ -1,21 +1,29 @@
 //! What the tables show of each turn of a position.
 
-use std::convert::Infallible;
 use std::ops::ControlFlow;
 
+use fanorona_engine::Report;
+use fanorona_rules::{Position, Value, Variant};
+use fanorona_tables::tablebase::{Bounds, Deadline};
 use rustc_hash::FxHashSet;
 
 use super::lookup::Lookup;
-use fanorona_engine::Report;
-use fanorona_rules::{Grid, Portable, Position, Turn, Value, Variant};
-use fanorona_tables::tablebase::Bounds;
+use super::successors::{captures, is_quiet, successors, visit_successors};
 
-/// A turn, and what is proved of it.
+/// Of more than twice this many turns, those that take the fewest stones are left out.
+const MAX_CANDIDATES: usize = 2_048;
+/// The clock is read after listing this many turns.
+const TURNS_PER_CLOCK_CHECK: u64 = 1_024;
+
+/// A turn, known by its result, and what is proved of it.
 #[derive(Debug, Clone)]
 pub struct Candidate {
-    pub turn: Turn,
+    after: Position,
+    pub is_capture: bool,
     /// For the player who makes it, in a game with no history and no limit.
     pub bounds: Bounds,
+    /// Whether it is won or lost, but a repetition or the limit may draw it for all that is known.
+    pub is_unconfirmed: bool,
     /// The dtc of the position that it leads to.
     pub dtc: Option<u16>,
     /// The dte of the position that it leads to.
@@ -25,19 +33,37 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// One turn to each position that the mover can reach, with nothing proved yet. The likeliest to be good
-    /// and the cheapest to probe come first, in case the time does not suffice for all.
-    pub fn all(variant: Variant, position: &Position) -> Vec<Self> {
-        let (grid, mut met) = (grid(variant), FxHashSet::default());
-        let distinct = variant.turns(position).into_iter().filter(|turn| met.insert(turn.after()));
-        let mut all: Vec<Self> = distinct
-            .map(|turn| {
-                let sacrifice = !grid.is_quiet(turn.after().stones());
-                Self { turn, bounds: Bounds::ANY, dtc: None, dte: None, sacrifice }
-            })
-            .collect();
-        all.sort_by_cached_key(|candidate| (candidate.left_standing(), candidate.sacrifice));
-        all
+    /// The turn from one position to the next, with nothing proved yet.
+    pub fn new(variant: Variant, before: &Position, after: Position) -> Self {
+        let (is_capture, sacrifice) = (captures(before, &after), !is_quiet(variant, &after));
+        Self { after, is_capture, bounds: Bounds::ANY, is_unconfirmed: false, dtc: None, dte: None, sacrifice }
+    }
+
+    /// A turn to each position that the mover can reach, and whether none was left out for their number or for the
+    /// deadline. The likeliest to be good and the cheapest to probe come first, in case time runs short.
+    pub fn list(variant: Variant, position: &Position, deadline: Deadline<'_>) -> (Vec<Self>, bool) {
+        let sort = |all: &mut Vec<Self>| all.sort_by_cached_key(|it| (it.left_standing(), it.sacrifice));
+        let (mut all, mut seen, mut listed, mut cutoff) = (Vec::new(), FxHashSet::default(), 0u64, u32::MAX);
+        let listing = visit_successors(variant, position, |after| {
+            if after.count(after.side_to_move()) < cutoff && seen.insert(after) {
+                all.push(Self::new(variant, position, after));
+            }
+            if all.len() > 2 * MAX_CANDIDATES {
+                sort(&mut all);
+                all.truncate(MAX_CANDIDATES);
+                cutoff = all[MAX_CANDIDATES - 1].left_standing();
+            }
+            listed += 1;
+            let is_late = listed.is_multiple_of(TURNS_PER_CLOCK_CHECK) && deadline.has_passed();
+            if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        sort(&mut all);
+        (all, listing.is_continue() && cutoff == u32::MAX)
+    }
+
+    /// Records that a repetition or the limit draws the game after this turn.
+    pub fn mark_drawn(&mut self) {
+        (self.bounds, self.dtc, self.dte) = (Bounds::exactly(Value::Draw), None, None);
     }
 
     /// The place of the one that begins a search's first line.
@@ -47,7 +73,7 @@ impl Candidate {
     }
 
     pub fn after(&self) -> Position {
-        self.turn.after()
+        self.after
     }
 
     /// The opponent's stones after the turn.
@@ -93,23 +119,48 @@ pub fn prefer(candidates: &mut Vec<Candidate>, test: impl Fn(&Candidate) -> bool
     }
 }
 
-/// The distinct positions after the turns of a position in which no vela is on.
-pub fn successors(variant: Variant, position: &Position) -> Vec<Position> {
-    let mut all = Vec::new();
-    let ControlFlow::<Infallible>::Continue(()) = grid(variant).successors(position.stones(), |after| {
-        all.push(after);
-        ControlFlow::Continue(())
-    });
-    all.sort_unstable();
-    all.dedup();
-    all.into_iter().map(|after| Position::from_stones(variant.board, after, !position.side_to_move())).collect()
+/// The positions from a measured candidate's to the end of the game, with both sides playing by dte. `None` if the
+/// time runs out first.
+pub fn line_to_end(lookup: &mut Lookup<'_>, variant: Variant, candidate: &Candidate) -> Option<Vec<Position>> {
+    let (mut line, mut value) = (vec![candidate.after], -candidate.bounds.value()?);
+    for dte in (0..candidate.dte?).rev() {
+        value = -value;
+        let is_next =
+            |next: &Position| lookup.bounds(next, 1).value() == Some(value) && lookup.dte(next, value) == Some(dte);
+        line.push(successors(variant, line.last()?).into_iter().find(is_next)?);
+    }
+    Some(line)
 }
 
-/// Whether the turn from one position to the next took stones.
-pub fn captures(before: &Position, after: &Position) -> bool {
-    after.count(after.side_to_move()) < before.count(after.side_to_move())
+/// What bounds still prove if a repetition or the limit may turn a win or a loss into a draw.
+pub fn or_drawn(bounds: Bounds) -> Bounds {
+    Bounds { low: bounds.low.min(Value::Draw), high: bounds.high.max(Value::Draw) }
 }
 
-fn grid(variant: Variant) -> Grid<Portable<u128>> {
-    Grid::new(Portable::default(), variant.board, variant.rules)
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicBool;
+    use std::time::Instant;
+
+    use fanorona_rules::{Board, Rules};
+
+    use super::*;
+
+    #[test]
+    fn a_crowded_position_keeps_its_largest_captures_and_heeds_a_stop() {
+        let position: Position = "B1BWBBBBBWBWB/1B2B3B2BW/B2B2B2B3/2BBBBBB2B1W/BBB1B3BWBBB w".parse().unwrap();
+        let variant = Variant::plain(Board::CATAT, Rules::Standard);
+        let list = |stop: bool| {
+            Candidate::list(
+                variant,
+                &position,
+                Deadline { earliest: Instant::now(), at: None, stop: &AtomicBool::new(stop) },
+            )
+        };
+        let fewest = successors(variant, &position).iter().map(|after| after.count(after.side_to_move())).min();
+        let (largest, has_all) = list(false);
+        assert!(!has_all && largest.len() <= 2 * MAX_CANDIDATES && Some(largest[0].left_standing()) == fewest);
+        let (first, has_all) = list(true);
+        assert!(!has_all && (1..=TURNS_PER_CLOCK_CHECK as usize).contains(&first.len()));
+    }
 }

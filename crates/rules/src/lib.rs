@@ -26,6 +26,7 @@ mod x86;
 
 pub use bits::Bits;
 pub use board::{Board, Point};
+pub use chain::Chain;
 pub use error::SetupError;
 pub use grid::{Aims, Grid, Stones};
 pub use kernel::{Instructions, Kernel, Portable, Task};

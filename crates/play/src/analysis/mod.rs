@@ -2,27 +2,29 @@
 
 mod notes;
 mod proofs;
+mod terms;
 
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
+use self::terms::History;
 use super::books::advice;
 use super::lookup::Lookup;
-use super::survey::Candidate;
+use super::successors::turn_between;
 use super::{Game, Level, Player, Status};
 use fanorona_engine::{Budget, Limits, Report, Request, Score};
 use fanorona_oracle::proof::ProofError;
-use fanorona_rules::notation::Record;
-use fanorona_rules::{Position, Rules, Turn, Value, Variant};
+use fanorona_rules::notation::{GameResult, Record};
+use fanorona_rules::{Color, Position, Rules, Turn, Value, Variant};
 use fanorona_tables::table::TableError;
 use fanorona_tables::tablebase::{Bounds, Deadline};
 
 /// A turn that looks this much worse than the best is doubted, in hundredths of a stone.
 const DOUBTFUL: i32 = 100;
 /// Beyond this a game looks decided, and how decided no longer matters.
-const DECIDED: i32 = 600;
+const MAX_FELT_SCORE: i32 = 600;
 
 /// How much work an analysis may take.
 #[derive(Debug, Clone, Copy)]
@@ -43,13 +45,15 @@ impl Default for Effort {
     }
 }
 
-/// What is known of one turn of a game, all for the player who made it.
+/// What is known of one turn of a game, all for the player who made it, and with the game's repetitions and limit.
 #[derive(Debug, Clone)]
 pub struct Verdict {
     /// Proved of the position before it.
     pub before: Bounds,
     /// Proved of the turn.
     pub after: Bounds,
+    /// Whether the turn wins or loses if repetitions and the limit are set aside, and they could not be checked.
+    pub is_unconfirmed: bool,
     /// For a mistake, a turn that is proved to be better.
     pub better: Option<Turn>,
     /// Only where a value is not proved.
@@ -71,7 +75,7 @@ impl Verdict {
 
     /// The estimate, if by it the turn was a mistake.
     pub fn doubt(&self) -> Option<&Estimate> {
-        let felt = |score: Score| score.hundredths().clamp(-DECIDED, DECIDED);
+        let felt = |score: Score| score.hundredths().clamp(-MAX_FELT_SCORE, MAX_FELT_SCORE);
         let may_be_mistake = self.after.low < self.before.high && !self.is_mistake();
         self.estimate.as_ref().filter(|it| may_be_mistake && felt(it.best) - felt(it.played) >= DOUBTFUL)
     }
@@ -84,12 +88,22 @@ pub struct Analysis {
     pub verdicts: Vec<Verdict>,
     /// Proved of the first position.
     pub first: Bounds,
+    pub decided: Option<DecidingTurn>,
     /// The last position whose value is not proved, and which tables could settle.
     pub last_unknown: Option<Position>,
     /// A table that could not be used, and was treated as missing.
     pub damage: Option<TableError>,
     /// What ended the proofs before their time.
     pub unproved: Option<ProofError>,
+}
+
+/// The turn with which the game's loser gave up a draw or a win for good.
+#[derive(Debug)]
+pub struct DecidingTurn {
+    /// Its place in the main line.
+    pub index: usize,
+    /// A turn that is proved not to lose.
+    pub better: Option<Turn>,
 }
 
 impl Analysis {
@@ -105,31 +119,58 @@ impl Analysis {
                 lookup.solve_vela(position).map_or_else(|| lookup.bounds(position, 1), Bounds::exactly)
             });
         }
-        let mut bounds: Vec<Bounds> = positions.iter().map(|position| known[position]).collect();
-        infer(&mut bounds);
-        let proved = proofs::prove((player, variant), (effort, deadline), &positions, &mut bounds);
-        let mut analyst = Analyst { player, variant, effort, deadline, betters: FxHashMap::default() };
-        let verdict = |pair: &[Bounds]| Verdict { before: pair[0], after: -pair[1], better: None, estimate: None };
-        let mut verdicts: Vec<Verdict> = bounds.windows(2).map(verdict).collect();
-        for (at, verdict) in verdicts.iter_mut().enumerate().rev().filter(|(_, verdict)| verdict.is_mistake()) {
-            verdict.better = analyst.better(&positions[at], verdict.after).or_else(|| {
-                let (after, value) = advice(proved.as_ref().ok()?.as_ref()?, variant, &positions[..=at], deadline)?;
-                variant
-                    .turns(&positions[at])
-                    .into_iter()
-                    .find(|turn| turn.after() == after && value > verdict.after.high)
-            });
-        }
+        let mut alone: Vec<Bounds> = positions.iter().map(|position| known[position]).collect();
+        infer(&mut alone);
+        let proved = proofs::prove((player, variant), (effort, deadline), &positions, &mut alone);
+        let history = &History::new(&game, &positions);
+        let bounds = history.apply(&mut lookup, &alone);
+        let verdict = |at: usize| Verdict {
+            before: bounds[at - 1],
+            after: -bounds[at],
+            is_unconfirmed: alone[at].value().is_some() && bounds[at].value().is_none(),
+            better: None,
+            estimate: None,
+        };
+        let mut verdicts: Vec<Verdict> = (1..positions.len()).map(verdict).collect();
         if let (Some(last), Status::Threefold | Status::Limit) = (verdicts.last_mut(), game.status()) {
-            analyst.draw(last, game.clone());
+            // This holds even if the record has played on past such a draw before.
+            (last.after, last.is_unconfirmed) = (Bounds::exactly(Value::Draw), false);
+            last.before = Bounds { low: last.before.low.max(Value::Draw), high: last.before.high.max(Value::Draw) };
         }
-        analyst.estimate(&mut verdicts, &positions);
-        let is_unknown = |at: &usize| bounds[*at].value().is_none() && variant.vela_at(&positions[*at]).is_none();
+
+        let mut analyst = Analyst {
+            player,
+            variant,
+            positions: &positions,
+            history,
+            effort,
+            deadline,
+            betters: FxHashMap::default(),
+        };
+        let mut turn_worth = |at: usize, least: Value| {
+            // The terms never undo a draw that the position alone holds.
+            let needs_terms = history.may_draw(at) && (least == Value::Win || alone[at].low < least);
+            analyst.turn_worth(at, least, needs_terms).or_else(|| {
+                let book = proved.as_ref().ok()?.as_ref().filter(|_| !needs_terms)?;
+                let (after, value) = advice(book, variant, &positions[..=at], deadline)?;
+                turn_between(variant, &positions[at], &after).filter(|_| value >= least)
+            })
+        };
+        for (at, verdict) in verdicts.iter_mut().enumerate().rev().filter(|(_, verdict)| verdict.is_mistake()) {
+            verdict.better = turn_worth(at, verdict.before.low);
+        }
+        let decided = deciding_turn(record, &game, &verdicts).map(|index| DecidingTurn {
+            index,
+            better: verdicts[index].better.clone().or_else(|| turn_worth(index, Value::Draw)),
+        });
+        analyst.estimate(&mut verdicts);
+        let is_unknown = |at: &usize| alone[*at].value().is_none() && variant.vela_at(&positions[*at]).is_none();
         let last_unknown = (0..positions.len()).rev().find(is_unknown).map(|at| positions[at]);
         Self {
             record: record.clone(),
             verdicts,
             first: bounds[0],
+            decided,
             last_unknown,
             damage: lookup.damage,
             unproved: proved.err(),
@@ -146,6 +187,28 @@ impl Analysis {
     }
 }
 
+/// The place of the turn after which the game's loser never again had a proved draw or win, if it is proved to lose.
+/// The loser of an unfinished game is the side that has a lost position at its end.
+fn deciding_turn(record: &Record, game: &Game, verdicts: &[Verdict]) -> Option<usize> {
+    let player = |at: usize| -> Color { !game.played()[at].after().side_to_move() };
+    let worth = |at: usize, side: Color, bounds: Bounds| if player(at) == side { bounds } else { -bounds };
+    let loses = |at: usize, side: Color| {
+        let high = worth(at, side, verdicts[at].after).high;
+        high == Value::Loss || (high == Value::Draw && verdicts[at].is_unconfirmed)
+    };
+    let last = verdicts.len().checked_sub(1)?;
+    let loser = match (game.status(), record.result) {
+        (Status::Won(winner), _) | (_, GameResult::Won(winner)) => !winner,
+        (Status::Ongoing, GameResult::Unfinished) => {
+            [Color::White, Color::Black].into_iter().find(|&it| loses(last, it))?
+        }
+        _ => return None,
+    };
+    let at = (0..=last).rfind(|&at| worth(at, loser, verdicts[at].before).low > Value::Loss)?;
+    let holds = worth(last, loser, verdicts[last].after).low == Value::Loss;
+    (holds && player(at) == loser && loses(at, loser)).then_some(at)
+}
+
 /// Narrows the bounds of a game's positions by one another: no turn is worth more than the position that has it.
 fn infer(bounds: &mut [Bounds]) {
     for at in (1..bounds.len()).rev() {
@@ -159,20 +222,27 @@ fn infer(bounds: &mut [Bounds]) {
 struct Analyst<'a> {
     player: &'a Player<'a>,
     variant: Variant,
+    positions: &'a [Position],
+    history: &'a History<'a>,
     effort: Effort,
     deadline: Deadline<'a>,
-    /// The best turn of a position, and what is proved of it.
+    /// The best turn of a position with no history or limit, and what is proved of it.
     betters: FxHashMap<Position, Option<(Turn, Bounds)>>,
 }
 
 impl Analyst<'_> {
-    /// A turn that is proved to be worth more than the one played.
-    fn better(&mut self, position: &Position, played: Bounds) -> Option<Turn> {
-        if !self.betters.contains_key(position) {
-            let best = self.best(&Game::from_position(self.variant, *position));
-            self.betters.insert(*position, best);
-        }
-        self.betters[position].clone().filter(|(_, bounds)| bounds.low > played.high).map(|(turn, _)| turn)
+    /// A turn of the position at a place that is proved to be worth at least so much.
+    fn turn_worth(&mut self, at: usize, least: Value, needs_terms: bool) -> Option<Turn> {
+        let position = self.positions[at];
+        let best = match self.betters.get(&position) {
+            _ if needs_terms => self.best(&self.history.game_at(at)),
+            Some(best) => best.clone(),
+            None => {
+                let best = self.best(&Game::from_position(self.variant, position));
+                self.betters.entry(position).or_insert(best).clone()
+            }
+        };
+        best.filter(|(_, bounds)| bounds.low >= least).map(|(turn, _)| turn)
     }
 
     fn best(&self, game: &Game) -> Option<(Turn, Bounds)> {
@@ -184,43 +254,35 @@ impl Analyst<'_> {
         Some((choice.turn, choice.proved))
     }
 
-    /// Corrects the verdict on a last turn that draws by repetition or by the limit, whatever its position is worth.
-    fn draw(&self, verdict: &mut Verdict, mut game: Game) {
-        game.undo();
-        (verdict.after, verdict.better) = (Bounds::exactly(Value::Draw), None);
-        verdict.before =
-            Bounds { low: verdict.before.low.max(Value::Draw), high: verdict.before.high.max(Value::Draw) };
-        if verdict.is_mistake() {
-            match self.best(&game) {
-                Some((turn, Bounds { low: Value::Win, .. })) => verdict.better = Some(turn),
-                // The win had slipped away before.
-                Some((_, Bounds { high: Value::Draw, .. })) => verdict.before = verdict.after,
-                _ => {}
-            }
-        }
-    }
-
     /// Adds estimates wherever a value is not proved. The played turn is searched as deep as the best one was.
-    fn estimate(&self, verdicts: &mut [Verdict], positions: &[Position]) {
-        let mut made: FxHashMap<&[Position], Option<Estimate>> = FxHashMap::default();
-        for (verdict, pair) in verdicts.iter_mut().zip(positions.windows(2)).rev() {
+    fn estimate(&self, verdicts: &mut [Verdict]) {
+        let mut made = FxHashMap::default();
+        for (at, verdict) in verdicts.iter_mut().enumerate().rev() {
             if self.effort.nodes == 0 || self.deadline.has_passed() {
                 return;
             } else if verdict.before.value().is_none() || verdict.after.value().is_none() {
-                verdict.estimate = made.entry(pair).or_insert_with(|| self.compare(pair[0], pair[1])).clone();
+                let key = (&self.positions[at - self.history.earlier(at).len()..at + 2], self.history.left(at));
+                verdict.estimate = made.entry(key).or_insert_with(|| self.compare(at)).clone();
             }
         }
     }
 
-    fn compare(&self, position: Position, after: Position) -> Option<Estimate> {
+    fn compare(&self, at: usize) -> Option<Estimate> {
+        let (position, after) = (self.positions[at], self.positions[at + 1]);
         let search = |only: Option<&[Position]>, depth: Option<u32>| -> Report {
-            let (limits, tables) = (self.limits(depth), self.player.tables);
-            let request = Request { only, limits, tables, ..Request::new(self.variant, position, self.deadline.stop) };
+            let request = Request {
+                history: self.history.earlier(at),
+                quiet_left: self.history.left(at),
+                only,
+                limits: self.limits(depth),
+                tables: self.player.tables,
+                ..Request::new(self.variant, position, self.deadline.stop)
+            };
             self.player.engine.search(&request, |_| {})
         };
-        let (report, mut candidates) = (search(None, None), Candidate::all(self.variant, &position));
-        let best = report.lines.first()?.score;
-        let best_turn = candidates.swap_remove(Candidate::first_of(&candidates, &report)).turn;
+        let report = search(None, None);
+        let line = report.lines.first()?;
+        let (best, best_turn) = (line.score, turn_between(self.variant, &position, &line.positions[0])?);
         let played = if best_turn.after() == after {
             best
         } else {

@@ -1,6 +1,6 @@
 //! An analysis as notes to its record.
 
-use super::{Analysis, Estimate, Verdict};
+use super::{Analysis, DecidingTurn, Estimate, Verdict};
 use crate::choice::{estimate_phrase, proved_phrase};
 use fanorona_rules::notation::{Entry, Mark, Record, Sequence};
 use fanorona_rules::{Color, Turn, Value};
@@ -8,6 +8,8 @@ use fanorona_tables::tablebase::Bounds;
 
 const NO_LOSS: &str = "No turn is proved to have thrown the game away.";
 const EARLIEST_LOSS: &str = "The earliest turn proved to lose is";
+const DECIDED: &str = "The game was decided by";
+const UNLESS: &str = "unless a repetition or the limit draws";
 
 impl Verdict {
     /// `??` for a turn that is proved to lose a game that was not lost, `?` for one proved to let a win go, and `?!`
@@ -37,7 +39,10 @@ impl Analysis {
     /// The record with the verdicts added to its own notes. Analysing that again adds nothing.
     pub fn record(&self) -> Record {
         let mut record = self.record.clone();
-        record.main.comments.retain(|comment| comment != NO_LOSS && !comment.starts_with(EARLIEST_LOSS));
+        record
+            .main
+            .comments
+            .retain(|comment| ![NO_LOSS, EARLIEST_LOSS, DECIDED].iter().any(|it| comment.starts_with(it)));
         if let Some(claim) = claim(self.first, record.first.side_to_move()) {
             add(&mut record.main.comments, format!("proved: {claim}"));
         }
@@ -48,15 +53,25 @@ impl Analysis {
         record
     }
 
-    /// Where the game was lost, in a sentence.
+    /// The turn that decided the game, and the earliest that is proved to lose, in words.
     pub fn summary(&self) -> String {
-        let Some(at) = self.earliest_loss() else {
-            return NO_LOSS.to_owned();
+        let named = |at: usize| {
+            let turn = &self.record.main.entries[at].turn;
+            format!("{}'s {} {turn}", !turn.after().side_to_move(), self.record.number(at))
         };
-        let turn = &self.record.main.entries[at].turn;
-        let (number, player) = (self.record.number(at), !turn.after().side_to_move());
-        let doubt = if self.verdicts[at].is_mistake() { "" } else { " The game may have been lost before it." };
-        format!("{EARLIEST_LOSS} {player}'s {number} {turn}.{doubt}")
+        let Some(DecidingTurn { index, better }) = &self.decided else {
+            let Some(at) = self.earliest_loss() else { return NO_LOSS.to_owned() };
+            let doubt = if self.verdicts[at].is_mistake() { "" } else { " The game may have been lost before it." };
+            return format!("{EARLIEST_LOSS} {}.{doubt} No turn is proved to have decided the game.", named(at));
+        };
+        let is_unconfirmed = self.verdicts[*index].is_unconfirmed;
+        let doubt = if is_unconfirmed { format!(", which loses {UNLESS}") } else { String::new() };
+        let better = better.as_ref().map(|turn| format!("; {turn} is proved not to lose")).unwrap_or_default();
+        match self.earliest_loss().filter(|at| at <= index) {
+            Some(at) if at == *index => format!("{EARLIEST_LOSS} {}. It decided the game{better}.", named(at)),
+            Some(at) => format!("{DECIDED} {}{doubt}{better}. {EARLIEST_LOSS} {}.", named(*index), named(at)),
+            None => format!("{DECIDED} {}{doubt}{better}.", named(*index)),
+        }
     }
 }
 
@@ -66,6 +81,9 @@ fn annotate(entry: &mut Entry, verdict: &Verdict) {
     match (before, after) {
         (Some(before), Some(after)) if verdict.is_mistake() => {
             add(&mut entry.comments, format!("proved: {after}; before this turn, {before}"));
+        }
+        (_, Some(after)) if verdict.after != verdict.before && verdict.is_unconfirmed => {
+            add(&mut entry.comments, format!("proved: {after}, and wins {UNLESS}"));
         }
         (_, Some(after)) if verdict.after != verdict.before => add(&mut entry.comments, format!("proved: {after}")),
         _ => {}

@@ -7,9 +7,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::past::{Past, least_turns};
+use super::terms::{Terms, least_turns};
 use crate::lookup::Lookup;
-use crate::survey::{Candidate, captures, successors};
+use crate::successors::{captures, successors};
+use crate::survey::Candidate;
 use fanorona_rules::{Color, Position, Slice, Value, Variant};
 
 /// More turns than any game has, with room to add to it.
@@ -48,7 +49,7 @@ pub enum Soonest {
 
 pub struct Route<'r, 'a> {
     lookup: &'r mut Lookup<'a>,
-    past: &'r Past,
+    terms: &'r Terms,
     variant: Variant,
     attacker: Color,
     barriers: Vec<Barrier>,
@@ -56,16 +57,17 @@ pub struct Route<'r, 'a> {
     /// Whether every ending that captures can lead to from a slice is short enough for the limit.
     roomy: FxHashMap<Slice, bool>,
     longest_dtc: u32,
-    work_left: u64,
+    /// The visits to positions that it may still spend.
+    pub work_left: u64,
     /// Whether it met a position of unknown value, which it took for one that the attacker does not win.
     pub has_gaps: bool,
 }
 
 impl<'r, 'a> Route<'r, 'a> {
     /// A search that may spend `work` visits to positions.
-    pub fn new(lookup: &'r mut Lookup<'a>, past: &'r Past, variant: Variant, attacker: Color, work: u64) -> Self {
+    pub fn new(lookup: &'r mut Lookup<'a>, terms: &'r Terms, variant: Variant, attacker: Color, work: u64) -> Self {
         let mut barriers = Vec::new();
-        for position in past.barred() {
+        for position in terms.barred() {
             let (bounds, value) = (lookup.bounds(&position, 1), won_for(attacker, &position));
             if (bounds.low..=bounds.high).contains(&value) {
                 // With no distance, it could lie on any way.
@@ -77,7 +79,7 @@ impl<'r, 'a> Route<'r, 'a> {
         let (needs, roomy) = Default::default();
         Self {
             lookup,
-            past,
+            terms,
             variant,
             attacker,
             barriers,
@@ -91,16 +93,49 @@ impl<'r, 'a> Route<'r, 'a> {
 
     /// Whether the distances alone show that the attacker wins after a turn that the tables give to the attacker.
     pub fn is_clear(&mut self, candidate: &Candidate) -> bool {
-        let (after, left) = (candidate.after(), self.past.left_after(&candidate.turn));
-        let ends_in_time = |dte: u32| left.is_none_or(|left| dte <= left) && self.misses(&after, dte, |at| at.dte);
-        candidate.dte.is_some_and(|dte| ends_in_time(dte.into()))
-            || (left.is_none() && (candidate.turn.is_capture() || self.barriers.is_empty()))
+        let (after, left) = (candidate.after(), self.terms.left_after(candidate));
+        self.ends_in_time(&after, candidate.dte, left)
+            || (left.is_none() && (candidate.is_capture || self.barriers.is_empty()))
             || self.need(&after).is_ok_and(|need| need.enough <= left.unwrap_or(NEVER - 1))
+    }
+
+    /// Whether play by dte ends the game within the turns that are `left`, and meets no position that has stood twice.
+    pub fn ends_in_time(&self, position: &Position, dte: Option<u16>, left: Option<u32>) -> bool {
+        let fits = |dte: u32| left.is_none_or(|left| dte <= left) && self.misses(position, dte, |at| at.dte);
+        dte.is_some_and(|dte| fits(dte.into()))
+    }
+
+    /// Whether the attacker wins this game from a position that is won without its terms, with `left` turns until the
+    /// limit. `None` if the search cannot tell, for lack of time, work or tables.
+    pub fn wins(&mut self, position: &Position, left: Option<u32>) -> Option<bool> {
+        let (value, allowed) = (won_for(self.attacker, position), left.unwrap_or(NEVER - 1));
+        let dtc = self.lookup.dtc(position, value);
+        if self.terms.is_barred(position) || dtc.map_or(allowed == 0, |dtc| u32::from(dtc) > allowed) {
+            return Some(false);
+        }
+        let Need { mut least, enough } = self.need(position).ok()?;
+        if enough <= allowed {
+            return Some(true);
+        } else if least < NEVER
+            && let dte = self.lookup.dte(position, value)
+            && self.ends_in_time(position, dte, left)
+        {
+            return Some(true);
+        }
+        // A way longer than the second bound would pass some position twice.
+        while least <= allowed.min(self.needs.len() as u32 + self.longest_dtc) {
+            let depth = Some(if allowed < LONGEST_ROUTE { allowed } else { least }).filter(|&it| it < LONGEST_ROUTE)?;
+            least = self.search(position, depth).ok()?;
+            if least <= depth {
+                return Some(true);
+            }
+        }
+        (!self.has_gaps).then_some(false)
     }
 
     /// Whether it is known that the attacker does not win after a turn.
     pub fn is_refuted(&mut self, candidate: &Candidate) -> bool {
-        let left = self.past.left_after(&candidate.turn).unwrap_or(NEVER - 1);
+        let left = self.terms.left_after(candidate).unwrap_or(NEVER - 1);
         self.need(&candidate.after()).is_ok_and(|need| need.least > left)
     }
 
@@ -109,7 +144,7 @@ impl<'r, 'a> Route<'r, 'a> {
     pub fn soonest(&mut self, candidates: &[Candidate]) -> Soonest {
         let mut open: Vec<(u32, usize)> = Vec::new();
         for (at, candidate) in candidates.iter().enumerate() {
-            if !candidate.turn.is_capture() {
+            if !candidate.is_capture {
                 let Ok(need) = self.need(&candidate.after()) else {
                     let nearest = (0..candidates.len()).min_by_key(|&at| candidates[at].dtc.unwrap_or(u16::MAX));
                     return Soonest::Likely(nearest.unwrap_or(at));
@@ -123,7 +158,7 @@ impl<'r, 'a> Route<'r, 'a> {
                 Err(Halt) => return Soonest::Likely(at),
             }
         }
-        let left = self.past.left.map_or(NEVER, |left| left - 1);
+        let left = self.terms.left.map_or(NEVER, |left| left - 1);
         while let Some((least, at)) = open.iter().copied().min() {
             // A way longer than this would pass some position twice.
             if least > left.min(self.needs.len() as u32 + self.longest_dtc) {
@@ -179,7 +214,7 @@ impl<'r, 'a> Route<'r, 'a> {
     /// Whether the attacker wins from a position that a capture has led to.
     fn wins_afresh(&mut self, position: &Position) -> Result<bool, Halt> {
         let least = self.need(position)?.least;
-        let limit = self.past.limit;
+        let limit = self.terms.limit;
         match limit {
             Some(limit) if least < NEVER && !self.is_roomy(position, true)? => {
                 Ok(self.search(position, limit)? <= limit)
@@ -200,7 +235,7 @@ impl<'r, 'a> Route<'r, 'a> {
         self.has_gaps |= found.is_none();
         let need = match found {
             None if self.lookup.is_late() => return Err(Halt),
-            _ if found != Some(value) || self.past.is_barred(position) => Need { least: NEVER, enough: NEVER },
+            _ if found != Some(value) || self.terms.is_barred(position) => Need { least: NEVER, enough: NEVER },
             _ => match self.lookup.dtc(position, value).map(u32::from) {
                 None => Need { least: 1, enough: NEVER },
                 Some(0) => Need { least: 0, enough: 0 },
@@ -223,7 +258,7 @@ impl<'r, 'a> Route<'r, 'a> {
 
     /// Whether the limit leaves time for every ending with fewer stones, and for the position's own if it counts.
     fn is_roomy(&mut self, position: &Position, counts: bool) -> Result<bool, Halt> {
-        let (Some(limit), Some(slice)) = (self.past.limit, position.slice()) else { return Ok(true) };
+        let (Some(limit), Some(slice)) = (self.terms.limit, position.slice()) else { return Ok(true) };
         let fits = |lookup: &mut Lookup<'_>, slice| lookup.longest_dtc(slice).is_none_or(|dtc| u32::from(dtc) <= limit);
         if counts && !fits(self.lookup, slice) {
             return Ok(false);

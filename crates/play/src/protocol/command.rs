@@ -8,11 +8,27 @@ use fanorona_rules::Color;
 use fanorona_rules::notation::excerpt;
 
 /// Kept back from `movetime`, or a twenty-fifth of it if that is less, to end the search and write the reply.
-const WINDING_UP: Duration = Duration::from_millis(4);
+const REPLY_TIME: Duration = Duration::from_millis(4);
+/// The words of `go` in chess, any of which ends the list of `searchmoves`.
+const GO_WORDS: [&str; 12] = [
+    "searchmoves",
+    "ponder",
+    "wtime",
+    "btime",
+    "winc",
+    "binc",
+    "movestogo",
+    "depth",
+    "nodes",
+    "mate",
+    "movetime",
+    "infinite",
+];
 
 pub enum Command {
     IsReady,
     Stop,
+    PonderHit,
     Quit,
     NewGame,
     SetOption { name: String, value: String },
@@ -27,6 +43,7 @@ pub enum Question {
     Uci,
     Board,
     Moves,
+    Eval,
     Status,
     Help,
     /// A line that is no command, and the reply that it gets.
@@ -43,6 +60,9 @@ pub struct Go {
     increments: [Option<u64>; 2],
     moves_to_go: Option<u64>,
     pub is_infinite: bool,
+    pub is_ponder: bool,
+    /// The turns of `searchmoves`, as written.
+    pub turns: Vec<String>,
 }
 
 impl Command {
@@ -53,11 +73,13 @@ impl Command {
             "" => return None,
             "isready" => Self::IsReady,
             "stop" => Self::Stop,
+            "ponderhit" => Self::PonderHit,
             "quit" => Self::Quit,
             "ucinewgame" => Self::NewGame,
             "uci" => Self::Ask(Question::Uci),
             "d" => Self::Ask(Question::Board),
             "moves" => Self::Ask(Question::Moves),
+            "eval" => Self::Ask(Question::Eval),
             "status" => Self::Ask(Question::Status),
             "help" => Self::Ask(Question::Help),
             "go" => Go::read(rest).map_or_else(Self::refused, Self::Go),
@@ -87,9 +109,15 @@ impl Command {
 impl Go {
     /// Words that it does not know are passed over, as in chess.
     fn read(text: &str) -> Result<Self, String> {
-        let (mut go, mut words) = (Self::default(), text.split_whitespace());
+        let (mut go, mut words) = (Self::default(), text.split_whitespace().peekable());
         while let Some(word) = words.next() {
             go.is_infinite |= word == "infinite";
+            go.is_ponder |= word == "ponder";
+            while word == "searchmoves"
+                && let Some(turn) = words.next_if(|next| !GO_WORDS.contains(next))
+            {
+                go.turns.push(turn.to_owned());
+            }
             let field = match word {
                 "depth" => &mut go.depth,
                 "nodes" => &mut go.nodes,
@@ -111,7 +139,7 @@ impl Go {
     pub fn limits(&self, mover: Color) -> Limits {
         let small = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
         let time = |milliseconds: u64| Duration::from_millis(small(milliseconds).into());
-        let fixed = self.movetime.map(time).map(|time| Budget::fixed(time - WINDING_UP.min(time / 25)));
+        let fixed = self.movetime.map(time).map(|time| Budget::fixed(time - REPLY_TIME.min(time / 25)));
         let increment = self.increments[mover as usize].map(time).unwrap_or_default();
         let moves_to_go = self.moves_to_go.map(small).filter(|&count| count > 0);
         let shared = self.clocks[mover as usize].map(|left| Budget::from_clock(time(left), increment, moves_to_go));

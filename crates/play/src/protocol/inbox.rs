@@ -13,7 +13,7 @@ use crate::{Event, Input};
 /// How a piece of work ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Work {
-    /// A count. Scripts expect its result before any later reply, so only a `stop` right behind it cuts it short.
+    /// A count. Scripts expect its result before any later reply, so only a `stop` that is meant for it cuts it short.
     Count,
     /// A search with a limit.
     Limited,
@@ -21,6 +21,8 @@ pub enum Work {
     Open,
     /// The same, and its answer is held back until it is stopped.
     Infinite,
+    /// The same, and `ponderhit` ends it too.
+    Pondering,
 }
 
 pub struct Inbox {
@@ -31,8 +33,10 @@ pub struct Inbox {
     unheard: VecDeque<Command>,
     /// How many of those came before a `stop`, the one being obeyed included.
     stopped: usize,
-    /// Whether a `quit` is among them.
+    /// Whether a `quit` is among them. It stops every search before it.
     is_closing: bool,
+    /// Whether `ponderhit` ended the last piece of work.
+    pub was_ponder_hit: bool,
     has_ended: bool,
 }
 
@@ -44,6 +48,7 @@ impl Inbox {
             unheard: VecDeque::new(),
             stopped: 0,
             is_closing: false,
+            was_ponder_hit: false,
             has_ended: false,
         }
     }
@@ -66,6 +71,7 @@ impl Inbox {
         answer: impl Fn(&Question) -> io::Result<()>,
     ) -> io::Result<T> {
         let (stop, is_done) = (&AtomicBool::new(false), &AtomicBool::new(false));
+        self.was_ponder_hit = false;
         let wake = self.input.waker();
         thread::scope(|scope| {
             let worker = thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, move || {
@@ -98,9 +104,9 @@ impl Inbox {
                 answer(question)?;
                 self.waiting.pop_front();
             }
-            if matches!(self.waiting.front(), Some(Command::Quit)) {
+            if self.is_closing || (kind == Work::Pondering && self.take_ponder_hit()) {
                 return Ok(true);
-            } else if self.is_closing || self.is_drained() || (kind != Work::Infinite && is_done.load(SeqCst)) {
+            } else if self.is_drained() || (matches!(kind, Work::Limited | Work::Open) && is_done.load(SeqCst)) {
                 return Ok(kind != Work::Limited);
             }
             match self.receive() {
@@ -117,16 +123,28 @@ impl Inbox {
         }
     }
 
-    /// The same during a count.
+    /// Takes a waiting `ponderhit`, unless it is meant for a later search.
+    fn take_ponder_hit(&mut self) -> bool {
+        let mut earlier = self.waiting.iter().take_while(|command| !matches!(command, Command::Go(_)));
+        let at = earlier.position(|command| matches!(command, Command::PonderHit));
+        self.was_ponder_hit = at.and_then(|at| self.waiting.remove(at)).is_some();
+        self.was_ponder_hit
+    }
+
+    /// Listens during a count, and tells whether it must stop: whether a `stop` comes before any other work.
     fn overhear(&mut self, is_done: &AtomicBool) -> bool {
-        loop {
-            let next = self.waiting.iter().chain(&self.unheard).find(|command| !matches!(command, Command::IsReady));
-            if next.is_some() || self.has_ended || is_done.load(SeqCst) {
-                return matches!(next, Some(Command::Stop));
-            }
+        let must_stop = |command: &Command| match command {
+            Command::Stop => Some(true),
+            Command::Go(_) | Command::Perft(_) | Command::Quit => Some(false),
+            _ => None,
+        };
+        let mut answer = self.waiting.iter().chain(&self.unheard).find_map(must_stop);
+        while answer.is_none() && !self.has_ended && !is_done.load(SeqCst) {
             let command = self.read();
+            answer = command.as_ref().and_then(must_stop);
             self.unheard.extend(command);
         }
+        answer == Some(true)
     }
 
     fn is_drained(&self) -> bool {

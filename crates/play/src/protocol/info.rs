@@ -1,38 +1,47 @@
 //! What the engine says of its thinking, in `info` lines.
+//!
+//! The interface of an-do-ni-ai-na/fanorona takes a `cp` of 9,900 or more for a mate, so all scores stay below that.
 
 use std::time::Duration;
 
-use crate::{Choice, Game};
-use fanorona_engine::Report;
-use fanorona_rules::{Position, Turn, Value, Variant};
+use fanorona_engine::{Report, Score};
+use fanorona_rules::{Position, Turn, Value};
 
-/// The score of a table's win whose length is not known, less the turns to the next capture.
-const TABLE_WIN: i32 = 20_000;
+use crate::successors::turn_between;
+use crate::{Choice, Game};
+
+/// No estimate is larger.
+const MAX_ESTIMATE: i32 = 9_000;
+/// The score of a forced win with no whole line to show. Each turn to the next capture or to the tables takes one off.
+const WIN: i32 = 9_800;
 
 /// A line for each variation of a search.
 pub fn of_search(game: &Game, report: &Report) -> String {
     let lines = report.lines.iter().zip(1..).map(|(variation, rank)| {
-        let score = variation.score.end_in().map_or_else(|| format!("cp {}", variation.score.hundredths()), mate);
-        let turns = turns_along(game.variant(), game.position(), &variation.positions);
-        line(report.depth.max(1), rank, &score, report.nodes, report.time, &turns)
+        let is_whole = variation.score.end_in().is_some_and(|end| mate_in(game, &variation.positions) == Some(end));
+        let score = score(variation.score.end_in().filter(|_| is_whole), centistones(variation.score));
+        line(game, (report.depth.max(1), report.nodes, report.time), rank, &score, &variation.positions)
     });
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// A line for a turn whose value is proved, and for each runner-up.
-pub fn of_proof(choice: &Choice, value: Value, time: Duration) -> String {
+/// A line for each turn of a choice that has a value.
+pub fn of_values(game: &Game, choice: &Choice, time: Duration) -> String {
     let (depth, nodes) = choice.estimate.as_ref().map_or((1, 0), |report| (report.depth.max(1), report.nodes));
-    let others = choice.others.iter().map(|other| (&other.turn, other.bounds.low, other.dtc, other.dte));
-    let all = [(&choice.turn, value, choice.dtc, choice.dte)].into_iter().chain(others);
-    let lines = all.zip(1..).map(|((turn, value, dtc, dte), rank)| {
-        let sign = value as i32 - Value::Draw as i32;
-        let score = match dte.filter(|_| value != Value::Draw) {
-            Some(dte) => mate(sign * (i32::from(dte) + 1)),
-            None => format!("cp {}", sign * (TABLE_WIN - 1 - i32::from(dtc.unwrap_or(0)))),
-        };
-        line(depth, rank, &score, nodes, time, std::slice::from_ref(turn))
+    let lines = choice.lines.iter().zip(1..).map(|(valued, rank)| {
+        let sign = valued.value as i32 - Value::Draw as i32;
+        let score = score(mate_in(game, &valued.positions), sign * win_in(1 + i32::from(valued.dtc.unwrap_or(0))));
+        line(game, (depth, nodes, time), rank, &score, &valued.positions)
     });
     lines.collect::<Vec<_>>().join("\n")
+}
+
+/// A score on the protocol's scale.
+pub fn centistones(score: Score) -> i32 {
+    match score.decided_in() {
+        Some(turns) => score.hundredths().signum() * win_in(turns),
+        None => score.hundredths().clamp(-MAX_ESTIMATE, MAX_ESTIMATE),
+    }
 }
 
 /// A message as one line of moderate length, whatever it quotes.
@@ -46,30 +55,26 @@ pub fn listed(turns: &[Turn]) -> String {
     turns.iter().map(|turn| format!("{turn:#}")).collect::<Vec<_>>().join(" ")
 }
 
-fn line(depth: u32, rank: u32, score: &str, nodes: u64, time: Duration, turns: &[Turn]) -> String {
+fn win_in(turns: i32) -> i32 {
+    (WIN - turns).max(MAX_ESTIMATE + 1)
+}
+
+/// The length of a line that ends the game: negative if the mover loses.
+fn mate_in(game: &Game, positions: &[Position]) -> Option<i32> {
+    let winner = game.variant().winner(positions.last()?)?;
+    Some(positions.len() as i32 * if winner == game.position().side_to_move() { 1 } else { -1 })
+}
+
+/// `mate` counts one side's turns, and `end` those of both.
+fn score(end: Option<i32>, centistones: i32) -> String {
+    end.map_or_else(|| format!("cp {centistones}"), |turns| format!("mate {}", (turns + turns.signum()) / 2))
+}
+
+fn line(game: &Game, (depth, nodes, time): (u32, u64, Duration), rank: u32, score: &str, line: &[Position]) -> String {
     let (speed, time) = (u128::from(nodes) * 1_000_000 / time.as_micros().max(1), time.as_millis());
-    format!(
-        "info depth {depth} multipv {rank} score {score} nodes {nodes} nps {speed} time {time} pv {}",
-        listed(turns)
-    )
-}
-
-/// Counts one side's turns, from those of both.
-fn mate(turns: i32) -> String {
-    format!("mate {}", (turns + turns.signum()) / 2)
-}
-
-fn turns_along(variant: Variant, first: Position, positions: &[Position]) -> Vec<Turn> {
-    let step =
-        |before: &mut Position, after: &Position| turn_between(variant, &std::mem::replace(before, *after), after);
-    positions.iter().scan(first, step).collect()
-}
-
-/// Only the turns of the stone that moved are listed, since all can be very many.
-fn turn_between(variant: Variant, before: &Position, after: &Position) -> Option<Turn> {
-    let turns = match variant.vela_at(before) {
-        Some(_) => variant.turns(before),
-        None => before.turns_where(variant.rules, |origin, _| after.stone_at(origin).is_none()),
+    let step = |before: &mut Position, after: &Position| {
+        turn_between(game.variant(), &std::mem::replace(before, *after), after)
     };
-    turns.into_iter().find(|turn| turn.after() == *after)
+    let turns = listed(&line.iter().scan(game.position(), step).collect::<Vec<_>>());
+    format!("info depth {depth} multipv {rank} score {score} nodes {nodes} nps {speed} time {time} pv {turns}")
 }

@@ -15,14 +15,17 @@ use command::{Command, Go, Question};
 use inbox::{Inbox, Work};
 pub use settings::Settings;
 
-use super::{Game, Input, Level, Player, Source, Status};
+use super::successors::turn_between;
+use super::{Choice, Game, Input, Level, Player, Status};
 use fanorona_engine::Limits;
 use fanorona_rules::notation::{NotationError, Record, counters, excerpt, read_position};
-use fanorona_rules::{Color, Variant};
+use fanorona_rules::{Color, Position, Turn, Variant};
+use rustc_hash::FxHashSet;
 
 const NAME: &str = concat!("Fanorona ", env!("CARGO_PKG_VERSION"));
 const HELP: &str = "info string commands: uci, isready, ucinewgame, setoption name N value V, \
-    position startpos|fen F [moves ...], go [depth|nodes|movetime|wtime|btime|winc|binc|movestogo N] [infinite], \
+    position startpos|fen F [moves ...], go [depth|nodes|movetime|wtime|btime|winc|binc|movestogo N] [infinite] [ponder] \
+    [searchmoves ...], ponderhit, eval, \
     stop, d, moves, status, perft N, quit";
 
 /// Obeys commands, with replies on standard output, until `quit` or the end of the input.
@@ -34,7 +37,7 @@ pub fn speak(input: Input, settings: Settings) -> io::Result<()> {
         state.game.limit = state.settings.limit;
         match command {
             Command::Quit => break,
-            Command::Stop => {}
+            Command::Stop | Command::PonderHit => {}
             Command::IsReady => {
                 state.settings.books.iter().for_each(|books| books.prepare(state.settings.variant));
                 say("readyok")?;
@@ -80,6 +83,10 @@ impl State {
                 format!("{}\nFen: {position} {counter} {}", position.diagram(), number.trim_end_matches('.'))
             }
             Question::Moves => info::listed(&game.turns()),
+            Question::Eval => {
+                let score = self.settings.engine.evaluate(game.variant(), position);
+                format!("Evaluation (side to move): {}", info::centistones(score))
+            }
             Question::Status => match game.status() {
                 Status::Ongoing => "status ongoing",
                 Status::Won(Color::White) => "status white wins",
@@ -129,33 +136,25 @@ impl State {
     }
 
     fn go(&mut self, go: &Go, inbox: &mut Inbox) -> io::Result<()> {
-        let (began, game, limits) = (Instant::now(), &self.game, go.limits(self.game.position().side_to_move()));
-        let Settings { engine, tables, books, lines, threads, .. } = &self.settings;
-        let player =
-            Player { books: books.as_ref(), lines: *lines, threads: *threads, ..Player::new(engine, tables.as_ref()) };
-        let think = |stop: &AtomicBool| {
-            let mut said_at = None;
-            // A reader that has gone is noticed at the next reply.
-            let choice = player.choose_aloud(game, Level::Perfect, limits, stop, &mut |report| {
-                said_at = Some(report.nodes);
-                say(info::of_search(game, report)).ok();
-            })?;
-            let is_prescribed = choice.source == Source::Certificate;
-            match (choice.proved.value().or(is_prescribed.then_some(choice.proved.low)), &choice.estimate) {
-                (Some(value), _) => say(info::of_proof(&choice, value, began.elapsed())).ok(),
-                (_, Some(report)) if said_at != Some(report.nodes) => say(info::of_search(game, report)).ok(),
-                _ => None,
-            };
-            Some(choice)
-        };
+        let (limits, only) = (go.limits(self.game.position().side_to_move()), self.results_of(&go.turns)?);
+        let only = (!go.turns.is_empty()).then_some(&*only);
         let kind = match go.is_infinite {
             true => Work::Infinite,
             false if limits == Limits::default() => Work::Open,
             false => Work::Limited,
         };
-        let Some(choice) = inbox.attend(kind, think, |question| self.answer(question))? else {
+        let mut choice = None;
+        if go.is_ponder {
+            choice = self.search(Work::Pondering, Limits { time: None, ..limits }, only, inbox)?;
+        }
+        // The clock starts at `ponderhit`. The search then begins again, and finds the pondering's work in its table.
+        if !go.is_ponder || inbox.was_ponder_hit {
+            choice = self.search(kind, limits, only, inbox)?;
+        }
+        let Some(choice) = choice else {
             return say("bestmove (none)");
         };
+        let ponder = self.expected_reply(&choice).map(|reply| format!(" ponder {reply:#}")).unwrap_or_default();
         let lacks = [choice.damage.map(|error| error.to_string()), choice.missing.map(|table| table.to_string())];
         for lack in lacks.into_iter().chain([choice.unread]).flatten() {
             if !self.told.contains(&lack) {
@@ -163,7 +162,55 @@ impl State {
                 self.told.push(lack);
             }
         }
-        say(format_args!("bestmove {:#}", choice.turn))
+        say(format_args!("bestmove {:#}{ponder}", choice.turn))
+    }
+
+    /// The distinct positions after some turns of the present one. An illegal turn is named and passed over.
+    fn results_of(&self, turns: &[String]) -> io::Result<Vec<Position>> {
+        let (mut results, mut seen) = (Vec::new(), FxHashSet::default());
+        for text in turns {
+            match self.game.variant().parse_turn(&self.game.position(), text) {
+                Ok(turn) => results.extend(seen.insert(turn.after()).then_some(turn.after())),
+                Err(cause) => refuse(&format!("illegal move {}", excerpt(text)), &cause)?,
+            }
+        }
+        Ok(results)
+    }
+
+    /// Chooses a turn, writing `info` lines and listening to the input meanwhile.
+    fn search(
+        &self,
+        kind: Work,
+        limits: Limits,
+        only: Option<&[Position]>,
+        inbox: &mut Inbox,
+    ) -> io::Result<Option<Choice>> {
+        let (began, game) = (Instant::now(), &self.game);
+        let Settings { ref engine, ref tables, ref books, lines, threads, .. } = self.settings;
+        let plain = Player::new(engine, tables.as_ref());
+        let player = Player { books: books.as_ref(), lines, whole_lines: true, only, threads, ..plain };
+        let think = |stop: &AtomicBool| {
+            let mut said_at = None;
+            // A reader that has gone is noticed at the next reply.
+            let choice = player.choose_aloud(game, Level::Perfect, limits, stop, &mut |report| {
+                said_at = Some(report.nodes);
+                say(info::of_search(game, report)).ok();
+            })?;
+            match &choice.estimate {
+                _ if !choice.lines.is_empty() => say(info::of_values(game, &choice, began.elapsed())).ok(),
+                Some(report) if said_at != Some(report.nodes) => say(info::of_search(game, report)).ok(),
+                _ => None,
+            };
+            Some(choice)
+        };
+        inbox.attend(kind, think, |question| self.answer(question))
+    }
+
+    /// The second turn of a choice's line, if the option `Ponder` asks for it.
+    fn expected_reply(&self, choice: &Choice) -> Option<Turn> {
+        let searched = || choice.estimate.as_ref()?.lines.first()?.positions.get(1);
+        let after = choice.lines.first().and_then(|line| line.positions.get(1)).or_else(searched)?;
+        turn_between(self.game.variant(), &choice.turn.after(), after).filter(|_| self.settings.ponders)
     }
 }
 

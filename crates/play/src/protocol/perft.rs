@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::survey::Candidate;
+use crate::successors::successors;
 use fanorona_bulk::perft_distinct;
 use fanorona_rules::{Position, Variant};
 
@@ -14,9 +14,9 @@ pub fn count(variant: Variant, position: &Position, depth: u8, stop: &AtomicBool
     if depth == 0 || (depth <= SHORT && variant.vela_at(position).is_none()) {
         return Some(perft_distinct(position, variant.rules, depth));
     }
-    let below = |candidate: &Candidate| match stop.load(Relaxed) {
+    let below = |after: &Position| match stop.load(Relaxed) {
         true => None,
-        false => count(variant, &candidate.after(), depth - 1, stop),
+        false => count(variant, after, depth - 1, stop),
     };
-    Candidate::all(variant, position).iter().map(below).sum()
+    successors(variant, position).iter().map(below).sum()
 }

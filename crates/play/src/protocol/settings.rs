@@ -1,6 +1,7 @@
 //! The protocol's options.
 
 use std::error::Error;
+use std::hint::black_box;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -13,11 +14,13 @@ use fanorona_tables::tablebase::Tablebase;
 
 /// In MiB.
 const HASH: RangeInclusive<u32> = 1..=16_384;
-const USUAL_HASH: u32 = 16;
+const DEFAULT_HASH: u32 = 16;
+/// A larger `Hash` must leave this much for the stacks and lists of a search.
+const SPARE_BYTES: usize = 64 << 20;
 const LINES: RangeInclusive<u32> = 1..=256;
 const THREADS: RangeInclusive<u32> = 1..=256;
 const LIMIT: RangeInclusive<u32> = 0..=10_000;
-const USUAL_LIMIT: u32 = 100;
+const DEFAULT_LIMIT: u32 = 100;
 /// How chess's protocol writes a text of nothing.
 const EMPTY: &str = "<empty>";
 
@@ -40,6 +43,8 @@ pub struct Settings {
     pub(super) books: Option<Books>,
     pub(super) lines: usize,
     pub(super) threads: usize,
+    /// Whether `bestmove` names the reply to ponder on.
+    pub(super) ponders: bool,
     memory: Option<u64>,
     /// The reply to `uci` gives the values at the start as the defaults.
     pub(super) declared: String,
@@ -48,7 +53,7 @@ pub struct Settings {
 impl Settings {
     /// Half of `memory` is for the tables' cache, and `Hash` may take the rest.
     pub fn new(board: Board, rules: Rules, tables: Tablebase, threads: usize, memory: Option<u64>) -> Self {
-        let hash = memory.map_or(USUAL_HASH, |bytes| (bytes >> 22).clamp(1, USUAL_HASH.into()) as u32);
+        let hash = memory.map_or(DEFAULT_HASH, |bytes| (bytes >> 22).clamp(1, DEFAULT_HASH.into()) as u32);
         let threads = threads.min(*THREADS.end() as usize);
         let spin = |name: &str, default: u32, range: RangeInclusive<u32>| -> String {
             format!("{name} type spin default {default} min {} max {}", range.start(), range.end())
@@ -62,22 +67,24 @@ impl Settings {
             format!("Variant type combo default {name} var tsivy var dimy var catat{other}"),
             format!("MandatoryContinuation type check default {}", rules == Rules::ForcedChain),
             "Vela type combo default none var none var white var black".to_owned(),
-            spin("NoCaptureLimit", USUAL_LIMIT, LIMIT),
+            spin("NoCaptureLimit", DEFAULT_LIMIT, LIMIT),
             spin("Threads", threads as u32, THREADS),
             format!("TablePath type string default {}", tables.folder().display()),
             format!("Rules type combo default {rules}{rule_sets}"),
+            "Ponder type check default false".to_owned(),
             spin("VelaThreshold", 0, 0..=Board::CATAT.stones_per_side() - 1),
             "VelaNoCapture type combo default loses var loses var wins".to_owned(),
         ];
         Self {
             form: Form { board, rules, challenger: None, threshold: None, no_capture: NoCapture::default() },
             variant: Variant::plain(board, rules),
-            limit: Some(USUAL_LIMIT),
+            limit: Some(DEFAULT_LIMIT),
             engine: Engine::new((hash as usize) << 20),
             books: Some(Books::new(tables.folder())),
             tables: Some(tables),
             lines: 1,
             threads,
+            ponders: false,
             memory,
             declared: options.map(|option| format!("option name {option}\n")).concat(),
         }
@@ -99,11 +106,12 @@ impl Settings {
             "hash" => self.set_hash(number(value, HASH)?)?,
             "multipv" => self.lines = number(value, LINES)? as usize,
             "threads" => self.threads = number(value, THREADS)? as usize,
+            "ponder" => self.ponders = flag(value)?,
             "nocapturelimit" => self.limit = Some(number(value, LIMIT)?).filter(|&limit| limit > 0),
             "tablepath" => self.set_tables(value)?,
             "variant" => form.board = value.parse()?,
             "rules" => form.rules = value.parse()?,
-            "mandatorycontinuation" => match value.to_ascii_lowercase().parse().map_err(|_| "give true or false")? {
+            "mandatorycontinuation" => match flag(value)? {
                 true if form.rules == Rules::Standard => form.rules = Rules::ForcedChain,
                 false if form.rules == Rules::ForcedChain => form.rules = Rules::Standard,
                 _ => {}
@@ -131,8 +139,17 @@ impl Settings {
             return Err(format!("it may take half the memory, which is {most} MiB"));
         }
         // The old one is freed first, so that the two need not fit together.
+        let (old, wanted) = (self.engine.hash_bytes(), (mebibytes as usize) << 20);
         self.engine = Engine::new(0);
-        self.engine = Engine::new((mebibytes as usize) << 20);
+        let mut spare = Vec::<u8>::new();
+        if wanted <= old || spare.try_reserve_exact(SPARE_BYTES).is_ok() {
+            self.engine = Engine::new(wanted);
+        }
+        drop(black_box(spare));
+        if self.engine.hash_bytes() != wanted {
+            self.engine = Engine::new(old);
+            return Err(format!("the system does not give this process {mebibytes} MiB more"));
+        }
         Ok(())
     }
 
@@ -143,6 +160,10 @@ impl Settings {
         self.books = self.tables.as_ref().map(|tables| Books::new(tables.folder()));
         Ok(())
     }
+}
+
+fn flag(text: &str) -> Result<bool, &'static str> {
+    text.to_ascii_lowercase().parse().map_err(|_| "give true or false")
 }
 
 fn number(text: &str, range: RangeInclusive<u32>) -> Result<u32, String> {

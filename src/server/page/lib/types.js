@@ -84,6 +84,7 @@
  * @property {string} result
  * @property {Judged[]} moves
  * @property {{index: number} | null} earliest_loss
+ * @property {{index: number} | null} decided
  */
 
 /**

@@ -88,7 +88,7 @@ export async function review({ main, signal, forms }) {
     fill(strip, timeline(shown, go));
     stage.hidden = panel.hidden = false;
     const turning = analysis.moves.findIndex(({ mistake }) => mistake);
-    trail.reset(analysis.fen, moves, (analysis.earliest_loss?.index ?? turning) + 1);
+    trail.reset(analysis.fen, moves, ((analysis.decided ?? analysis.earliest_loss)?.index ?? turning) + 1);
     summary.focus({ preventScroll: true });
     scrollTo(0, 0);
   }

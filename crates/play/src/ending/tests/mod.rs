@@ -9,7 +9,7 @@ use fastrand::Rng;
 use oracle::{GRAPH, Needs, STONES, shuffled, value, variant};
 use tempfile::TempDir;
 
-use crate::{Choice, Game, Level, Player, Status};
+use crate::{Analysis, Choice, Effort, Game, Level, Player, Status};
 use fanorona_engine::{Engine, Limits};
 use fanorona_rules::Color::{Black, White};
 use fanorona_rules::{Position, Slice, Value};
@@ -169,6 +169,64 @@ fn a_limit_is_heeded_by_both_sides() {
         won += usize::from(judge(&kinds[round % 2].1, &game) == Value::Win);
     }
     assert!((15..55).contains(&won), "{won}");
+}
+
+/// Won games that have gone round in circles, and every other one under a limit that is nearly too short.
+fn games_with_terms(count: usize) -> Vec<Game> {
+    let (needs, starts, mut rng) = (plain(White), wins(3), Rng::with_seed(5));
+    let game = |round: usize| {
+        let games = std::iter::repeat_with(|| shuffled(starts[rng.usize(..starts.len())], &needs, &mut rng));
+        let mut game = games.take(1_000).find(|game| game.played().len() > 4).unwrap();
+        let limit = game.counter() + needs.of(&game.position()).unwrap() + rng.u32(0..3) - 1;
+        game.limit = round.is_multiple_of(2).then_some(limit);
+        game
+    };
+    (0..count).map(game).collect()
+}
+
+#[test]
+fn an_analysis_gives_the_values_of_the_game_with_its_repetitions_and_limit() {
+    let (kinds, mut drawn) = (both_kinds(), [0, 0]);
+    for (round, mut game) in games_with_terms(16).into_iter().enumerate() {
+        let (engine, effort) = (Engine::new(1 << 12), Effort { nodes: 0, ..Effort::default() });
+        let player = Player::new(&engine, Some(&kinds[round / 2 % 2].1));
+        let analysis = Analysis::new(&player, &game.to_record(), effort, &AtomicBool::new(false));
+        for verdict in analysis.verdicts.iter().rev().take(4) {
+            let mover = !game.position().side_to_move();
+            assert_eq!(verdict.after.value(), Some(value(&game, mover)), "{}", game.to_record());
+            drawn[round % 2] += usize::from(verdict.after.value() == Some(Value::Draw));
+            game.undo();
+            assert_eq!(verdict.better.is_some(), verdict.is_mistake(), "{}", game.to_record());
+            if let Some(better) = &verdict.better {
+                game.play(better.clone());
+                assert_eq!(verdict.before.value(), Some(value(&game, mover)), "{}", game.to_record());
+                game.undo();
+            }
+        }
+    }
+    assert!(drawn.iter().all(|&count| (1..32).contains(&count)), "{drawn:?}");
+}
+
+#[test]
+fn every_line_has_the_value_of_the_game_and_a_whole_one_can_be_played() {
+    let (kinds, mut whole) = (both_kinds(), 0);
+    for (round, game) in games_with_terms(12).into_iter().enumerate() {
+        let (engine, mover) = (Engine::new(1 << 12), game.position().side_to_move());
+        let player = Player { lines: 4, whole_lines: true, ..Player::new(&engine, Some(&kinds[round / 2 % 2].1)) };
+        let lines = player.choose(&game, Level::Perfect, Limits::default(), &AtomicBool::new(false)).unwrap().lines;
+        assert!(lines.len() == game.turns().len().min(4) && lines.is_sorted_by_key(|line| -line.value));
+        for line in lines {
+            let mut next = game.clone();
+            for (at, after) in line.positions.iter().enumerate() {
+                assert_eq!(next.status(), Status::Ongoing, "{}", next.to_record());
+                next.play(next.turns().into_iter().find(|turn| turn.after() == *after).unwrap());
+                assert!(at > 0 || line.value == value(&next, mover), "{}", next.to_record());
+            }
+            assert!(line.positions.len() == 1 || matches!(next.status(), Status::Won(_)), "{}", next.to_record());
+            whole += usize::from(line.positions.len() > 1);
+        }
+    }
+    assert!(whole > 0);
 }
 
 #[test]

@@ -1,12 +1,13 @@
-//! What the game's history and limit add to a position, and the tables do not know.
+//! The terms of a game that the tables do not know: threefold repetition, and the limit of turns without a capture.
 
 use rustc_hash::FxHashMap;
 
 use crate::Game;
-use fanorona_rules::{Bits, Color, Point, Position, Turn};
+use crate::survey::Candidate;
+use fanorona_rules::{Bits, Color, Point, Position};
 
 /// The positions since the last capture, the present one included, and the turns that the limit leaves.
-pub struct Past {
+pub struct Terms {
     counts: FxHashMap<Position, u32>,
     /// The turns allowed after a capture, up to and including the next.
     pub limit: Option<u32>,
@@ -14,7 +15,7 @@ pub struct Past {
     pub left: Option<u32>,
 }
 
-impl Past {
+impl Terms {
     pub fn of(game: &Game) -> Self {
         let mut counts = FxHashMap::default();
         for position in game.history().into_iter().chain([game.position()]) {
@@ -23,6 +24,16 @@ impl Past {
         // Whoever asks for a turn beyond the limit does not apply it.
         let left = game.quiet_left().filter(|&left| left > 0);
         Self { counts, limit: left.and(game.limit), left }
+    }
+
+    /// The terms for any position of a game in which these have stood twice.
+    pub fn barring(barred: &[Position], limit: Option<u32>) -> Self {
+        Self { counts: barred.iter().map(|&position| (position, 2)).collect(), limit, left: None }
+    }
+
+    /// Whether the terms could draw the game after a turn, even if the tables give it as won or lost.
+    pub fn may_draw(&self, turn: &Candidate) -> bool {
+        turn.left_standing() > 0 && (self.limit.is_some() || (!turn.is_capture && self.barred().next().is_some()))
     }
 
     /// Whether the position has stood in this game.
@@ -41,12 +52,12 @@ impl Past {
     }
 
     /// The turns that the limit leaves after one of the present position's.
-    pub fn left_after(&self, turn: &Turn) -> Option<u32> {
-        if turn.is_capture() { self.limit } else { self.left.map(|left| left - 1) }
+    pub fn left_after(&self, turn: &Candidate) -> Option<u32> {
+        if turn.is_capture { self.limit } else { self.left.map(|left| left - 1) }
     }
 
     /// Whether one of the present position's turns draws at once, unless it wins at once.
-    pub fn draws(&self, turn: &Turn) -> bool {
+    pub fn draws(&self, turn: &Candidate) -> bool {
         self.is_barred(&turn.after()) || self.left_after(turn) == Some(0)
     }
 }

@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use super::ending::{Ending, Plan};
+use super::choice::ValuedLine;
+use super::ending::{Ending, Plan, Terms};
 use super::level::FRESH_HASH_BYTES;
 use super::lookup::Lookup;
-use super::survey::{Candidate, measure, prefer, survey};
-use super::{Choice, Game, Player, Source, Status, rematch};
+use super::survey::{Candidate, line_to_end, measure, prefer, survey};
+use super::{Choice, Game, Player, Source, rematch};
 use fanorona_engine::{Budget, Engine, Limits, Report, Request};
-use fanorona_rules::{Position, Slice, Value};
+use fanorona_rules::{Board, Position, Slice, Value};
 use fanorona_tables::table::Kind;
 use fanorona_tables::tablebase::{Bounds, Deadline};
 
@@ -21,8 +22,11 @@ const FINISHING_NODES: u64 = 8_000;
 const FINISHED_STONES: u32 = 2;
 /// As many stones as the largest tables of sivy have.
 const ENDING_STONES: u32 = 9;
+/// On a board larger than sivy's, a position with more stones than this can have so many turns that one probe overruns
+/// the clock. No tables come near it, so they are not asked.
+const CROWDED_STONES: u32 = 20;
 
-pub struct Thought<'a> {
+pub struct Chooser<'a> {
     pub player: &'a Player<'a>,
     pub game: &'a Game,
     pub request: Request<'a>,
@@ -37,16 +41,27 @@ enum Reach {
     Far,
 }
 
-impl<'a> Thought<'a> {
-    pub fn choose(&self, mut candidates: Vec<Candidate>, on_depth: &mut dyn FnMut(&Report)) -> Choice {
-        let position = self.request.position;
-        let mut lookup = Lookup::new(self.player.tables, self.game.variant(), self.deadline(Reach::Far, 1.0));
+impl<'a> Chooser<'a> {
+    /// The turns to choose from, and whether they are all the position's.
+    pub fn candidates(&self) -> (Vec<Candidate>, bool) {
+        let Request { variant, position, .. } = self.request;
+        match self.player.only {
+            Some(only) => (only.iter().map(|&after| Candidate::new(variant, &position, after)).collect(), false),
+            None => Candidate::list(variant, &position, self.deadline(Reach::Near, 1.0)),
+        }
+    }
+
+    pub fn choose(&self, mut candidates: Vec<Candidate>, has_all: bool, on_depth: &mut dyn FnMut(&Report)) -> Choice {
+        let Request { variant, position, .. } = self.request;
+        let tables = self.player.tables.filter(|_| variant.vela_at(&position).is_some() || !is_crowded(&position));
+        let (mut lookup, terms) = (Lookup::new(tables, variant, self.deadline(Reach::Far, 1.0)), Terms::of(self.game));
         if rematch::solve(&self.request, &mut lookup, self.deadline(Reach::Inside, 0.7).at, &mut candidates).is_some() {
             let rank = |candidate: &Candidate| (candidate.bounds.low, candidate.bounds.high);
             let best = candidates.iter().map(rank).max();
             candidates.retain(|candidate| Some(rank(candidate)) == best);
+            candidates.iter_mut().for_each(|candidate| candidate.is_unconfirmed = terms.may_draw(candidate));
             if candidates[0].bounds.low > Value::Loss {
-                return Choice::new(candidates.swap_remove(0), Source::Tables, None);
+                return Choice::new(self.game, candidates.swap_remove(0), Source::Tables, None);
             }
             return self.search(self.player.engine, self.request, candidates, on_depth);
         }
@@ -62,20 +77,22 @@ impl<'a> Thought<'a> {
         }
         lookup.set_deadline(self.deadline(reach, 1.0));
         let shown = survey(&mut lookup, &mut candidates);
-        let known = Bounds { low: own.low.max(shown.low), high: own.high.min(shown.high).max(shown.low) };
+        // The turn that reaches the position's value may be one that was left out.
+        let low = if has_all { own.low.max(shown.low) } else { shown.low };
+        let known = Bounds { low, high: own.high.min(shown.high).max(shown.low) };
         for candidate in &mut candidates {
             candidate.bounds.high = candidate.bounds.high.min(known.high);
         }
-        let prescribed = advice.as_ref().ok().and_then(|advice| self.prescribed(&candidates, (*advice)?));
+        let prescribed = advice.as_ref().ok().and_then(|advice| prescribed(&terms, &candidates, (*advice)?));
         let mut choice = if shown.low == known.high {
-            self.end_game(&mut lookup, candidates, shown.low, on_depth)
+            self.end_game(&mut lookup, &terms, candidates, (shown.low, reach), on_depth)
         } else if let Some(prescribed) = prescribed {
             // A certificate against losing takes no interest in winning.
             let may_gain = prescribed.bounds.low < known.high;
             let found = may_gain.then(|| self.search(self.player.engine, self.request, candidates, on_depth));
             let wins =
                 |found: &Choice| found.score().is_some_and(|score| score.is_decisive() && score.hundredths() > 0);
-            found.filter(wins).unwrap_or_else(|| Choice::new(prescribed, Source::Certificate, None))
+            found.filter(wins).unwrap_or_else(|| Choice::new(self.game, prescribed, Source::Certificate, None))
         } else {
             let missing = missing.or_else(|| lookup.missed());
             // Where only time was lacking, a sure draw is not staked on a turn that there was no time to look up.
@@ -86,6 +103,7 @@ impl<'a> Thought<'a> {
                 _ => bounds.low == Value::Draw || (bounds.high == Value::Win && !is_cautious),
             };
             prefer(&mut candidates, |candidate| keeps(candidate.bounds));
+            candidates.iter_mut().for_each(|candidate| candidate.is_unconfirmed = terms.may_draw(candidate));
             let missing = missing.filter(|_| is_ending(&position));
             Choice { missing, ..self.search(self.player.engine, self.request, candidates, on_depth) }
         };
@@ -93,55 +111,63 @@ impl<'a> Thought<'a> {
         choice
     }
 
-    /// The turn that a certificate prescribes, unless the tables contradict it or it would let a win end in a draw.
-    fn prescribed(&self, candidates: &[Candidate], (after, least): (Position, Value)) -> Option<Candidate> {
-        let mut candidate = candidates.iter().find(|candidate| candidate.after() == after)?.clone();
-        candidate.bounds.low = candidate.bounds.low.max(least);
-        let mut next = self.game.clone();
-        next.play(candidate.turn.clone());
-        let is_spoiled = least == Value::Win && matches!(next.status(), Status::Threefold | Status::Limit);
-        (least <= candidate.bounds.high && !is_spoiled).then_some(candidate)
-    }
-
     /// Chooses in a position whose value is known, as is a turn that keeps it.
     fn end_game(
         &self,
         lookup: &mut Lookup<'a>,
+        terms: &Terms,
         candidates: Vec<Candidate>,
-        value: Value,
+        (value, reach): (Value, Reach),
         on_depth: &mut dyn FnMut(&Report),
     ) -> Choice {
-        let mut others = if self.player.lines > 1 { candidates.clone() } else { Vec::new() };
+        let Player { lines, whole_lines, .. } = *self.player;
+        let mut others = if lines > 1 { candidates.clone() } else { Vec::new() };
         let best: Vec<Candidate> = candidates.into_iter().filter(|candidate| candidate.bounds.low == value).collect();
-        let ending = Ending::new(lookup, self.game);
+        // Some of the time is kept for the lines.
+        lookup.set_deadline(self.deadline(reach, if lines > 1 || whole_lines { 0.8 } else { 1.0 }));
+        let mut ending = Ending::new(lookup, terms, self.game);
         let plan = match value {
             Value::Win => ending.win(best, |wins| self.finish(wins)),
-            Value::Draw => ending.hold(best),
-            Value::Loss => ending.resist(best),
+            Value::Draw => Plan::Play(ending.trickiest(best)),
+            Value::Loss => Plan::Play(ending.resist(best)),
         };
-        let mut choice = match plan {
-            Plan::Play(candidate) => Choice::new(candidate, Source::Tables, None),
-            Plan::Draw(candidate) => {
-                let drawn = Candidate { bounds: Bounds::exactly(Value::Draw), dtc: None, dte: None, ..candidate };
-                Choice::new(drawn, Source::Tables, None)
+        let (mut choice, chosen) = match plan {
+            Plan::Play(mut candidate) => {
+                ending.check_dte(&mut candidate);
+                (Choice::new(self.game, candidate.clone(), Source::Tables, None), Some(candidate))
             }
             // To the tables all wins look alike, so they would hide which of them gets anywhere.
             Plan::Search(wins) => {
-                self.search(&Engine::new(FRESH_HASH_BYTES), Request { tables: None, ..self.request }, wins, on_depth)
+                let request = Request { tables: None, ..self.request };
+                (self.search(&Engine::new(FRESH_HASH_BYTES), request, wins, on_depth), None)
             }
         };
         if value != Value::Draw && !choice.turn.is_capture() {
             let slices = self.request.position.slice().into_iter().flat_map(|slice| [slice.reversed(), slice]);
             choice.missing = slices.filter_map(|slice| lookup.lacking(slice, Kind::Distances)).next();
         }
+        lookup.set_deadline(self.deadline(reach, 1.0));
+        if let Some(chosen) = chosen {
+            choice.lines = vec![self.line(lookup, &chosen)];
+        }
+
         others.retain(|other| other.after() != choice.turn.after() && other.bounds.value().is_some());
-        measure(lookup, &mut others);
+        others.sort_by_key(|other| Reverse(other.bounds.low));
+        others.chunk_by_mut(|one, other| one.bounds == other.bounds).for_each(|equals| measure(lookup, equals));
+        Ending::new(lookup, terms, self.game).apply_terms(&mut others);
         others.sort_by_key(|other| {
-            let distance = i32::from(other.dte.or(other.dtc).unwrap_or(0));
-            (Reverse(other.bounds.low), if other.bounds.low == Value::Win { distance } else { -distance })
+            let distance = other.dte.map_or((1 << 16) + i32::from(other.dtc.unwrap_or(0)), i32::from);
+            let sign = other.bounds.low as i32 - Value::Draw as i32;
+            (Reverse(sign), sign * distance)
         });
-        others.truncate(self.player.lines.saturating_sub(1));
-        Choice { others, ..choice }
+        choice.lines.extend(others.iter().take(lines.saturating_sub(1)).map(|other| self.line(lookup, other)));
+        choice
+    }
+
+    fn line(&self, lookup: &mut Lookup<'_>, candidate: &Candidate) -> ValuedLine {
+        let whole = self.player.whole_lines.then(|| line_to_end(lookup, self.game.variant(), candidate)).flatten();
+        let positions = whole.unwrap_or_else(|| vec![candidate.after()]);
+        ValuedLine { value: candidate.bounds.low, dtc: candidate.dtc, positions }
     }
 
     /// One of the winning turns that a short search sees to end the game.
@@ -169,7 +195,7 @@ impl<'a> Thought<'a> {
         let limits = Limits { time: self.time_left(), ..request.limits };
         let report = engine.search(&Request { only: Some(&only), limits, ..request }, on_depth);
         let at = Candidate::first_of(&candidates, &report);
-        Choice::new(candidates.swap_remove(at), Source::Search, Some(report))
+        Choice::new(self.game, candidates.swap_remove(at), Source::Search, Some(report))
     }
 
     fn time_left(&self) -> Option<Budget> {
@@ -193,6 +219,19 @@ impl<'a> Thought<'a> {
 /// Whether a position has so few stones that a player could expect tables for it, and should hear of their lack.
 pub fn is_ending(position: &Position) -> bool {
     position.slice().is_some_and(|slice| slice.stones() <= ENDING_STONES)
+}
+
+fn is_crowded(position: &Position) -> bool {
+    position.board().size() > Board::SIVY.size() && position.slice().is_some_and(|it| it.stones() > CROWDED_STONES)
+}
+
+/// The turn that a certificate prescribes, unless the tables contradict it or it would let a win end in a draw.
+fn prescribed(terms: &Terms, candidates: &[Candidate], (after, least): (Position, Value)) -> Option<Candidate> {
+    let mut candidate = candidates.iter().find(|candidate| candidate.after() == after)?.clone();
+    candidate.bounds.low = candidate.bounds.low.max(least);
+    candidate.is_unconfirmed = terms.may_draw(&candidate);
+    let is_spoiled = least == Value::Win && terms.draws(&candidate);
+    (least <= candidate.bounds.high && !is_spoiled).then_some(candidate)
 }
 
 fn reach(lookup: &mut Lookup<'_>, position: &Position) -> Reach {
