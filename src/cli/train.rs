@@ -10,7 +10,7 @@ use super::build::stone_count;
 use super::progress::Ticker;
 use super::prove::{duration, failure};
 use super::{Failure, Options, note};
-use fanorona_engine::{Course, Evaluation, Round, fit_evaluation};
+use fanorona_engine::{Evaluation, Round, Schedule, fit_evaluation};
 use fanorona_oracle::proof::{Guide, ProofError, train_guide, write_file};
 
 #[derive(clap::Args)]
@@ -58,7 +58,7 @@ pub fn run(Args { pupil, time, afresh, seed }: Args, options: &Options) -> Resul
     }
     let on_round =
         &|Round { samples, error }| ticker.show(format!("{} samples; error {error:.3}", HumanCount(samples)));
-    let course = Course { time, seed, on_round };
+    let course = Schedule { time, seed, on_round };
     let train = || -> Result<PathBuf, ProofError> {
         match pupil {
             Pupil::Guide { stones } => {

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-/// What a game is taken to last, in one side's turns, where the clock does not say.
+/// The turns that a side is assumed to have left, unless the clock says fewer.
 const TURNS_AHEAD: u32 = 20;
 /// Kept back from a clock for the time that a reply spends on its way.
-const LAG: Duration = Duration::from_millis(15);
+const MOVE_OVERHEAD: Duration = Duration::from_millis(15);
 
 /// The time for one turn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,21 +13,21 @@ pub struct Budget {
     /// No new depth is begun after this.
     pub target: Duration,
     /// The search is cut off at this.
-    pub most: Duration,
+    pub limit: Duration,
 }
 
 impl Budget {
     /// All of this time, and no more.
     pub fn fixed(time: Duration) -> Self {
-        Self { target: time, most: time }
+        Self { target: time, limit: time }
     }
 
     /// A share of what is `left` on a clock.
     pub fn from_clock(left: Duration, increment: Duration, moves_to_go: Option<u32>) -> Self {
-        let usable = left.saturating_sub(LAG) / 4 * 3;
+        let usable = left.saturating_sub(MOVE_OVERHEAD) / 4 * 3;
         let turns = moves_to_go.unwrap_or(TURNS_AHEAD).clamp(1, TURNS_AHEAD);
         let share = (usable / turns).saturating_add(increment / 4 * 3).min(usable);
-        Self { target: share / 3 * 2, most: share.saturating_mul(3).min(usable) }
+        Self { target: share / 3 * 2, limit: share.saturating_mul(3).min(usable) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The search from the root: deeper and deeper, on threads that share what they find.
+//! Iterative deepening from the root, on threads that share a transposition table.
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -12,23 +12,23 @@ use super::transpositions::Transpositions;
 use super::{Report, Request, Score, Variation};
 use fanorona_rules::{Grid, Instructions, Kernel, Portable, Position, Task, Variant};
 
-const DEEPEST: u32 = 100;
+const MAX_DEPTH: u32 = 100;
 
 /// The search for play. It keeps what it has found from one turn to the next.
 pub struct Engine {
-    memory: Transpositions,
+    table: Transpositions,
 }
 
 impl Engine {
     /// An engine with a table of transpositions of this size, which it allocates at once. If the system refuses that
     /// much, the table is as small as can be.
     pub fn new(hash_bytes: usize) -> Self {
-        Self { memory: Transpositions::new(hash_bytes) }
+        Self { table: Transpositions::new(hash_bytes) }
     }
 
     /// The size of its table of transpositions.
     pub fn hash_bytes(&self) -> usize {
-        self.memory.bytes()
+        self.table.bytes()
     }
 
     /// The mover's score with no search.
@@ -39,13 +39,13 @@ impl Engine {
         let (stop, network) = (AtomicBool::new(false), evaluation::fitted(variant.board, variant.rules));
         let grid = Grid::new(Portable::<u128>::default(), variant.board, variant.rules);
         let request = Request::new(variant, position, &stop);
-        let searcher = Searcher::new(grid, &request, (network, &self.memory), (Instant::now(), &stop));
+        let searcher = Searcher::new(grid, &request, (network, &self.table), (Instant::now(), &stop));
         Score(-searcher.static_score(position.stones(), 0))
     }
 
     /// Forgets all earlier searches.
     pub fn clear(&self) {
-        self.memory.clear();
+        self.table.clear();
     }
 
     /// Searches until a limit is reached, and reports after each depth. On one thread, and with no limit of time,
@@ -60,14 +60,14 @@ impl Engine {
         request: &Request<'_>,
         on_depth: &mut dyn FnMut(&Report),
     ) -> Report {
-        self.memory.grow_older();
-        let run = Run { memory: &self.memory, network, request, on_depth, began: Instant::now() };
+        self.table.next_generation();
+        let run = Run { table: &self.table, network, request, on_depth, began: Instant::now() };
         Instructions::default().dispatch(request.position.board(), request.variant.rules, run)
     }
 }
 
 struct Run<'a> {
-    memory: &'a Transpositions,
+    table: &'a Transpositions,
     network: Option<&'a Evaluation>,
     request: &'a Request<'a>,
     on_depth: &'a mut dyn FnMut(&Report),
@@ -78,18 +78,18 @@ impl Task for Run<'_> {
     type Output = Report;
 
     fn run<K: Kernel>(self, grid: Grid<K>) -> Report {
-        let Self { memory, network, request, on_depth, began } = self;
+        let Self { table, network, request, on_depth, began } = self;
         let (over, helpers_nodes) = (AtomicBool::new(false), AtomicU64::new(0));
-        let searcher = || -> Searcher<'_, K> { Searcher::new(grid, request, (network, memory), (began, &over)) };
+        let searcher = || -> Searcher<'_, K> { Searcher::new(grid, request, (network, table), (began, &over)) };
         let mut main = searcher();
-        let mut turns: Vec<Rated<K::Set>> =
-            main.root_turns().into_iter().map(|child| Rated { child, score: child.score }).collect();
+        let mut turns: Vec<RootTurn<K::Set>> =
+            main.root_turns().into_iter().map(|child| RootTurn { child, score: child.score }).collect();
         if turns.is_empty() || request.position.slice().is_none() {
             return Report::default();
         }
         let lines = request.lines.clamp(1, turns.len());
-        let report = |main: &mut Searcher<'_, K>, turns: &[Rated<K::Set>], depth: u32| -> Report {
-            let variation = |turn: &Rated<K::Set>| -> Variation {
+        let report = |main: &mut Searcher<'_, K>, turns: &[RootTurn<K::Set>], depth: u32| -> Report {
+            let variation = |turn: &RootTurn<K::Set>| -> Variation {
                 let length = Score(turn.score).end_in().map_or(2 * depth, i32::unsigned_abs);
                 let line = main.line(turn.child.stones, length as usize).into_iter().zip(1..);
                 let positions = line.map(|(stones, ply)| Position::from_stones(grid.board(), stones, main.side(ply)));
@@ -104,7 +104,7 @@ impl Task for Run<'_> {
                 // Every other one works a depth ahead. A thread that cannot be had only makes the search slower.
                 let _ = thread::Builder::new().spawn_scoped(scope, move || {
                     let mut searcher = searcher();
-                    for depth in 1 + helper as u32 % 2..=DEEPEST {
+                    for depth in 1 + helper as u32 % 2..=MAX_DEPTH {
                         let before = searcher.nodes;
                         iterate(&mut searcher, &mut turns, lines, depth);
                         nodes.fetch_add(searcher.nodes - before, Relaxed);
@@ -112,14 +112,14 @@ impl Task for Run<'_> {
                 });
             }
             let mut last = Report::default();
-            for depth in 1..=request.limits.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST) {
+            for depth in 1..=request.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
                 iterate(&mut main, &mut turns, lines, depth);
                 if main.stopped {
                     break;
                 }
                 last = report(&mut main, &turns, depth);
                 on_depth(&last);
-                let has_ended = |turn: &Rated<K::Set>| {
+                let has_ended = |turn: &RootTurn<K::Set>| {
                     Score(turn.score).end_in().is_some_and(|end| 2 * end.unsigned_abs() <= depth)
                 };
                 let is_forced = turns.len() == 1 && !request.searches_lone_turn;
@@ -137,18 +137,18 @@ impl Task for Run<'_> {
 
 /// A turn from the root, with its latest score. Beyond the best few, that is only a bound.
 #[derive(Clone, Copy)]
-struct Rated<S> {
+struct RootTurn<S> {
     child: Child<S>,
     score: i32,
 }
 
 /// Searches every turn to a depth, and moves each that beats one of the first `lines` to its place among them.
-fn iterate<K: Kernel>(searcher: &mut Searcher<'_, K>, turns: &mut [Rated<K::Set>], lines: usize, depth: u32) {
-    /// The first turn's score is sought this near to its last.
+fn iterate<K: Kernel>(searcher: &mut Searcher<'_, K>, turns: &mut [RootTurn<K::Set>], lines: usize, depth: u32) {
+    /// The aspiration window around a turn's score at the previous depth.
     const WINDOW: i32 = 30;
     let below = depth as i32 - 1;
     for at in 0..turns.len() {
-        let Rated { child, score: last } = turns[at];
+        let RootTurn { child, score: last } = turns[at];
         let floor = if at < lines { -END } else { turns[lines - 1].score };
         let score = if at < lines {
             let near = searcher.turn(child, 1, below, last - WINDOW, last + WINDOW);

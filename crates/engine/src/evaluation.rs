@@ -17,7 +17,7 @@ pub fn fitted(board: Board, rules: Rules) -> Option<&'static Evaluation> {
         LazyLock::new(|| Evaluation::from_bytes(Board::SIVY, include_bytes!("networks/9x5.net")).ok());
     static DIMY: LazyLock<Option<Evaluation>> =
         LazyLock::new(|| Evaluation::from_bytes(Board::DIMY, include_bytes!("networks/5x5.net")).ok());
-    // It was fitted with chains, and would fear them where there are none.
+    // The networks were trained with chains, and would misjudge rules that have none.
     match board {
         Board::SIVY if rules.has_chains() => SIVY.as_ref(),
         Board::DIMY if rules.has_chains() => DIMY.as_ref(),

@@ -1,4 +1,4 @@
-//! What a network is told of a position.
+//! A network's inputs for a position.
 
 use std::ops::ControlFlow;
 
@@ -6,8 +6,8 @@ use fanorona_rules::{Bits, Board, Grid, Kernel, Slice, Stones};
 
 const PLANES: usize = 5;
 const COUNTS: usize = Slice::MOST as usize + 1;
-/// The inputs for the most stones that a turn takes, and as many for the logarithm of the number of turns.
-const GRADES: u32 = 8;
+/// The number of one-hot inputs for the size of the largest capture, and for the logarithm of the number of turns.
+const BUCKETS: u32 = 8;
 
 /// Five sets of points: each side's stones, the mover's that can capture, and each side's that can be captured
 /// first. A network has an input for each point of each, and one for each count of each side.
@@ -41,12 +41,12 @@ impl<S: Bits> Features<S> {
             #[inline(always)]
             |after| {
                 (safe, left, turns) = (safe & after.mover, left.min(after.mover.count()), turns + 1);
-                if turns < 1 << GRADES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                if turns < 1 << BUCKETS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
         );
-        let grade = |number: u32| -> u64 { 1 << number.min(GRADES - 1) };
-        let grades = grade(opponent.count() - left) | grade((2 * turns + 1).ilog2()) << GRADES;
-        Self { planes: [mover, opponent, capturers, opponent ^ safe, hanging], chains: 1 << left | grades << COUNTS }
+        let bucket = |number: u32| -> u64 { 1 << number.min(BUCKETS - 1) };
+        let buckets = bucket(opponent.count() - left) | bucket((2 * turns + 1).ilog2()) << BUCKETS;
+        Self { planes: [mover, opponent, capturers, opponent ^ safe, hanging], chains: 1 << left | buckets << COUNTS }
     }
 
     /// The mover's stones and the opponent's.
@@ -70,36 +70,36 @@ impl<S: Bits> Features<S> {
 
 /// The inputs of a board's networks.
 pub(super) fn inputs(board: Board, chains: bool) -> usize {
-    2 * COUNTS + PLANES * board.size() as usize + if chains { COUNTS + 2 * GRADES as usize } else { 0 }
+    2 * COUNTS + PLANES * board.size() as usize + if chains { COUNTS + 2 * BUCKETS as usize } else { 0 }
 }
 
-/// Some inputs' numbers.
-pub(super) struct Listed([u16; Self::MOST], usize);
+/// The indices of the inputs that are on.
+pub(super) struct ActiveInputs([u16; Self::CAPACITY], usize);
 
-impl Listed {
+impl ActiveInputs {
     /// No position has more inputs on: 64 stones, each in two further planes at most, and five numbers.
-    const MOST: usize = 256;
+    const CAPACITY: usize = 256;
 
-    /// Those that are on in some features, and not in the other.
+    /// The inputs that are on in `features` and not in `other`.
     #[inline(always)]
     pub fn new<S: Bits>(features: &Features<S>, other: Option<&Features<S>>, board: Board) -> Self {
-        let mut listed = Self([0; _], 0);
+        let mut active = Self([0; _], 0);
         let ((mover, opponent), known) = (features.counts(), other.copied().unwrap_or_default());
         if other.is_none() || known.counts().0 != mover {
-            listed.push(mover as usize);
+            active.push(mover as usize);
         }
         if other.is_none() || known.counts().1 != opponent {
-            listed.push(COUNTS + opponent as usize);
+            active.push(COUNTS + opponent as usize);
         }
         for plane in 0..PLANES {
             for point in (features.planes[plane] & !known.planes[plane]).points() {
-                listed.push(2 * COUNTS + plane * board.size() as usize + point as usize);
+                active.push(2 * COUNTS + plane * board.size() as usize + point as usize);
             }
         }
         for fact in (features.chains & !known.chains).points() {
-            listed.push(inputs(board, false) + fact as usize);
+            active.push(inputs(board, false) + fact as usize);
         }
-        listed
+        active
     }
 
     #[inline(always)]
@@ -109,7 +109,7 @@ impl Listed {
 
     #[inline(always)]
     fn push(&mut self, input: usize) {
-        self.0[self.1 % Self::MOST] = input as u16;
+        self.0[self.1 % Self::CAPACITY] = input as u16;
         self.1 += 1;
     }
 }

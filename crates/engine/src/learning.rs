@@ -1,4 +1,4 @@
-//! Fitting a network to samples that its own earlier state helps to make.
+//! Training a network on samples that are generated with its latest weights.
 
 use std::array;
 use std::hint::black_box;
@@ -7,17 +7,17 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::features::Listed;
-use super::network::{add_scaled, lit};
+use super::features::ActiveInputs;
+use super::network::{add_scaled, positive_mask};
 use super::{Features, Network, OUTPUTS};
 use fanorona_rules::{Bits, Grid, Kernel, Stones, Symmetry};
 use fanorona_tables::tablebase::ProbeError;
 
 const BATCH: usize = 512;
-/// The new samples of a round, and how many of the latest are drawn from.
+/// The samples generated in each round, and the size of the buffer of recent ones that batches are drawn from.
 const ROUND_SAMPLES: usize = 1 << 14;
-const KEPT_SAMPLES: usize = 1 << 19;
-/// The step of the first round. It falls evenly to a fiftieth of this.
+const BUFFER_SAMPLES: usize = 1 << 19;
+/// The learning rate of the first round. It falls linearly to a fiftieth of this.
 const FIRST_RATE: f32 = 1.5e-3;
 
 /// A position, and what the network should say of it.
@@ -28,7 +28,7 @@ pub struct Sample {
 }
 
 /// A source of samples, and the measure of a network's error on them.
-pub trait Lessons<const CHAINS: bool, const WIDE: usize, const NARROW: usize>: Sync {
+pub trait SampleSource<const CHAINS: bool, const WIDE: usize, const NARROW: usize>: Sync {
     /// How often each sample is learned from, on average.
     const USES: usize;
 
@@ -40,18 +40,18 @@ pub trait Lessons<const CHAINS: bool, const WIDE: usize, const NARROW: usize>: S
         seed: u64,
     ) -> Result<Vec<Sample>, ProbeError>;
 
-    /// The slope of the loss in each output.
+    /// The gradient of the loss in each output.
     fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS];
 }
 
-/// How long to learn, and who is told of it.
-pub struct Course<'a> {
+/// How long to train, and a callback for its progress.
+pub struct Schedule<'a> {
     pub time: Duration,
     pub seed: u64,
     pub on_round: &'a dyn Fn(Round),
 }
 
-/// How far learning has come.
+/// The progress after a round of training.
 #[derive(Clone, Copy)]
 pub struct Round {
     pub samples: u64,
@@ -63,25 +63,25 @@ pub struct Round {
 /// The first only makes samples, so there are always two.
 pub fn learn<
     K: Kernel,
-    L: Lessons<CHAINS, WIDE, NARROW>,
+    L: SampleSource<CHAINS, WIDE, NARROW>,
     const CHAINS: bool,
     const WIDE: usize,
     const NARROW: usize,
 >(
     grid: Grid<K>,
-    lessons: &L,
+    source: &L,
     network: Network<CHAINS, WIDE, NARROW>,
-    course: &Course<'_>,
+    schedule: &Schedule<'_>,
 ) -> Result<Network<CHAINS, WIDE, NARROW>, ProbeError> {
     const SHARES: usize = 16;
-    let (began, mut random) = (Instant::now(), Rng::with_seed(course.seed));
-    let (mut pupil, mut kept, mut made) = (Pupil::new(network), Vec::<Sample>::new(), 0);
-    while pupil.batches == 0.0 || began.elapsed() < course.time {
-        let (teacher, seeds) = (pupil.network.clone(), [(); SHARES].map(|()| random.u64(..)));
-        let rate = FIRST_RATE * (1.0 - began.elapsed().div_duration_f32(course.time)).max(0.02);
-        let batches = if kept.is_empty() { 0 } else { ROUND_SAMPLES * L::USES / BATCH };
+    let (began, mut random) = (Instant::now(), Rng::with_seed(schedule.seed));
+    let (mut optimizer, mut buffer, mut made) = (Optimizer::new(network), Vec::<Sample>::new(), 0);
+    while optimizer.batches == 0.0 || began.elapsed() < schedule.time {
+        let (snapshot, seeds) = (optimizer.network.clone(), [(); SHARES].map(|()| random.u64(..)));
+        let rate = FIRST_RATE * (1.0 - began.elapsed().div_duration_f32(schedule.time)).max(0.02);
+        let batches = if buffer.is_empty() { 0 } else { ROUND_SAMPLES * L::USES / BATCH };
         let mut draw = || -> (Stones<K::Set>, [f32; OUTPUTS]) {
-            let Sample { stones, targets } = kept[random.usize(..kept.len())];
+            let Sample { stones, targets } = buffer[random.usize(..buffer.len())];
             let symmetry = Symmetry(random.u8(..grid.symmetries().count() as u8));
             let [mover, opponent] =
                 [stones.mover, stones.opponent].map(|set| grid.symmetries().image(symmetry, K::Set::narrow(set)));
@@ -92,43 +92,43 @@ pub fn learn<
                 let batch = |_| -> f32 {
                     grid.kernel.run(
                         #[inline(always)]
-                        || pupil.study::<K, L>(&grid, &mut draw, rate),
+                        || optimizer.train_batch::<K, L>(&grid, &mut draw, rate),
                     )
                 };
                 (0..batches).map(batch).sum()
             },
-            || seeds.par_iter().map(|&seed| lessons.samples(&teacher, ROUND_SAMPLES / SHARES, seed)).collect(),
+            || seeds.par_iter().map(|&seed| source.samples(&snapshot, ROUND_SAMPLES / SHARES, seed)).collect(),
         );
         for sample in fresh?.into_iter().flatten() {
-            match kept.get_mut(made % KEPT_SAMPLES) {
+            match buffer.get_mut(made % BUFFER_SAMPLES) {
                 Some(oldest) => *oldest = sample,
-                None => kept.push(sample),
+                None => buffer.push(sample),
             }
             made += 1;
         }
-        (course.on_round)(Round { samples: made as u64, error: (squares / (batches * BATCH).max(1) as f32).sqrt() });
+        (schedule.on_round)(Round { samples: made as u64, error: (squares / (batches * BATCH).max(1) as f32).sqrt() });
     }
-    Ok(pupil.network)
+    Ok(optimizer.network)
 }
 
-/// A network, with each weight's slope in this batch and the running means of its slopes and their squares.
-struct Pupil<const CHAINS: bool, const WIDE: usize, const NARROW: usize> {
+/// A network, with each weight's gradient in this batch and the running means of its gradients and their squares.
+struct Optimizer<const CHAINS: bool, const WIDE: usize, const NARROW: usize> {
     network: Network<CHAINS, WIDE, NARROW>,
-    slopes: Vec<f32>,
+    gradients: Vec<f32>,
     means: Vec<f32>,
     squares: Vec<f32>,
     batches: f32,
 }
 
-impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Pupil<CHAINS, WIDE, NARROW> {
+impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Optimizer<CHAINS, WIDE, NARROW> {
     fn new(network: Network<CHAINS, WIDE, NARROW>) -> Self {
         let zeros = vec![0.0; network.weights.len()];
-        Self { network, slopes: zeros.clone(), means: zeros.clone(), squares: zeros, batches: 0.0 }
+        Self { network, gradients: zeros.clone(), means: zeros.clone(), squares: zeros, batches: 0.0 }
     }
 
     /// Learns from one batch, and gives the sum of its squared errors.
     #[inline(always)]
-    fn study<K: Kernel, L: Lessons<CHAINS, WIDE, NARROW>>(
+    fn train_batch<K: Kernel, L: SampleSource<CHAINS, WIDE, NARROW>>(
         &mut self,
         grid: &Grid<K>,
         draw: &mut dyn FnMut() -> (Stones<K::Set>, [f32; OUTPUTS]),
@@ -136,7 +136,7 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Pupil<CHAINS, W
     ) -> f32 {
         let (board, mut total) = (self.network.board(), 0.0);
         let [first, second, third, _] = Network::<CHAINS, WIDE, NARROW>::sizes(board);
-        let (of_first, rest) = self.slopes.split_at_mut(first);
+        let (of_first, rest) = self.gradients.split_at_mut(first);
         let (of_second, rest) = rest.split_at_mut(second);
         let (of_third, of_outputs) = rest.split_at_mut(third);
         let [_, into_second, into_third, into_outputs] = self.network.layers();
@@ -145,13 +145,13 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Pupil<CHAINS, W
         for _ in 0..BATCH {
             let (stones, targets) = draw();
             let features = Network::<CHAINS, WIDE, NARROW>::features(grid, stones);
-            let on = Listed::new(&features, None, board);
-            let activity = self.network.activity(&on);
-            let errors = L::errors(&features, activity.outputs, targets);
+            let on = ActiveInputs::new(&features, None, board);
+            let activations = self.network.activations(&on);
+            let errors = L::errors(&features, activations.outputs, targets);
             total += errors.iter().map(|error| error * error).sum::<f32>();
-            let errors = back(&activity.third, &errors, into_outputs, of_outputs);
-            let errors = back(&activity.second, &errors, into_third, of_third);
-            let errors = back(&activity.first, &errors, into_second, of_second);
+            let errors = backpropagate(&activations.third, &errors, into_outputs, of_outputs);
+            let errors = backpropagate(&activations.second, &errors, into_third, of_third);
+            let errors = backpropagate(&activations.first, &errors, into_second, of_second);
             for input in on.inputs() {
                 add_scaled(&mut of_first.as_chunks_mut::<WIDE>().0[input], &errors, 1.0);
             }
@@ -160,12 +160,14 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Pupil<CHAINS, W
         self.batches += 1.0;
         let rate = rate * (self.batches / 500.0).min(1.0);
         let moments = self.means.iter_mut().zip(&mut self.squares);
-        for ((weight, slope), (mean, square)) in self.network.weights.iter_mut().zip(&mut self.slopes).zip(moments) {
+        for ((weight, gradient), (mean, square)) in
+            self.network.weights.iter_mut().zip(&mut self.gradients).zip(moments)
+        {
             // The tiny terms keep an idle weight's means from becoming subnormal, which is slow.
-            *mean = 0.9 * *mean + 0.1 * *slope + 1e-20;
-            *square = 0.995 * *square + 0.005 * *slope * *slope + 1e-12;
+            *mean = 0.9 * *mean + 0.1 * *gradient + 1e-20;
+            *square = 0.995 * *square + 0.005 * *gradient * *gradient + 1e-12;
             *weight = (*weight - rate * *mean / square.sqrt()).clamp(-15.0, 15.0);
-            *slope = 0.0;
+            *gradient = 0.0;
         }
         total
     }
@@ -176,24 +178,24 @@ fn transposed<const IN: usize, const OUT: usize>(weights: &[f32]) -> [[f32; IN];
     array::from_fn(|sum| array::from_fn(|input| weights[input * OUT + sum]))
 }
 
-/// Adds to the slopes of a layer's weights, given the errors of its sums, and gives those of the layer before it.
+/// Adds to the gradients of a layer's weights, given the errors of its sums, and gives those of the layer before it.
 #[inline(always)]
-fn back<const IN: usize, const OUT: usize>(
+fn backpropagate<const IN: usize, const OUT: usize>(
     inputs: &[f32; IN],
     errors: &[f32; OUT],
     transposed: &[[f32; IN]; OUT],
-    slopes: &mut [f32],
+    gradients: &mut [f32],
 ) -> [f32; IN] {
-    // Made to load the errors, the compiler keeps them in whole vectors.
-    let (errors, slopes) = (*black_box(errors), slopes.as_chunks_mut::<OUT>().0);
-    add_scaled(&mut slopes[IN], &errors, 1.0);
+    // Forcing a load of the errors makes the compiler keep them in whole vector registers.
+    let (errors, gradients) = (*black_box(errors), gradients.as_chunks_mut::<OUT>().0);
+    add_scaled(&mut gradients[IN], &errors, 1.0);
     for (band, units) in inputs.chunks(64).enumerate() {
-        for at in lit(units).points().map(|at| 64 * band + at as usize) {
-            add_scaled(&mut slopes[at], &errors, inputs[at]);
+        for at in positive_mask(units).points().map(|at| 64 * band + at as usize) {
+            add_scaled(&mut gradients[at], &errors, inputs[at]);
         }
     }
     let mut earlier = [0.0; IN];
-    for at in lit(&errors.map(f32::abs)).points() {
+    for at in positive_mask(&errors.map(f32::abs)).points() {
         add_scaled(&mut earlier, &transposed[at as usize], errors[at as usize]);
     }
     for (error, &input) in earlier.iter_mut().zip(inputs) {

@@ -21,7 +21,7 @@ pub use budget::{Budget, Limits};
 pub use deepen::Engine;
 pub use evaluation::Evaluation;
 pub use features::Features;
-pub use learning::{Course, Lessons, Round, Sample, learn};
+pub use learning::{Round, Sample, SampleSource, Schedule, learn};
 pub use network::{Network, NetworkError, OUTPUTS};
 pub use request::{Report, Request, Variation};
 pub use score::Score;

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::io::{self, Read};
 
 use super::Features;
-use super::features::{Listed, inputs};
+use super::features::{ActiveInputs, inputs};
 use fanorona_rules::{Bits, Board, Grid, Kernel, Stones};
 
 pub const OUTPUTS: usize = 4;
@@ -35,7 +35,7 @@ pub struct Network<const CHAINS: bool, const WIDE: usize, const NARROW: usize> {
 }
 
 /// Every unit's value for one position.
-pub(super) struct Activity<const WIDE: usize, const NARROW: usize> {
+pub(super) struct Activations<const WIDE: usize, const NARROW: usize> {
     pub first: [f32; WIDE],
     pub second: [f32; NARROW],
     pub third: [f32; NARROW],
@@ -70,7 +70,7 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Network<CHAINS,
         Ok([Self::header(self.board), compressor.compress(&plane(0).chain(plane(1)).collect::<Vec<u8>>())?].concat())
     }
 
-    /// What it is told of a position.
+    /// Its inputs for a position.
     #[inline(always)]
     pub fn features<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>) -> Features<K::Set> {
         if CHAINS { Features::with_chains(grid, stones) } else { Features::of(grid, stones) }
@@ -78,11 +78,11 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Network<CHAINS,
 
     #[inline(always)]
     pub fn outputs<S: Bits>(&self, features: &Features<S>) -> [f32; OUTPUTS] {
-        self.activity(&Listed::new(features, None, self.board)).outputs
+        self.activations(&ActiveInputs::new(features, None, self.board)).outputs
     }
 
     #[inline(always)]
-    pub(super) fn activity(&self, on: &Listed) -> Activity<WIDE, NARROW> {
+    pub(super) fn activations(&self, on: &ActiveInputs) -> Activations<WIDE, NARROW> {
         let (bands, mut first) = (self.layers()[0].as_chunks::<BAND>().0, [0.0; WIDE]);
         for (band, units) in first.as_chunks_mut::<BAND>().0.iter_mut().enumerate() {
             let mut sums = [0.0; BAND];
@@ -91,16 +91,16 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Network<CHAINS,
             }
             *units = rectified(sums);
         }
-        self.activity_from(first)
+        self.activations_from(first)
     }
 
     /// The same, given the first layer's values.
     #[inline(always)]
-    pub(super) fn activity_from(&self, first: [f32; WIDE]) -> Activity<WIDE, NARROW> {
+    pub(super) fn activations_from(&self, first: [f32; WIDE]) -> Activations<WIDE, NARROW> {
         let [_, into_second, into_third, into_outputs] = self.layers();
         let second = rectified(dense(&first, into_second));
         let third = rectified(dense(&second, into_third));
-        Activity { first, second, third, outputs: dense(&third, into_outputs) }
+        Activations { first, second, third, outputs: dense(&third, into_outputs) }
     }
 
     #[inline(always)]
@@ -134,17 +134,17 @@ fn dense<const IN: usize, const OUT: usize>(inputs: &[f32; IN], weights: &[f32])
     let rows = &weights.as_chunks::<OUT>().0[..=IN];
     let mut sums = rows[IN];
     for (inputs, rows) in inputs.chunks(64).zip(rows.chunks(64)) {
-        for at in lit(inputs).points() {
+        for at in positive_mask(inputs).points() {
             add_scaled(&mut sums, &rows[at as usize], inputs[at as usize]);
         }
     }
-    // Made to store the sums, the compiler keeps them in whole vectors.
+    // Forcing the sums into memory makes the compiler keep them in whole vector registers.
     black_box(sums)
 }
 
 /// The places of the positive ones among at most 64 units.
 #[inline(always)]
-pub(super) fn lit(units: &[f32]) -> u64 {
+pub(super) fn positive_mask(units: &[f32]) -> u64 {
     let mut halves = [0u32; 2];
     for (half, units) in halves.iter_mut().zip(units.chunks(32)) {
         for (at, &unit) in units.iter().enumerate() {

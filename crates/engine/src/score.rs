@@ -8,7 +8,7 @@ pub(super) const TABLE: i32 = 20_000;
 /// No estimate is larger.
 pub(super) const ESTIMATE: i32 = 10_000;
 /// No line is longer.
-pub(super) const MOST_PLIES: i32 = 200;
+pub(super) const MAX_PLIES: i32 = 200;
 
 /// An estimate, a table's value or a forced end. Better scores are greater.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +22,7 @@ impl Score {
 
     /// The turns of both sides until the game ends, if the search saw that: negative if the mover loses.
     pub fn end_in(self) -> Option<i32> {
-        (self.0.abs() >= END - MOST_PLIES).then(|| (END - self.0.abs()) * self.0.signum())
+        (self.0.abs() >= END - MAX_PLIES).then(|| (END - self.0.abs()) * self.0.signum())
     }
 
     /// The turns of both sides until the game ends or reaches a table's win or loss, if the search saw either.

@@ -12,20 +12,20 @@ use rustc_hash::FxBuildHasher;
 
 use super::Request;
 use super::evaluation::{Evaluation, UNIT, evaluate, lead};
-use super::score::{END, ESTIMATE, MOST_PLIES, TABLE, seen_from};
-use super::transpositions::{Bound, Finding, Transpositions, hash};
+use super::score::{END, ESTIMATE, MAX_PLIES, TABLE, seen_from};
+use super::transpositions::{Bound, Entry, Transpositions, hash};
 use fanorona_rules::{Bits, Color, Grid, Kernel, NoCapture, SliceSet, Stones, Value};
 use fanorona_tables::tablebase::Prober;
 
 /// How many turns of captures are followed past the depth.
 const CAPTURE_PLIES: i32 = 8;
 /// Of more turns than this, only those that take the most stones are searched.
-const MOST_TURNS: usize = 400;
+const MAX_TURNS: usize = 400;
 /// The clock is read after this many nodes, and after a probe, which may have had to unpack a block.
-const NODES_PER_LOOK: u64 = 512;
+const NODES_PER_CLOCK_CHECK: u64 = 512;
 /// It is also read after listing this many turns of one position, which may have hundreds of thousands.
 const TURNS_PER_CLOCK_CHECK: usize = 1_024;
-/// A static score is trusted to within the first of these, and the second more for each turn of depth.
+/// The error allowed for in a static score when pruning: a base, and an addition for each turn of depth.
 const MARGIN: (i32, i32) = (70, 55);
 
 /// A position with its static score, which is for the player who moved into it.
@@ -57,7 +57,7 @@ pub struct Searcher<'a, K: Kernel> {
     grid: Grid<K>,
     request: &'a Request<'a>,
     network: Option<&'a Evaluation>,
-    memory: &'a Transpositions,
+    table: &'a Transpositions,
     prober: Option<Prober<'a, K>>,
     /// The slices with no usable table.
     absent: SliceSet,
@@ -66,7 +66,7 @@ pub struct Searcher<'a, K: Kernel> {
     children: Vec<Child<K::Set>>,
     salt: u64,
     clock: Clock<'a>,
-    next_look: u64,
+    next_check: u64,
     pub nodes: u64,
     /// Once set, no score means anything.
     pub stopped: bool,
@@ -76,25 +76,25 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     pub fn new(
         grid: Grid<K>,
         request: &'a Request<'a>,
-        (network, memory): (Option<&'a Evaluation>, &'a Transpositions),
+        (network, table): (Option<&'a Evaluation>, &'a Transpositions),
         (began, over): (Instant, &'a AtomicBool),
     ) -> Self {
         Self {
             grid,
             request,
             network,
-            memory,
+            table,
             prober: request.tables.map(|tables| tables.prober(grid)),
             absent: SliceSet::EMPTY,
             path: request.history.iter().chain([&request.position]).map(|position| position.stones()).collect(),
             children: Vec::new(),
             salt: FxBuildHasher.hash_one((request.variant, request.tables.is_some())),
             clock: Clock {
-                deadline: request.limits.time.and_then(|time| began.checked_add(time.most)),
+                deadline: request.limits.time.and_then(|time| began.checked_add(time.limit)),
                 stop: request.stop,
                 over,
             },
-            next_look: 0,
+            next_check: 0,
             nodes: 0,
             stopped: false,
         }
@@ -106,7 +106,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             Some(only) => self.children.extend(only.iter().map(|it| Child { stones: it.stones(), score: 0, place: 0 })),
             None => self.list(self.request.position.stones(), 0),
         }
-        self.rank(0, 0, self.request.lines.max(MOST_TURNS));
+        self.rank(0, 0, self.request.lines.max(MAX_TURNS));
         std::mem::take(&mut self.children)
     }
 
@@ -115,10 +115,10 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         let mut line = vec![first];
         while let (ply, Some(&last)) = (line.len() as i32, line.last())
             && line.len() < most
-            && let Some(finding) = self.memory.read(self.key(last, ply))
+            && let Some(entry) = self.table.read(self.key(last, ply))
         {
             self.list(last, ply);
-            match std::mem::take(&mut self.children).get(usize::from(finding.best)) {
+            match std::mem::take(&mut self.children).get(usize::from(entry.best)) {
                 Some(next) if !line.contains(&next.stones) => line.push(next.stones),
                 _ => break,
             }
@@ -135,10 +135,10 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     }
 
     #[inline(always)]
-    fn node(&mut self, stones: Stones<K::Set>, guess: i32, ply: i32, depth: i32, alpha: i32, beta: i32) -> i32 {
+    fn node(&mut self, stones: Stones<K::Set>, static_eval: i32, ply: i32, depth: i32, alpha: i32, beta: i32) -> i32 {
         self.nodes += 1;
-        if self.nodes >= self.next_look {
-            self.look_up_from_work();
+        if self.nodes >= self.next_check {
+            self.check_limits();
         }
         if !stones.mover.any() {
             return ply - END;
@@ -154,12 +154,12 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         if quiet && let Some(value) = self.probe(stones) {
             return (value as i32 - Value::Draw as i32) * (TABLE - ply);
         }
-        if ply >= MOST_PLIES || depth <= if quiet || in_vela { 0 } else { -CAPTURE_PLIES } {
-            return guess;
+        if ply >= MAX_PLIES || depth <= if quiet || in_vela { 0 } else { -CAPTURE_PLIES } {
+            return static_eval;
         }
         let key = self.key(stones, ply);
-        let finding = self.memory.read(key);
-        if let Some(Finding { score, bound, depth: searched, .. }) = finding
+        let entry = self.table.read(key);
+        if let Some(Entry { score, bound, depth: searched, .. }) = entry
             && i32::from(searched) >= depth
         {
             let score = seen_from(score.into(), -ply);
@@ -170,8 +170,8 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         // In the vela a static score says nothing, and near a forced end only the search does.
         let prunes = !in_vela && alpha.abs() < ESTIMATE && beta - alpha == 1;
         let margin = MARGIN.0 + MARGIN.1 * depth.max(0);
-        if prunes && depth <= 4 && guess - 2 * margin >= beta {
-            return guess - margin;
+        if prunes && depth <= 4 && static_eval - 2 * margin >= beta {
+            return static_eval - margin;
         }
 
         let start = self.children.len();
@@ -188,7 +188,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         let depth_below = if self.children.len() == start + 1 && depth > 0 { depth } else { depth - 1 };
         let (mut best, mut best_place) = (-END, u16::MAX);
         // The turn that was best before often makes it needless to score the others.
-        let hinted = finding.map(|finding| start + usize::from(finding.best)).filter(|&at| at < self.children.len());
+        let hinted = entry.map(|entry| start + usize::from(entry.best)).filter(|&at| at < self.children.len());
         if let Some(at) = hinted {
             let mut child = self.children.swap_remove(at);
             child.score = self.static_score(child.stones, ply + 1);
@@ -198,7 +198,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             }
         }
         if best < beta {
-            self.rank(start, ply, MOST_TURNS);
+            self.rank(start, ply, MAX_TURNS);
             let breadth = if depth > 0 { usize::MAX } else { 2 + usize::from(depth > -2) };
             for (at, tried) in (start..self.children.len()).zip(usize::from(hinted.is_some())..breadth) {
                 let (child, floor) = (self.children[at], alpha.max(best));
@@ -236,7 +236,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             let bound =
                 [Bound::AtMost, Bound::Exact, Bound::AtLeast][usize::from(best > alpha) + usize::from(best >= beta)];
             let score = seen_from(best, ply) as i16;
-            self.memory.write(key, Finding { score, bound, depth: depth as i8, best: best_place });
+            self.table.write(key, Entry { score, bound, depth: depth as i8, best: best_place });
         }
         best
     }
@@ -356,13 +356,13 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         if let (None, Some(slice)) = (value, slice) {
             self.absent.insert(slice);
         }
-        self.next_look = self.nodes;
+        self.next_check = self.nodes;
         value
     }
 
-    fn look_up_from_work(&mut self) {
-        let most = self.request.limits.nodes.unwrap_or(u64::MAX);
-        self.next_look = (self.nodes + NODES_PER_LOOK).min(most);
-        self.stopped = self.nodes >= most || self.clock.has_run_out();
+    fn check_limits(&mut self) {
+        let max = self.request.limits.nodes.unwrap_or(u64::MAX);
+        self.next_check = (self.nodes + NODES_PER_CLOCK_CHECK).min(max);
+        self.stopped = self.nodes >= max || self.clock.has_run_out();
     }
 }

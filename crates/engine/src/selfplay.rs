@@ -5,16 +5,16 @@ use std::sync::atomic::AtomicBool;
 use fastrand::Rng;
 
 use super::evaluation::{self, Evaluation, UNIT, material};
-use super::{Course, Engine, Features, Lessons, Limits, OUTPUTS, Request, Sample, learn};
+use super::{Engine, Features, Limits, OUTPUTS, Request, Sample, SampleSource, Schedule, learn};
 use fanorona_rules::{Bits, Board, Grid, Instructions, Kernel, Position, Rules, Task, Variant};
 use fanorona_tables::tablebase::{ProbeError, Tablebase};
 
 const DEPTH: u32 = 2;
 /// How much of a position's target comes from the rest of its game, rather than from its own search.
-const FORESIGHT: f32 = 0.7;
-/// No target is surer than this, so that the stones still count in a won position.
-const SUREST: f32 = 0.97;
-/// One turn in so many is random, in the first turns and later.
+const LATER_WEIGHT: f32 = 0.7;
+/// Targets are clamped to this, so that the stones still count in a won position.
+const MAX_TARGET: f32 = 0.97;
+/// One turn in N is random: N for the opening, and N for the rest of the game.
 const RANDOM_TURNS: (u32, u32) = (3, 8);
 const OPENING_PLIES: usize = 8;
 /// A game is cut off after this many turns in a row without a capture, or inside the tables.
@@ -26,15 +26,15 @@ pub fn fit_evaluation(
     rules: Rules,
     tables: &Tablebase,
     afresh: bool,
-    course: &Course<'_>,
+    schedule: &Schedule<'_>,
 ) -> Result<Evaluation, ProbeError> {
     let known = evaluation::fitted(board, rules).filter(|_| !afresh).cloned();
-    let network = known.unwrap_or_else(|| Evaluation::random(board, &mut Rng::with_seed(course.seed)));
+    let network = known.unwrap_or_else(|| Evaluation::random(board, &mut Rng::with_seed(schedule.seed)));
     let games = Games { variant: Variant { board, rules, vela: None }, tables };
-    Instructions::default().dispatch(board, rules, Fit(games, network, course))
+    Instructions::default().dispatch(board, rules, Fit(games, network, schedule))
 }
 
-struct Fit<'a>(Games<'a>, Evaluation, &'a Course<'a>);
+struct Fit<'a>(Games<'a>, Evaluation, &'a Schedule<'a>);
 
 impl Task for Fit<'_> {
     type Output = Result<Evaluation, ProbeError>;
@@ -49,7 +49,7 @@ struct Games<'a> {
     tables: &'a Tablebase,
 }
 
-impl Lessons<false, 128, 16> for Games<'_> {
+impl SampleSource<false, 128, 16> for Games<'_> {
     const USES: usize = 8;
 
     fn samples(&self, network: &Evaluation, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError> {
@@ -57,7 +57,8 @@ impl Lessons<false, 128, 16> for Games<'_> {
         while samples.len() < count {
             let mut later = None;
             for (position, own, is_followed) in self.play(&engine, network, &mut random)?.into_iter().rev() {
-                let target = later.filter(|_| is_followed).map_or(own, |later: f32| own + FORESIGHT * (-later - own));
+                let target =
+                    later.filter(|_| is_followed).map_or(own, |later: f32| own + LATER_WEIGHT * (-later - own));
                 samples.push(Sample { stones: position.stones(), targets: [target, 0.0, 0.0, 0.0] });
                 later = Some(target);
             }
@@ -65,7 +66,7 @@ impl Lessons<false, 128, 16> for Games<'_> {
         Ok(samples)
     }
 
-    /// The slope of the cross-entropy, which does not fade where the network is sure and wrong.
+    /// The gradient of the cross-entropy, which does not fade where the network is sure and wrong.
     fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS] {
         [(material(features) + outputs[0]).tanh() - targets[0], 0.0, 0.0, 0.0]
     }
@@ -86,10 +87,10 @@ impl Games<'_> {
             let request = Request { limits, ..Request::new(self.variant, position, &stop) };
             let Some(best) = engine.search_with(Some(network), &request, &mut |_| {}).lines.pop() else { break };
             let known = self.known(&position)?;
-            let own = known.unwrap_or((best.score.hundredths() as f32 / UNIT).tanh()).clamp(-SUREST, SUREST);
-            let strays = random.u32(..if game.len() < OPENING_PLIES { RANDOM_TURNS.0 } else { RANDOM_TURNS.1 }) == 0;
-            game.push((position, own, known.is_none() && !strays));
-            let other = if strays { random.choice(position.turns(rules)) } else { None };
+            let own = known.unwrap_or((best.score.hundredths() as f32 / UNIT).tanh()).clamp(-MAX_TARGET, MAX_TARGET);
+            let is_random = random.u32(..if game.len() < OPENING_PLIES { RANDOM_TURNS.0 } else { RANDOM_TURNS.1 }) == 0;
+            game.push((position, own, known.is_none() && !is_random));
+            let other = if is_random { random.choice(position.turns(rules)) } else { None };
             let next = other.map_or(best.positions[0], |turn| turn.after());
             let captured = next.count(next.side_to_move()) < position.count(next.side_to_move());
             idle = if captured && known.is_none() { 0 } else { idle + 1 + usize::from(known.is_some()) };

@@ -1,12 +1,12 @@
-//! A quick way to ask a network about many positions that are much alike.
+//! Incremental evaluation of a network on similar positions.
 
-use super::features::Listed;
+use super::features::ActiveInputs;
 use super::{Features, Network, OUTPUTS};
 use fanorona_rules::Bits;
 
 /// The first layer's weights are rounded to multiples of one over this.
 const SCALE: f32 = 512.0;
-/// So many of its sums fit the processor's registers.
+/// The first layer is summed in bands of this many units, which fit the processor's registers.
 const BAND: usize = 128;
 
 #[derive(Clone, Copy)]
@@ -30,12 +30,12 @@ impl<'a, S: Bits, const CHAINS: bool, const WIDE: usize, const NARROW: usize> Tr
         Self { network, rows, sums: vec![Band([0; _]); WIDE / BAND], last: None }
     }
 
-    /// Those of [`Network::outputs`], but for the rounding.
+    /// The same as [`Network::outputs`], apart from rounding.
     #[inline(always)]
     pub fn outputs(&mut self, features: &Features<S>) -> [f32; OUTPUTS] {
         let board = self.network.board();
-        let gained = Listed::new(features, self.last.as_ref(), board);
-        let lost = Listed::new(self.last.as_ref().unwrap_or(features), Some(features), board);
+        let gained = ActiveInputs::new(features, self.last.as_ref(), board);
+        let lost = ActiveInputs::new(self.last.as_ref().unwrap_or(features), Some(features), board);
         self.last = Some(*features);
         let mut first = [0.0; WIDE];
         for (band, units) in first.as_chunks_mut::<BAND>().0.iter_mut().enumerate() {
@@ -55,6 +55,6 @@ impl<'a, S: Bits, const CHAINS: bool, const WIDE: usize, const NARROW: usize> Tr
                 *unit = f32::from(sum.max(0)) / SCALE;
             }
         }
-        self.network.activity_from(first).outputs
+        self.network.activations_from(first).outputs
     }
 }

@@ -1,4 +1,4 @@
-//! What searches have found, shared between threads without a lock.
+//! The transposition table, which threads share without a lock.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -14,7 +14,7 @@ pub enum Bound {
 
 /// One position's result.
 #[derive(Clone, Copy)]
-pub struct Finding {
+pub struct Entry {
     pub score: i16,
     pub bound: Bound,
     pub depth: i8,
@@ -24,7 +24,7 @@ pub struct Finding {
 
 type Bucket = [[AtomicU64; 2]; 2];
 
-/// Pairs of cells: one keeps the deeper finding of the present search, and the other the latest.
+/// Pairs of cells: one keeps the deeper entry of the present search, and the other the latest.
 ///
 /// A cell's first word is its key mixed with its second, so a cell torn by a race matches nothing.
 pub struct Transpositions {
@@ -51,20 +51,20 @@ impl Transpositions {
     }
 
     /// Lets the next search replace what earlier ones found.
-    pub fn grow_older(&self) {
+    pub fn next_generation(&self) {
         self.age.store(self.age.load(Relaxed) % u64::from(u16::MAX) + 1, Relaxed);
     }
 
     #[inline(always)]
-    pub fn read(&self, key: u64) -> Option<Finding> {
+    pub fn read(&self, key: u64) -> Option<Entry> {
         let mut cells = self.bucket(key).iter().map(|[check, data]| (check.load(Relaxed), data.load(Relaxed)));
         let (_, data) = cells.find(|(check, data)| check ^ data == key && *data != 0)?;
         let bound = [Bound::AtMost, Bound::Exact, Bound::AtLeast, Bound::AtLeast][(data >> 40) as usize % 4];
-        Some(Finding { score: data as i16, best: (data >> 16) as u16, depth: (data >> 32) as i8, bound })
+        Some(Entry { score: data as i16, best: (data >> 16) as u16, depth: (data >> 32) as i8, bound })
     }
 
     #[inline(always)]
-    pub fn write(&self, key: u64, Finding { score, bound, depth, best }: Finding) {
+    pub fn write(&self, key: u64, Entry { score, bound, depth, best }: Entry) {
         let ([deep, latest], age) = (self.bucket(key), self.age.load(Relaxed));
         let held = deep[1].load(Relaxed);
         let gives_way = held >> Self::AGE_SHIFT != age || (held >> 32) as i8 <= depth;

@@ -16,16 +16,17 @@ use fanorona_tables::tablebase::{Bounds, Deadline};
 
 /// Inside the tables a choice may take this long whatever the clock says, so that haste gives no value away.
 const GRACE: Duration = Duration::from_millis(10);
-/// The search for a quick end to a won game, where no dte shows one.
+/// The nodes of the search for a quick end to a won game, where no dte shows one.
 const FINISHING_NODES: u64 = 8_000;
-/// It is tried when the opponent has no more stones than this.
-const FINISHED_STONES: u32 = 2;
+/// That search is tried when the opponent has at most this many stones.
+const FINISHING_STONES: u32 = 2;
 /// As many stones as the largest tables of sivy have.
 const ENDING_STONES: u32 = 9;
 /// On a board larger than sivy's, a position with more stones than this can have so many turns that one probe overruns
 /// the clock. No tables come near it, so they are not asked.
 const CROWDED_STONES: u32 = 20;
 
+/// The state of one choice.
 pub struct Chooser<'a> {
     pub player: &'a Player<'a>,
     pub game: &'a Game,
@@ -172,7 +173,7 @@ impl<'a> Chooser<'a> {
 
     /// One of the winning turns that a short search sees to end the game.
     fn finish(&self, wins: &[Candidate]) -> Option<usize> {
-        if wins.len() == 1 || wins[0].left_standing() > FINISHED_STONES {
+        if wins.len() == 1 || wins[0].left_standing() > FINISHING_STONES {
             return None;
         }
         let only: Vec<Position> = wins.iter().map(Candidate::after).collect();
@@ -199,11 +200,12 @@ impl<'a> Chooser<'a> {
     }
 
     fn time_left(&self) -> Option<Budget> {
-        let (Budget { target, most }, spent) = (self.request.limits.time?, self.began.elapsed());
-        Some(Budget { target: target.saturating_sub(spent), most: most.saturating_sub(spent) })
+        let (Budget { target, limit }, spent) = (self.request.limits.time?, self.began.elapsed());
+        Some(Budget { target: target.saturating_sub(spent), limit: limit.saturating_sub(spent) })
     }
 
-    /// The end of a `part` of the tables' time. The less they are likely to say, the more is left for the engine.
+    /// The deadline after `part` of the tables' share of the time. That share is smaller, and the engine's larger, the
+    /// further the position is from the tables.
     fn deadline(&self, reach: Reach, part: f64) -> Deadline<'a> {
         let (share, grace) = match reach {
             Reach::Inside => (0.9, GRACE),

@@ -5,14 +5,15 @@ use std::str::FromStr;
 
 use fastrand::Rng;
 
+use super::successors::successors;
 use super::survey::Candidate;
 use fanorona_engine::{Engine, Limits, Report, Request};
 use fanorona_rules::{Position, Variant};
 
 /// The memory of a search that starts afresh, so that its answer depends on nothing before it.
 pub(super) const FRESH_HASH_BYTES: usize = 1 << 18;
-/// The turns that a player who does not search gives a second look.
-const MOST_WEIGHED: usize = 24;
+/// The level `easy` looks at the replies to this many of its best turns.
+const MAX_RECHECKED: usize = 24;
 
 /// A strength. Only the last uses tables and certificates.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,10 +52,14 @@ impl Level {
             return (at, None);
         }
         match self {
-            Self::Beginner => (glance(variant, candidates, false, 1.2, rng), None),
-            Self::Easy => (glance(variant, candidates, true, 0.6, rng), None),
-            Self::Medium => think(request, candidates, Sight { depth: 2, nodes: 5_000, lines: 4, blur: 0.5 }, rng),
-            _ => think(request, candidates, Sight { depth: 6, nodes: 30_000, lines: 2, blur: 0.08 }, rng),
+            Self::Beginner => (pick_by_count(variant, candidates, false, 1.2, rng), None),
+            Self::Easy => (pick_by_count(variant, candidates, true, 0.6, rng), None),
+            Self::Medium => {
+                pick_by_search(request, candidates, SearchStyle { depth: 2, nodes: 5_000, lines: 4, noise: 0.5 }, rng)
+            }
+            _ => {
+                pick_by_search(request, candidates, SearchStyle { depth: 6, nodes: 30_000, lines: 2, noise: 0.08 }, rng)
+            }
         }
     }
 }
@@ -76,40 +81,46 @@ impl FromStr for Level {
 }
 
 /// How far a level searches, and by how many stones it misjudges what it sees.
-struct Sight {
+struct SearchStyle {
     depth: u32,
     nodes: u64,
     lines: usize,
-    blur: f64,
+    noise: f64,
 }
 
 /// Chooses by counting stones.
-fn glance(variant: Variant, candidates: &[Candidate], sees_reply: bool, blur: f64, rng: &mut Rng) -> usize {
-    let appeal = |candidate: &Candidate| blur * error(rng) - f64::from(candidate.left_standing());
-    let mut appeals: Vec<(usize, f64)> = candidates.iter().map(appeal).enumerate().collect();
+fn pick_by_count(variant: Variant, candidates: &[Candidate], sees_reply: bool, noise: f64, rng: &mut Rng) -> usize {
+    let score = |candidate: &Candidate| noise * error(rng) - f64::from(candidate.left_standing());
+    let mut scores: Vec<(usize, f64)> = candidates.iter().map(score).enumerate().collect();
     if sees_reply {
-        appeals.sort_by(|one, other| other.1.total_cmp(&one.1));
-        appeals.truncate(MOST_WEIGHED);
-        for (at, appeal) in &mut appeals {
-            *appeal -= f64::from(most_taken(variant, &candidates[*at].after()));
+        scores.sort_by(|one, other| other.1.total_cmp(&one.1));
+        scores.truncate(MAX_RECHECKED);
+        for (at, score) in &mut scores {
+            *score -= f64::from(largest_capture(variant, &candidates[*at].after()));
         }
     }
-    best(appeals)
+    best(scores)
 }
 
-fn most_taken(variant: Variant, position: &Position) -> u32 {
-    variant.turns(position).iter().map(|turn| turn.captured().count() as u32).max().unwrap_or(0)
+fn largest_capture(variant: Variant, position: &Position) -> u32 {
+    let victim = !position.side_to_move();
+    successors(variant, position).iter().map(|after| position.count(victim) - after.count(victim)).max().unwrap_or(0)
 }
 
-fn think(request: &Request<'_>, candidates: &[Candidate], sight: Sight, rng: &mut Rng) -> (usize, Option<Report>) {
+fn pick_by_search(
+    request: &Request<'_>,
+    candidates: &[Candidate],
+    style: SearchStyle,
+    rng: &mut Rng,
+) -> (usize, Option<Report>) {
     let Limits { depth, nodes, time } = request.limits;
-    let depth = Some(depth.map_or(sight.depth, |depth| depth.min(sight.depth)));
-    let nodes = Some(nodes.map_or(sight.nodes, |nodes| nodes.min(sight.nodes)));
+    let depth = Some(depth.map_or(style.depth, |depth| depth.min(style.depth)));
+    let nodes = Some(nodes.map_or(style.nodes, |nodes| nodes.min(style.nodes)));
     let request =
-        Request { limits: Limits { depth, nodes, time }, lines: sight.lines, threads: 1, tables: None, ..*request };
+        Request { limits: Limits { depth, nodes, time }, lines: style.lines, threads: 1, tables: None, ..*request };
     let mut report = Engine::new(FRESH_HASH_BYTES).search(&request, |_| {});
-    let appeals = report.lines.iter().map(|line| f64::from(line.score.hundredths()) / 100.0 + sight.blur * error(rng));
-    let chosen = best(appeals.enumerate());
+    let scores = report.lines.iter().map(|line| f64::from(line.score.hundredths()) / 100.0 + style.noise * error(rng));
+    let chosen = best(scores.enumerate());
     report.lines = report.lines.into_iter().skip(chosen).take(1).collect();
     (Candidate::first_of(candidates, &report), Some(report))
 }
@@ -119,6 +130,6 @@ fn error(rng: &mut Rng) -> f64 {
     -(-rng.f64().max(f64::MIN_POSITIVE).ln()).ln()
 }
 
-fn best(appeals: impl IntoIterator<Item = (usize, f64)>) -> usize {
-    appeals.into_iter().max_by(|one, other| one.1.total_cmp(&other.1)).map_or(0, |(at, _)| at)
+fn best(scores: impl IntoIterator<Item = (usize, f64)>) -> usize {
+    scores.into_iter().max_by(|one, other| one.1.total_cmp(&other.1)).map_or(0, |(at, _)| at)
 }

@@ -38,11 +38,11 @@ impl<'a> Player<'a> {
 
     /// A turn for the side to move; `None` if it has none. With no limits, a search goes on until it is stopped.
     pub fn choose(&self, game: &Game, level: Level, limits: Limits, stop: &AtomicBool) -> Option<Choice> {
-        self.choose_aloud(game, level, limits, stop, &mut |_| {})
+        self.choose_reporting(game, level, limits, stop, &mut |_| {})
     }
 
     /// As [`choose`](Self::choose), with a report after each depth of the engine's search.
-    pub fn choose_aloud(
+    pub fn choose_reporting(
         &self,
         game: &Game,
         level: Level,

@@ -12,9 +12,9 @@ use fanorona_tables::tablebase::Bounds;
 /// The positions that stand in for a limit on depth, which means nothing to a search that must reach the threshold.
 const POSITIONS_FOR_A_DEPTH: u64 = 100_000;
 /// Clearing more memory than the search can fill would only spend its time.
-const BYTES_A_POSITION: u128 = 32;
-const BYTES_A_MILLISECOND: u128 = 16 << 10;
-const MOST_BYTES: u128 = 64 << 20;
+const BYTES_PER_POSITION: u128 = 32;
+const BYTES_PER_MILLISECOND: u128 = 16 << 10;
+const MAX_BYTES: u128 = 64 << 20;
 
 /// Values the candidates until one wins or the time is up. Does nothing, and gives `None`, unless the vela is on and
 /// its tables are there.
@@ -29,9 +29,9 @@ pub fn solve(
     lookup.longest_dtc(Slice::new(vela.threshold, position.count(vela.challenger))?)?;
 
     let positions = nodes.or(depth.map(|_| POSITIONS_FOR_A_DEPTH));
-    let for_positions = positions.map_or(MOST_BYTES, |positions| u128::from(positions) * BYTES_A_POSITION);
-    let for_time = time.map_or(MOST_BYTES, |time| time.target.as_millis() * BYTES_A_MILLISECOND);
-    let bytes = MOST_BYTES.min(for_positions).min(for_time) as usize;
+    let for_positions = positions.map_or(MAX_BYTES, |positions| u128::from(positions) * BYTES_PER_POSITION);
+    let for_time = time.map_or(MAX_BYTES, |time| time.target.as_millis() * BYTES_PER_MILLISECOND);
+    let bytes = MAX_BYTES.min(for_positions).min(for_time) as usize;
     let effort = Effort { bytes, is_parallel: false, positions, deadline, stop };
     let solver = Solver::new(request.tables?, variant, &position, effort)?;
     for candidate in candidates {

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use tempfile::TempDir;
 
 use super::*;
-use fanorona_engine::Course;
+use fanorona_engine::Schedule;
 use fanorona_rules::{Board, Position, Rules, Value};
 use fanorona_solver::Build;
 use fanorona_tables::Tablebase;
@@ -109,7 +109,7 @@ fn a_passed_deadline_proves_nothing() {
 #[test]
 fn a_trained_guide_is_stored_and_changes_no_value() {
     let (prover, folder) = (prover(Rules::Standard, 3), TempDir::new().unwrap());
-    let course = Course { time: Duration::from_millis(100), seed: 0, on_round: &|_| {} };
+    let course = Schedule { time: Duration::from_millis(100), seed: 0, on_round: &|_| {} };
     let guide =
         train_guide((board(Rules::Standard), Rules::Standard), (tables(), &prover.horizon), Guide::default(), &course);
     let path = Guide::path(folder.path(), board(Rules::Standard), Rules::Standard);

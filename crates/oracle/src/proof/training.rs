@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::Guide;
 use super::graph::successors;
 use super::guide::{Guesser, HOPELESS, OUTPUT_SCALE, SizeNetwork, by_material};
-use fanorona_engine::{Course, Features, Lessons, OUTPUTS, Sample, learn};
+use fanorona_engine::{Features, OUTPUTS, Sample, SampleSource, Schedule, learn};
 use fanorona_rules::{Bits, Board, Grid, Instructions, Kernel, Position, Rules, SliceSet, Stones, Task};
 use fanorona_tables::tablebase::{ProbeError, Prober, Tablebase};
 use fanorona_verify::certificate::Claim;
@@ -25,7 +25,7 @@ pub fn train_guide(
     (board, rules): (Board, Rules),
     (tables, horizon): (&Tablebase, &SliceSet),
     guide: Guide,
-    course: &Course<'_>,
+    course: &Schedule<'_>,
 ) -> Result<Guide, ProbeError> {
     let network = guide.0.unwrap_or_else(|| SizeNetwork::random(board, &mut Rng::with_seed(course.seed)));
     let trained = Instructions::default().dispatch(board, rules, Training { tables, horizon, network, course })?;
@@ -36,7 +36,7 @@ struct Training<'a> {
     tables: &'a Tablebase,
     horizon: &'a SliceSet,
     network: SizeNetwork,
-    course: &'a Course<'a>,
+    course: &'a Schedule<'a>,
 }
 
 impl Task for Training<'_> {
@@ -54,7 +54,7 @@ struct Lines<'a, K: Kernel> {
     horizon: &'a SliceSet,
 }
 
-impl<K: Kernel> Lessons<true, 256, 32> for Lines<'_, K> {
+impl<K: Kernel> SampleSource<true, 256, 32> for Lines<'_, K> {
     const USES: usize = 2;
 
     fn samples(&self, network: &SizeNetwork, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError> {

@@ -19,7 +19,7 @@ use fanorona_rules::{Color, Value, Variant};
 /// The work of a search for a way round repetitions or within a limit: a second or two.
 pub const ROUTE_WORK: u64 = 20_000_000;
 /// The same with no distances to guide it. It then has to run on every turn, and is often in vain.
-const BLIND_ROUTE_WORK: u64 = ROUTE_WORK / 4;
+const UNGUIDED_ROUTE_WORK: u64 = ROUTE_WORK / 4;
 
 /// What to play.
 pub enum Plan {
@@ -47,7 +47,7 @@ impl<'e, 'a> Ending<'e, 'a> {
     /// the limit. Every other turn shortens the way to the next capture. So the two orders cannot chase each other.
     pub fn win(&mut self, mut wins: Vec<Candidate>, finish: impl FnOnce(&[Candidate]) -> Option<usize>) -> Plan {
         measure(self.lookup, &mut wins);
-        let (terms, is_blind) = (self.terms, is_blind(&wins));
+        let (terms, is_unguided) = (self.terms, lacks_dtc(&wins));
         let by_dte = wins.iter().all(|win| win.dte.is_some());
         wins.sort_by_key(|win| {
             let dte = win.dte.filter(|_| by_dte);
@@ -60,7 +60,7 @@ impl<'e, 'a> Ending<'e, 'a> {
             finish(&wins).filter(|&at| is_safe(&mut route, terms, &wins[at]))
         };
         match shortest.map_or_else(|| route.soonest(&wins), Soonest::Proved) {
-            Soonest::Likely(_) if is_blind => {
+            Soonest::Likely(_) if is_unguided => {
                 prefer(&mut wins, |win| !terms.draws(win));
                 prefer(&mut wins, |win| !terms.has_seen(&win.after()));
                 // One reply may draw by repetition, however little time there is to look further.
@@ -164,10 +164,10 @@ fn is_safe(route: &mut Route<'_, '_>, terms: &Terms, win: &Candidate) -> bool {
 }
 
 /// Whether progress would need distances that are not installed.
-fn is_blind(candidates: &[Candidate]) -> bool {
+fn lacks_dtc(candidates: &[Candidate]) -> bool {
     candidates.iter().any(|candidate| !candidate.is_capture && candidate.dtc.is_none())
 }
 
 fn route_work(candidates: &[Candidate]) -> u64 {
-    if is_blind(candidates) { BLIND_ROUTE_WORK } else { ROUTE_WORK }
+    if lacks_dtc(candidates) { UNGUIDED_ROUTE_WORK } else { ROUTE_WORK }
 }

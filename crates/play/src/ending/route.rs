@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::terms::{Terms, least_turns};
+use super::terms::{Terms, min_turns};
 use crate::lookup::Lookup;
 use crate::successors::{captures, successors};
 use crate::survey::Candidate;
@@ -16,12 +16,12 @@ use fanorona_rules::{Color, Position, Slice, Value, Variant};
 /// More turns than any game has, with room to add to it.
 const NEVER: u32 = u32::MAX / 2;
 /// The search gives up rather than recurse deeper.
-const LONGEST_ROUTE: u32 = 1_000;
+const MAX_DEPTH: u32 = 1_000;
 /// What a probe costs besides its own search, in visits to positions already met.
 const PROBE_WORK: u64 = 24;
 
 /// The search ran out of time or of work.
-struct Halt;
+struct OutOfBudget;
 
 /// The turns that the attacker needs to reach a capture that keeps the win, or the end.
 #[derive(Clone, Copy)]
@@ -55,7 +55,7 @@ pub struct Route<'r, 'a> {
     barriers: Vec<Barrier>,
     needs: FxHashMap<Position, Need>,
     /// Whether every ending that captures can lead to from a slice is short enough for the limit.
-    roomy: FxHashMap<Slice, bool>,
+    fitting: FxHashMap<Slice, bool>,
     longest_dtc: u32,
     /// The visits to positions that it may still spend.
     pub work_left: u64,
@@ -76,7 +76,7 @@ impl<'r, 'a> Route<'r, 'a> {
                 barriers.push(Barrier { position, dtc: dtc.unwrap_or(0).into(), dte: dte.unwrap_or(0).into() });
             }
         }
-        let (needs, roomy) = Default::default();
+        let (needs, fitting) = Default::default();
         Self {
             lookup,
             terms,
@@ -84,7 +84,7 @@ impl<'r, 'a> Route<'r, 'a> {
             attacker,
             barriers,
             needs,
-            roomy,
+            fitting,
             longest_dtc: 1,
             work_left: work,
             has_gaps: false,
@@ -124,7 +124,7 @@ impl<'r, 'a> Route<'r, 'a> {
         }
         // A way longer than the second bound would pass some position twice.
         while least <= allowed.min(self.needs.len() as u32 + self.longest_dtc) {
-            let depth = Some(if allowed < LONGEST_ROUTE { allowed } else { least }).filter(|&it| it < LONGEST_ROUTE)?;
+            let depth = Some(if allowed < MAX_DEPTH { allowed } else { least }).filter(|&it| it < MAX_DEPTH)?;
             least = self.search(position, depth).ok()?;
             if least <= depth {
                 return Some(true);
@@ -152,10 +152,10 @@ impl<'r, 'a> Route<'r, 'a> {
                 open.push((need.least, at));
                 continue;
             }
-            match self.wins_afresh(&candidate.after()) {
+            match self.wins_after_capture(&candidate.after()) {
                 Ok(true) => return Soonest::Proved(at),
                 Ok(false) => {}
-                Err(Halt) => return Soonest::Likely(at),
+                Err(OutOfBudget) => return Soonest::Likely(at),
             }
         }
         let left = self.terms.left.map_or(NEVER, |left| left - 1);
@@ -164,24 +164,24 @@ impl<'r, 'a> Route<'r, 'a> {
             if least > left.min(self.needs.len() as u32 + self.longest_dtc) {
                 break;
             }
-            match if least < LONGEST_ROUTE { self.search(&candidates[at].after(), least) } else { Err(Halt) } {
+            match if least < MAX_DEPTH { self.search(&candidates[at].after(), least) } else { Err(OutOfBudget) } {
                 Ok(turns) if turns <= least => return Soonest::Proved(at),
                 Ok(turns) => open[at].0 = turns,
-                Err(Halt) => return Soonest::Likely(at),
+                Err(OutOfBudget) => return Soonest::Likely(at),
             }
         }
         Soonest::None
     }
 
     /// A number of turns that suffices, if it is at most `allowed`, and otherwise the least that could.
-    fn search(&mut self, position: &Position, allowed: u32) -> Result<u32, Halt> {
+    fn search(&mut self, position: &Position, allowed: u32) -> Result<u32, OutOfBudget> {
         let need = self.need(position)?;
         if need.least > allowed {
             return Ok(need.least);
         } else if need.enough <= allowed {
             return Ok(need.enough);
         } else if self.lookup.is_late() {
-            return Err(Halt);
+            return Err(OutOfBudget);
         }
         let attacks = position.side_to_move() == self.attacker;
         let mut replies = Vec::new();
@@ -193,7 +193,7 @@ impl<'r, 'a> Route<'r, 'a> {
         let mut turns = if attacks { NEVER } else { 0 };
         for (_, after) in replies {
             let reply = match captures(position, &after) {
-                true if self.wins_afresh(&after)? => 1,
+                true if self.wins_after_capture(&after)? => 1,
                 true => NEVER,
                 false => NEVER.min(1 + self.search(&after, allowed - 1)?),
             };
@@ -212,11 +212,11 @@ impl<'r, 'a> Route<'r, 'a> {
     }
 
     /// Whether the attacker wins from a position that a capture has led to.
-    fn wins_afresh(&mut self, position: &Position) -> Result<bool, Halt> {
+    fn wins_after_capture(&mut self, position: &Position) -> Result<bool, OutOfBudget> {
         let least = self.need(position)?.least;
         let limit = self.terms.limit;
         match limit {
-            Some(limit) if least < NEVER && !self.is_roomy(position, true)? => {
+            Some(limit) if least < NEVER && !self.fits_limit(position, true)? => {
                 Ok(self.search(position, limit)? <= limit)
             }
             _ => Ok(least < NEVER),
@@ -224,8 +224,8 @@ impl<'r, 'a> Route<'r, 'a> {
     }
 
     /// What is known of a position so far.
-    fn need(&mut self, position: &Position) -> Result<Need, Halt> {
-        self.work_left = self.work_left.checked_sub(1).ok_or(Halt)?;
+    fn need(&mut self, position: &Position) -> Result<Need, OutOfBudget> {
+        self.work_left = self.work_left.checked_sub(1).ok_or(OutOfBudget)?;
         if let Some(&need) = self.needs.get(position) {
             return Ok(need);
         }
@@ -234,14 +234,14 @@ impl<'r, 'a> Route<'r, 'a> {
         self.work_left = self.work_left.saturating_sub(PROBE_WORK + self.lookup.work - work);
         self.has_gaps |= found.is_none();
         let need = match found {
-            None if self.lookup.is_late() => return Err(Halt),
+            None if self.lookup.is_late() => return Err(OutOfBudget),
             _ if found != Some(value) || self.terms.is_barred(position) => Need { least: NEVER, enough: NEVER },
             _ => match self.lookup.dtc(position, value).map(u32::from) {
                 None => Need { least: 1, enough: NEVER },
                 Some(0) => Need { least: 0, enough: 0 },
                 Some(dtc) => {
                     self.longest_dtc = self.longest_dtc.max(dtc);
-                    let is_clear = self.misses(position, dtc, |at| at.dtc) && self.is_roomy(position, false)?;
+                    let is_clear = self.misses(position, dtc, |at| at.dtc) && self.fits_limit(position, false)?;
                     Need { least: dtc, enough: if is_clear { dtc } else { NEVER } }
                 }
             },
@@ -252,29 +252,29 @@ impl<'r, 'a> Route<'r, 'a> {
 
     /// Whether play that shortens a distance with every turn must miss all barriers.
     fn misses(&self, position: &Position, distance: u32, of: impl Fn(&Barrier) -> u32) -> bool {
-        let misses = |at: &Barrier| least_turns(position, &at.position).is_none_or(|turns| of(at) + turns > distance);
+        let misses = |at: &Barrier| min_turns(position, &at.position).is_none_or(|turns| of(at) + turns > distance);
         self.barriers.iter().all(misses)
     }
 
     /// Whether the limit leaves time for every ending with fewer stones, and for the position's own if it counts.
-    fn is_roomy(&mut self, position: &Position, counts: bool) -> Result<bool, Halt> {
+    fn fits_limit(&mut self, position: &Position, counts: bool) -> Result<bool, OutOfBudget> {
         let (Some(limit), Some(slice)) = (self.terms.limit, position.slice()) else { return Ok(true) };
         let fits = |lookup: &mut Lookup<'_>, slice| lookup.longest_dtc(slice).is_none_or(|dtc| u32::from(dtc) <= limit);
         if counts && !fits(self.lookup, slice) {
             return Ok(false);
         }
-        if let Some(&is_roomy) = self.roomy.get(&slice) {
-            return Ok(is_roomy);
+        if let Some(&fits_limit) = self.fitting.get(&slice) {
+            return Ok(fits_limit);
         }
-        let mut is_roomy = true;
+        let mut fits_limit = true;
         for smaller in slice.reachable(position.board()).filter(|smaller| smaller.stones() < slice.stones()) {
             if self.lookup.is_late() {
-                return Err(Halt);
+                return Err(OutOfBudget);
             }
-            is_roomy = is_roomy && fits(self.lookup, smaller);
+            fits_limit = fits_limit && fits(self.lookup, smaller);
         }
-        self.roomy.extend([(slice, is_roomy), (slice.reversed(), is_roomy)]);
-        Ok(is_roomy)
+        self.fitting.extend([(slice, fits_limit), (slice.reversed(), fits_limit)]);
+        Ok(fits_limit)
     }
 }
 

@@ -63,7 +63,7 @@ impl Terms {
 }
 
 /// The fewest turns without a capture that could lead from one position to another; `None` if they differ in stones.
-pub fn least_turns(from: &Position, to: &Position) -> Option<u32> {
+pub fn min_turns(from: &Position, to: &Position) -> Option<u32> {
     let steps = |color: Color| {
         let (here, there) = (from.set_of(color), to.set_of(color));
         let points = |set: u128| set.points().map(|index| from.board().point(index));

@@ -7,23 +7,23 @@ use crate::survey::Candidate;
 use fanorona_rules::{Position, Value, Variant};
 
 /// No more turns are weighed after this much probing: about a tenth of a second of it.
-const MOST_WORK: u64 = 1_000_000;
+const MAX_WORK: u64 = 1_000_000;
 /// The chance that an opponent lets a win slip on any one of the later turns that it takes.
-const SLIP: f64 = 0.04;
+const SLIP_CHANCE: f64 = 0.04;
 
 /// For each of the turns, which all draw or all lose, the chance that the opponent goes wrong after it.
 ///
 /// That is the share of the replies that give value away. A win can also slip later, the likelier the longer it is.
 pub fn chances(lookup: &mut Lookup<'_>, terms: &Terms, variant: Variant, candidates: &[Candidate]) -> Vec<f64> {
-    let most_work = lookup.work + MOST_WORK;
+    let max_work = lookup.work + MAX_WORK;
     let by_dte = candidates.iter().all(|candidate| candidate.dte.is_some());
     let chance = |candidate: &Candidate| {
         let is_lost = candidate.bounds.high == Value::Loss;
         // An opponent who has found the answer once will find it again.
         let is_spent = terms.draws(candidate) || (!is_lost && terms.has_seen(&candidate.after()));
-        let share = if is_spent { None } else { wrong_share(lookup, terms, variant, candidate, most_work) };
+        let share = if is_spent { None } else { wrong_share(lookup, terms, variant, candidate, max_work) };
         let distance = if by_dte { candidate.dte } else { candidate.dtc };
-        1.0 - (1.0 - share.unwrap_or(0.0)) * (1.0 - SLIP).powi(i32::from(distance.unwrap_or(0) / 2))
+        1.0 - (1.0 - share.unwrap_or(0.0)) * (1.0 - SLIP_CHANCE).powi(i32::from(distance.unwrap_or(0) / 2))
     };
     candidates.iter().map(chance).collect()
 }
@@ -34,9 +34,9 @@ fn wrong_share(
     terms: &Terms,
     variant: Variant,
     candidate: &Candidate,
-    most_work: u64,
+    max_work: u64,
 ) -> Option<f64> {
-    let is_over = |lookup: &Lookup<'_>| lookup.is_late() || lookup.work > most_work;
+    let is_over = |lookup: &Lookup<'_>| lookup.is_late() || lookup.work > max_work;
     let (position, left) = (candidate.after(), terms.left_after(candidate));
     if is_over(lookup) || variant.winner(&position).is_some() {
         return None;

@@ -85,12 +85,12 @@ impl Command {
             "go" => Go::read(rest).map_or_else(Self::refused, Self::Go),
             "perft" if rest.is_empty() => Self::Perft(1),
             "perft" => rest.parse().map_or_else(|_| Self::refused("perft needs a depth from 0 to 255"), Self::Perft),
-            "setoption" => match (first_word(rest).0, divide(first_word(rest).1, "value")) {
+            "setoption" => match (first_word(rest).0, split_at_word(first_word(rest).1, "value")) {
                 ("name", (name, value)) => Self::SetOption { name: name.to_owned(), value: value.to_owned() },
                 _ => Self::refused("write setoption name NAME value VALUE"),
             },
             "position" => {
-                let (start, turns) = divide(rest, "moves");
+                let (start, turns) = split_at_word(rest, "moves");
                 match first_word(start) {
                     ("startpos", "") => Self::Position { start: None, turns: turns.to_owned() },
                     ("fen", fen) => Self::Position { start: Some(fen.to_owned()), turns: turns.to_owned() },
@@ -143,13 +143,13 @@ impl Go {
         let increment = self.increments[mover as usize].map(time).unwrap_or_default();
         let moves_to_go = self.moves_to_go.map(small).filter(|&count| count > 0);
         let shared = self.clocks[mover as usize].map(|left| Budget::from_clock(time(left), increment, moves_to_go));
-        let time = fixed.into_iter().chain(shared).min_by_key(|budget| budget.most);
+        let time = fixed.into_iter().chain(shared).min_by_key(|budget| budget.limit);
         Limits { depth: self.depth.map(small), nodes: self.nodes, time: time.filter(|_| !self.is_infinite) }
     }
 }
 
 /// The text before the first use of a word, and that after it.
-fn divide<'a>(text: &'a str, word: &str) -> (&'a str, &'a str) {
+fn split_at_word<'a>(text: &'a str, word: &str) -> (&'a str, &'a str) {
     let mut rest = text;
     while !rest.is_empty() {
         let (first, after) = first_word(rest);

@@ -27,13 +27,13 @@ pub enum Work {
 
 pub struct Inbox {
     input: Input,
-    /// Commands that a search has heard, and that wait for its end.
+    /// Commands that came during a search, and wait for its end.
     waiting: VecDeque<Command>,
-    /// Later commands, which came during a count. The next search hears them as if they were new.
-    unheard: VecDeque<Command>,
-    /// How many of those came before a `stop`, the one being obeyed included.
+    /// Later commands, which came during a count. They are handled afterwards as if they had just come.
+    deferred: VecDeque<Command>,
+    /// How many waiting commands came before a `stop`, the one being obeyed included.
     stopped: usize,
-    /// Whether a `quit` is among them. It stops every search before it.
+    /// Whether a `quit` is waiting. It stops every search before it.
     is_closing: bool,
     /// Whether `ponderhit` ended the last piece of work.
     pub was_ponder_hit: bool,
@@ -45,7 +45,7 @@ impl Inbox {
         Self {
             input,
             waiting: VecDeque::new(),
-            unheard: VecDeque::new(),
+            deferred: VecDeque::new(),
             stopped: 0,
             is_closing: false,
             was_ponder_hit: false,
@@ -83,7 +83,7 @@ impl Inbox {
             })?;
             let must_stop = match kind {
                 _ if self.stopped > 0 => Ok(true),
-                Work::Count => Ok(self.overhear(is_done)),
+                Work::Count => Ok(self.listen_to_count(is_done)),
                 _ => self.listen(kind, is_done, answer),
             };
             stop.fetch_or(!matches!(must_stop, Ok(false)), SeqCst);
@@ -132,27 +132,27 @@ impl Inbox {
     }
 
     /// Listens during a count, and tells whether it must stop: whether a `stop` comes before any other work.
-    fn overhear(&mut self, is_done: &AtomicBool) -> bool {
+    fn listen_to_count(&mut self, is_done: &AtomicBool) -> bool {
         let must_stop = |command: &Command| match command {
             Command::Stop => Some(true),
             Command::Go(_) | Command::Perft(_) | Command::Quit => Some(false),
             _ => None,
         };
-        let mut answer = self.waiting.iter().chain(&self.unheard).find_map(must_stop);
+        let mut answer = self.waiting.iter().chain(&self.deferred).find_map(must_stop);
         while answer.is_none() && !self.has_ended && !is_done.load(SeqCst) {
             let command = self.read();
             answer = command.as_ref().and_then(must_stop);
-            self.unheard.extend(command);
+            self.deferred.extend(command);
         }
         answer == Some(true)
     }
 
     fn is_drained(&self) -> bool {
-        self.has_ended && self.unheard.is_empty()
+        self.has_ended && self.deferred.is_empty()
     }
 
     fn receive(&mut self) -> Option<Command> {
-        self.unheard.pop_front().or_else(|| self.read())
+        self.deferred.pop_front().or_else(|| self.read())
     }
 
     fn read(&mut self) -> Option<Command> {

@@ -31,7 +31,7 @@ const HELP: &str = "info string commands: uci, isready, ucinewgame, setoption na
 /// Obeys commands, with replies on standard output, until `quit` or the end of the input.
 pub fn speak(input: Input, settings: Settings) -> io::Result<()> {
     say(NAME)?;
-    let mut state = State { game: Game::new(settings.variant), settings, first_number: 1, told: Vec::new() };
+    let mut state = State { game: Game::new(settings.variant), settings, first_number: 1, reported: Vec::new() };
     let mut inbox = Inbox::new(input);
     while let Some(command) = inbox.next() {
         state.game.limit = state.settings.limit;
@@ -48,7 +48,7 @@ pub fn speak(input: Input, settings: Settings) -> io::Result<()> {
             Command::Go(go) => state.go(&go, &mut inbox)?,
             Command::NewGame => {
                 state.settings.engine.clear();
-                state.told.clear();
+                state.reported.clear();
             }
             Command::Perft(depth) => {
                 let count = |stop: &AtomicBool| perft::count(state.game.variant(), &state.game.position(), depth, stop);
@@ -68,7 +68,7 @@ struct State {
     /// The number that the game's first turn bears.
     first_number: u32,
     /// What has been said of missing and damaged tables in this game.
-    told: Vec<String>,
+    reported: Vec<String>,
 }
 
 impl State {
@@ -157,9 +157,9 @@ impl State {
         let ponder = self.expected_reply(&choice).map(|reply| format!(" ponder {reply:#}")).unwrap_or_default();
         let lacks = [choice.damage.map(|error| error.to_string()), choice.missing.map(|table| table.to_string())];
         for lack in lacks.into_iter().chain([choice.unread]).flatten() {
-            if !self.told.contains(&lack) {
+            if !self.reported.contains(&lack) {
                 say(info::string(&lack))?;
-                self.told.push(lack);
+                self.reported.push(lack);
             }
         }
         say(format_args!("bestmove {:#}{ponder}", choice.turn))
@@ -192,7 +192,7 @@ impl State {
         let think = |stop: &AtomicBool| {
             let mut said_at = None;
             // A reader that has gone is noticed at the next reply.
-            let choice = player.choose_aloud(game, Level::Perfect, limits, stop, &mut |report| {
+            let choice = player.choose_reporting(game, Level::Perfect, limits, stop, &mut |report| {
                 said_at = Some(report.nodes);
                 say(info::of_search(game, report)).ok();
             })?;
