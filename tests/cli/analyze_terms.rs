@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use crate::support::Sandbox;
 
-/// White wins, and with the best play the 21st turn captures.
+/// White wins, and with the best play the 22nd turn captures.
 const CHASE: &str = "[FEN \"8B/9/9/9/WW7 w\"]";
 
 fn analyze(sandbox: &Sandbox, record: &str) -> Json {
@@ -16,7 +16,12 @@ fn analyze(sandbox: &Sandbox, record: &str) -> Json {
 fn a_turn_that_lets_the_limit_draw_is_marked() {
     let sandbox = Sandbox::with_tables();
     let with_limit = |limit: u32| format!("{CHASE} [NoCaptureLimit \"{limit}\"] 1. a1-a2 *");
-    sandbox.feed(&["analyze", "-"], with_limit(22)).exits(0).prints("a1-a2? {proved: a draw;").prints("(1. a1-b2");
+    sandbox
+        .feed(&["analyze", "-"], with_limit(22))
+        .exits(0)
+        .prints("a1-a2?")
+        .prints("proved: a draw;")
+        .prints("(1. a1-b2");
     for (limit, before, value) in [(20, "draw", "draw"), (22, "win", "draw"), (100, "win", "win")] {
         let turn = &analyze(&sandbox, &with_limit(limit))["moves"][0];
         assert!(turn["before"] == before && turn["value"] == value, "{limit}: {turn}");

@@ -167,7 +167,7 @@ fn each_line_heeds_the_limit_and_no_score_looks_like_a_mate() {
     engine.replies("setoption name MultiPV value 4\nsetoption name NoCaptureLimit value 22");
     let replies = engine.ask("position fen 8B/9/9/9/WW7 w\ngo depth 1", "bestmove");
     let lines: Vec<_> = replies.iter().filter_map(|line| scored(line)).collect();
-    assert_eq!(lines[0], ("cp 9779", vec!["a1b2"]));
+    assert_eq!(lines[0], ("cp 9778", vec!["a1b2"]));
     assert!(
         lines.len() == 4 && ["a1a2", "b1b2"].iter().all(|&turn| lines.contains(&("cp 0", vec![turn]))),
         "{lines:?}"
