@@ -35,7 +35,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
         return batch::run(file, args.json, options);
     }
     let position = options.position(&args.position)?;
-    // Opened anew each time, since a build may replace a file that was mapped.
+    // Opened anew each time, since a build may replace a file that was open.
     let ask = || options.tablebase().map(|tables| Answer::new(&tables, position, options.rules, args.line));
     let mut answer = ask()?;
     if args.build

@@ -8,6 +8,9 @@ use fanorona_tables::table::{Table, TableError};
 use rayon::prelude::*;
 pub use writer::{write_ends, write_table};
 
+/// Each read opens the file, which is slow on a cluster's file system.
+const BLOCKS_PER_READ: usize = 32;
+
 /// Unpacks all values in parallel, four to a byte, lowest bits first, as `Value as u8`.
 /// `packed` must be just long enough for the entries that the caller's index has.
 pub fn unpack_values(table: &Table, packed: &mut [u8]) -> Result<(), TableError> {
@@ -16,7 +19,7 @@ pub fn unpack_values(table: &Table, packed: &mut [u8]) -> Result<(), TableError>
     }
     let block_bytes = table.block_entries(0).end.div_ceil(4).max(1) as usize;
     packed
-        .par_chunks_mut(block_bytes)
+        .par_chunks_mut(BLOCKS_PER_READ * block_bytes)
         .enumerate()
-        .try_for_each(|(block, packed)| table.unpack_block(block as u64, packed))
+        .try_for_each(|(part, packed)| table.unpack_blocks((part * BLOCKS_PER_READ) as u64, packed))
 }

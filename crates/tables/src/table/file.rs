@@ -1,15 +1,26 @@
-//! One mapped file, as a header and numbered blocks of bytes.
+//! One file, as a header and numbered blocks of bytes.
+//!
+//! The file is opened anew for each read. A mapping would kill the process if the file were cut short, and a
+//! descriptor for each of hundreds of files would pass the usual limits. Every block's checksum takes in the header
+//! that was first read, so whatever has happened to the file since, a read gives that table's bytes or an error.
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::{self, Path, PathBuf};
 
-use memmap2::Mmap;
 use zstd::bulk::Decompressor;
 
 use super::header::{DIRECTORY_LINE_BYTES, HEADER_BYTES, Header, Seal};
 use super::{Kind, TableError, TableFault, TableId};
+
+/// Twice what the largest block holds unpacked. It bounds what a damaged directory can make a reader allocate.
+const MAX_STORED_BYTES: u64 = 4 << 20;
+/// A check of the whole file reads the directory in parts of this many lines.
+const BLOCKS_PER_CHECK: u64 = 4096;
+const MAX_BUFFER_BYTES: u64 = 128 << 10;
 
 thread_local! {
     // Making a context costs more than unpacking a block.
@@ -19,19 +30,20 @@ thread_local! {
 /// A file whose header and length have been checked. Each block is checked when it is read.
 pub struct TableFile {
     pub header: Header,
+    /// As the caller gave it, for messages.
     path: PathBuf,
-    bytes: Mmap,
+    /// Still names the file after the process changes its working folder.
+    absolute_path: PathBuf,
     seal: Seal,
 }
 
 impl TableFile {
-    /// Maps a file, and keeps no descriptor.
     pub fn open(folder: &Path, id: TableId, kind: Kind) -> Result<Self, TableError> {
         let path = id.path(folder, kind);
-        match map(&path).and_then(|bytes| Ok((checked_header(&bytes, id, kind)?, bytes))) {
-            Ok((header, bytes)) => Ok(Self { header, path, seal: Seal::new(&bytes), bytes }),
-            Err(fault) => Err(TableError::new(&path, Some(id), fault)),
-        }
+        let failed = |fault| TableError::new(&path, Some(id), fault);
+        let (header, seal) = read_header(&path, id, kind).map_err(failed)?;
+        let absolute_path = path::absolute(&path).map_err(|error| failed(TableFault::Read(error)))?;
+        Ok(Self { header, path, absolute_path, seal })
     }
 
     /// The error for contents that cannot be right.
@@ -46,12 +58,21 @@ impl TableFile {
 
     /// Checks the checksum of every block.
     pub fn check(&self) -> Result<(), TableError> {
-        (0..self.header.blocks()).try_for_each(|block| self.stored(block).map(drop))
+        let blocks = self.header.blocks();
+        (0..blocks)
+            .step_by(BLOCKS_PER_CHECK as usize)
+            .try_for_each(|first| self.read_blocks(first..blocks.min(first + BLOCKS_PER_CHECK), |_, _| Ok(())))
     }
 
-    /// Unpacks a block into the start of `into`, and gives its length.
+    /// Reads a block, unpacks it into the start of `into`, and gives its length.
     pub fn unpack(&self, block: u64, into: &mut [u8]) -> Result<usize, TableError> {
-        let stored = self.stored(block)?;
+        let mut length = 0;
+        self.read_blocks(block..block + 1, |_, stored| self.decompress(block, stored, into).map(|it| length = it))?;
+        Ok(length)
+    }
+
+    /// Unpacks a block's stored bytes into the start of `into`, and gives their length there.
+    pub fn decompress(&self, block: u64, stored: &[u8], into: &mut [u8]) -> Result<usize, TableError> {
         if stored.is_empty() {
             return Ok(0);
         }
@@ -60,57 +81,95 @@ impl TableFile {
             .map_err(|error| self.damaged(format!("block {block} does not unpack ({error})")))
     }
 
-    /// A block's compressed bytes, once they have passed their checksum.
-    fn stored(&self, block: u64) -> Result<&[u8], TableError> {
-        let span = || -> Option<(&[u8], u32)> {
-            let start = if block == 0 { self.header.first_block() } else { line(&self.bytes, block - 1)?.0 };
-            let (end, checksum) = line(&self.bytes, block).filter(|_| block < self.header.blocks())?;
-            Some((self.bytes.get(usize::try_from(start).ok()?..usize::try_from(end).ok()?)?, checksum))
-        };
-        match span() {
-            Some((stored, checksum)) if self.seal.checksum(block, stored) == checksum => Ok(stored),
-            Some(_) => Err(self.damaged(format!("block {block} fails its checksum"))),
-            None => Err(self.damaged(format!("block {block} lies outside it"))),
+    /// Gives `visit` each block's number and stored bytes, once they have passed their checksum.
+    pub fn read_blocks(
+        &self,
+        blocks: Range<u64>,
+        mut visit: impl FnMut(u64, &[u8]) -> Result<(), TableError>,
+    ) -> Result<(), TableError> {
+        let outside = |block: u64| self.damaged(format!("block {block} lies outside it"));
+        if blocks.end > self.header.blocks() {
+            return Err(outside(blocks.end - 1));
         }
+        let failed = |error| self.read_error(error);
+        let mut file = File::open(&self.absolute_path).map_err(failed)?;
+        let (mut start, lines) = read_directory(&mut file, &self.header, blocks.clone()).map_err(failed)?;
+        file.seek(SeekFrom::Start(start.min(self.header.length))).map_err(failed)?;
+        let wanted = lines.last().map_or(0, |line| line.end.saturating_sub(start));
+        let (mut file, mut stored) = (BufReader::with_capacity(wanted.min(MAX_BUFFER_BYTES) as usize, file), vec![]);
+        for (block, DirectoryLine { end, checksum }) in blocks.zip(lines) {
+            if !(start..=self.header.length).contains(&end) || end - start > MAX_STORED_BYTES {
+                return Err(outside(block));
+            }
+            stored.resize((end - start) as usize, 0);
+            file.read_exact(&mut stored).map_err(failed)?;
+            if self.seal.checksum(block, &stored) != checksum {
+                return Err(self.damaged(format!("block {block} fails its checksum")));
+            }
+            visit(block, &stored)?;
+            start = end;
+        }
+        Ok(())
+    }
+
+    /// The file was whole when it was opened, so a read that ends early means that it has been written into since.
+    #[cold]
+    fn read_error(&self, error: io::Error) -> TableError {
+        let expected = self.header.length;
+        self.error(match fs::metadata(&self.absolute_path).map(|file| file.len()) {
+            _ if error.kind() != io::ErrorKind::UnexpectedEof => TableFault::reading(error),
+            Ok(found) if found < expected => TableFault::CutShort { found, expected },
+            _ => TableFault::damaged("it changed while it was read"),
+        })
     }
 }
 
-fn map(path: &Path) -> Result<Mmap, TableFault> {
+/// Reads the header, and checks it against the file's path and length.
+fn read_header(path: &Path, id: TableId, kind: Kind) -> Result<(Header, Seal), TableFault> {
+    let metadata = fs::metadata(path).map_err(TableFault::reading)?;
     // Opening a named pipe would wait for ever.
-    if !fs::metadata(path).map_err(TableFault::reading)?.is_file() {
+    if !metadata.is_file() {
         return Err(TableFault::NotATable);
     }
-    let file = File::open(path).map_err(TableFault::reading)?;
-    // SAFETY: the mapping is only read, and stays as it is while nothing writes into the file. Tables
-    // are written under another name and put in place by rename, which leaves a mapped one untouched.
-    unsafe { Mmap::map(&file) }.map_err(TableFault::Read)
-}
-
-fn checked_header(bytes: &[u8], id: TableId, kind: Kind) -> Result<Header, TableFault> {
-    let header = Header::decode(bytes)?;
+    let (mut file, mut bytes) = (File::open(path).map_err(TableFault::reading)?, Vec::with_capacity(HEADER_BYTES));
+    (&file).take(HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(TableFault::Read)?;
+    let header = Header::decode(&bytes)?;
     if (header.id, header.kind) != (id, kind) {
         return Err(TableFault::Misplaced(format!("{}.{}", header.id, header.kind.extension())));
     }
-    let (found, expected) = (bytes.len() as u64, header.length);
+    let (found, expected) = (file.metadata().map_err(TableFault::Read)?.len(), header.length);
     match found.cmp(&expected) {
         Ordering::Less => return Err(TableFault::CutShort { found, expected }),
         Ordering::Greater => return Err(TableFault::Damaged(format!("it goes on past its {expected} bytes"))),
         Ordering::Equal => {}
     }
     // Blocks lie end to end, so this leaves no byte outside a checksum.
-    let end = match header.blocks().checked_sub(1) {
-        Some(last) => line(bytes, last).map(|(end, _)| end),
-        None => Some(header.first_block()),
-    };
-    if end != Some(found) {
+    let after_last = header.blocks()..header.blocks();
+    if header.first_block() > found
+        || read_directory(&mut file, &header, after_last).map_err(TableFault::Read)?.0 != found
+    {
         return Err(TableFault::damaged("its last block does not end where it does"));
     }
-    Ok(header)
+    Ok((header, Seal::new(&bytes)))
 }
 
-/// A block's end and checksum, from the directory.
-fn line(bytes: &[u8], block: u64) -> Option<(u64, u32)> {
-    let (lines, _) = bytes.get(HEADER_BYTES..)?.as_chunks::<DIRECTORY_LINE_BYTES>();
-    let line = lines.get(usize::try_from(block).ok()?)?;
-    Some((u64::from_le_bytes(*line.first_chunk()?), u32::from_le_bytes(*line.last_chunk()?)))
+struct DirectoryLine {
+    /// The offset at which the block ends.
+    end: u64,
+    checksum: u32,
+}
+
+/// The offset at which the first of some blocks begins, and their lines of the directory.
+fn read_directory(file: &mut File, header: &Header, blocks: Range<u64>) -> io::Result<(u64, Vec<DirectoryLine>)> {
+    // A block begins where the one before it ends.
+    let first = blocks.start.saturating_sub(1);
+    let mut bytes = vec![[0; DIRECTORY_LINE_BYTES]; (blocks.end - first) as usize];
+    file.seek(SeekFrom::Start(HEADER_BYTES as u64 + first * DIRECTORY_LINE_BYTES as u64))?;
+    file.read_exact(bytes.as_flattened_mut())?;
+    let mut lines = bytes.into_iter().map(|[end @ .., a, b, c, d]| DirectoryLine {
+        end: u64::from_le_bytes(end),
+        checksum: u32::from_le_bytes([a, b, c, d]),
+    });
+    let before = if blocks.start > 0 { lines.next() } else { None };
+    Ok((before.map_or(header.first_block(), |line| line.end), lines.collect()))
 }

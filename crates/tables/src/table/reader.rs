@@ -12,9 +12,9 @@ use super::{DistanceBlock, Kind, Metric, Summary, TableError, TableFault, TableI
 use fanorona_rules::Outcome;
 
 /// A file no longer than this is checked whole when it is opened, which takes microseconds.
-const CHECKED_WHOLE_BYTES: u64 = 128 << 10;
-/// Most folders have no distances to the end, and looking for the file costs more than the rest of a probe.
-const ABSENCE_MICROSECONDS: u64 = 200;
+const MAX_BYTES_CHECKED_AT_OPEN: u64 = 128 << 10;
+/// The least time between two looks for a missing `.dte`. Most folders have none, and a look costs more than a probe.
+const ENDS_RECHECK_MICROSECONDS: u64 = 200;
 
 /// An open table. Its distances are opened when they are first needed.
 pub struct Table {
@@ -34,7 +34,7 @@ impl Table {
         Ok(Self { folder: folder.to_owned(), values, distances, opened: Instant::now(), no_ends_until: 0.into() })
     }
 
-    /// Fails if a file that a build of the metric writes is one that this release cannot judge, and so must not overwrite.
+    /// Fails if a build of the metric would overwrite a file that may be sound: a newer release's, or an unreadable one.
     pub fn check_replaceable(folder: &Path, id: TableId, metric: Metric) -> Result<(), TableError> {
         let mut errors = metric.written().iter().filter_map(|&kind| TableFile::open(folder, id, kind).err());
         errors.find(TableError::may_be_sound).map_or(Ok(()), Err)
@@ -50,7 +50,7 @@ impl Table {
         &self.values.header.summary
     }
 
-    /// Those that the header of some distances gives, which must be installed.
+    /// The statistics and digests in the header of a file of distances, which must be installed.
     pub fn summary_of(&self, metric: Metric) -> Result<&Summary, TableError> {
         Ok(&self.distances(metric)?.header.summary)
     }
@@ -96,7 +96,7 @@ impl Table {
             return Ok(false);
         }
         let found = self.has(Metric::Dte)?;
-        self.no_ends_until.store(if found { 0 } else { now + ABSENCE_MICROSECONDS }, Relaxed);
+        self.no_ends_until.store(if found { 0 } else { now + ENDS_RECHECK_MICROSECONDS }, Relaxed);
         Ok(found)
     }
 
@@ -119,7 +119,10 @@ impl Table {
     /// A block's values, four to a byte, for [`packed_value`](super::packed_value).
     pub fn values(&self, block: u64) -> Result<Vec<u8>, TableError> {
         let mut packed = vec![0; self.block_len(block).div_ceil(4)];
-        self.unpack_block(block, &mut packed)?;
+        if packed.is_empty() {
+            return Err(self.damaged(format!("it has no block {block} of values")));
+        }
+        self.unpack_blocks(block, &mut packed)?;
         Ok(packed)
     }
 
@@ -170,13 +173,20 @@ impl Table {
         (entries.end - entries.start) as usize
     }
 
-    /// As [`values`](Self::values), into memory that is just long enough.
-    pub fn unpack_block(&self, block: u64, packed: &mut [u8]) -> Result<(), TableError> {
-        if self.values.unpack(block, packed)? == packed.len() && codec::values_are_valid(packed) {
-            Ok(())
-        } else {
-            Err(self.damaged(format!("block {block} does not hold values")))
-        }
+    /// As [`values`](Self::values), for as many blocks from `first` on as just fill `packed`.
+    pub fn unpack_blocks(&self, first: u64, packed: &mut [u8]) -> Result<(), TableError> {
+        let block_bytes = (1 << self.values.header.block_bits) / 4;
+        let blocks = first..first + packed.len().div_ceil(block_bytes) as u64;
+        self.values.read_blocks(blocks, |block, stored| {
+            let rest = &mut packed[(block - first) as usize * block_bytes..];
+            let length = rest.len().min(block_bytes);
+            let packed = &mut rest[..length];
+            if self.values.decompress(block, stored, packed)? == length && codec::values_are_valid(packed) {
+                Ok(())
+            } else {
+                Err(self.damaged(format!("block {block} does not hold values")))
+            }
+        })
     }
 
     /// Absence is not remembered, since the file may be installed at any time.
@@ -210,7 +220,7 @@ impl Table {
 
 fn open_file(folder: &Path, id: TableId, kind: Kind) -> Result<TableFile, TableError> {
     let file = TableFile::open(folder, id, kind)?;
-    if file.header.length <= CHECKED_WHOLE_BYTES {
+    if file.header.length <= MAX_BYTES_CHECKED_AT_OPEN {
         file.check()?;
     }
     Ok(file)

@@ -146,3 +146,27 @@ fn hostile_blocks_with_valid_checksums_are_refused() {
         assert!(refusal.contains(&format!("block {block} {expected}")), "{refusal}");
     }
 }
+
+#[test]
+fn a_file_that_changes_while_it_is_open_gives_its_values_or_an_error() {
+    let sample = Sample::new(id(Board::DIMY, "1v1"), random_outcomes(1 << 12, 9), 8);
+    let other = Sample::new(sample.id, random_outcomes(1 << 13, 9), 8);
+    let table = sample.open().unwrap();
+    let read = |block| table.outcomes(Metric::Dtc, block).map_err(|error| error.to_string());
+    let right: Vec<_> = (0..16).map(read).collect();
+    assert!(right.iter().all(Result::is_ok));
+    for kind in [Kind::Values, Kind::Distances] {
+        let (path, sound) = (sample.path(kind), sample.bytes(kind));
+        fs::write(&path, &sound[..sound.len() / 2]).unwrap();
+        assert_eq!(read(0), right[0]);
+        assert!(read(15).unwrap_err().contains("is cut short"));
+        for changed in [Vec::new(), vec![0; sound.len()], vec![0xff; sound.len()], other.bytes(kind)] {
+            fs::write(&path, changed).unwrap();
+            assert!((0..16).all(|block| read(block).is_err()) && table.check().is_err());
+        }
+        fs::remove_file(&path).unwrap();
+        assert!(read(0).unwrap_err().ends_with("is missing"));
+        fs::write(&path, sound).unwrap();
+        assert_eq!((0..16).map(read).collect::<Vec<_>>(), right);
+    }
+}
