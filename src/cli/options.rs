@@ -27,7 +27,7 @@ pub struct Options {
     /// The folder of the tables [default: $FANORONA_TABLES, ./tables if it holds the manifest, or the user's data
     /// folder]
     #[arg(long, global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
-    tables: Option<PathBuf>,
+    pub(super) tables: Option<PathBuf>,
 
     /// The number of threads [default: one a core]
     #[arg(long, global = true, value_name = "N", value_parser = thread_count)]

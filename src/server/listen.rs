@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{io, net};
 
-use axum::Router;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -15,40 +14,73 @@ use tokio::sync::Semaphore;
 use tokio::{runtime, time};
 use tokio_io_timeout::TimeoutStream;
 
-use super::Site;
-use super::lanes::Lanes;
-use super::refusal::Refusal;
-use super::routes;
+use super::access::Access;
+use super::queues::Queues;
+use super::routes::{self, Server};
+use super::site::Site;
 
-/// How long a client may take over its headers, over its body, or over taking any of the answer.
-pub const PATIENCE: Duration = Duration::from_secs(10);
-/// With the spare ones, this stays under the usual limit of 1,024 open files.
-const MOST_CONNECTIONS: usize = 900;
-/// Accepted beyond the limit, only to be told of it.
-const SPARE_CONNECTIONS: usize = 64;
-const MOST_HEADER_BYTES: usize = 128 << 10;
+/// How long a client may take over its headers, or over taking any of the answer.
+const CLIENT_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a connection past the limit may take over its headers. While it is silent, others wait to be told.
+const SPARE_TIMEOUT: Duration = Duration::from_millis(250);
+/// This bounds the memory of requests. A low limit on open files lowers it.
+const MAX_CONNECTIONS: usize = 900;
+/// Accepted beyond the limit, only to be answered with 503.
+const MAX_SPARE_CONNECTIONS: usize = 64;
+/// The file descriptors kept for the standard streams, the listener and the runtime.
+const RESERVED_FILES: usize = 24;
+const MAX_HEADER_BYTES: usize = 128 << 10;
 /// How long the answers under way may take once the server is told to stop.
-const FAREWELL: Duration = Duration::from_secs(3);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Answers requests until SIGTERM or Ctrl-C, and then finishes those under way. From `on_ready` on, both are caught.
-pub fn serve(listener: net::TcpListener, site: Site, threads: usize, on_ready: impl FnOnce()) -> io::Result<()> {
+pub fn serve(
+    listener: net::TcpListener,
+    site: Site,
+    access: Access,
+    threads: usize,
+    on_ready: impl FnOnce(),
+) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let runtime = runtime::Builder::new_multi_thread().worker_threads(threads.div_ceil(2)).enable_all().build()?;
-    let lanes = Arc::new(Lanes::new(threads));
+    let server = Arc::new(Server { site, access, queues: Queues::new(threads) });
+    let limits = ConnectionLimits::new(server.queues.workers())?;
     let outcome = runtime.block_on(async {
         let (listener, open) = (TcpListener::from_std(listener)?, GracefulShutdown::new());
         let stop = stop_signal()?;
         on_ready();
         tokio::select! {
-            () = accept(listener, routes::router(site, Arc::clone(&lanes)), &open) => {}
-            () = stop => {}
+            () = accept(listener, &server, limits, &open) => {}
+            () = stop => tracing::info!("stopping"),
         }
-        lanes.close();
-        let _ = time::timeout(FAREWELL, open.shutdown()).await;
+        server.queues.close();
+        let _ = time::timeout(SHUTDOWN_TIMEOUT, open.shutdown()).await;
         Ok(())
     });
     runtime.shutdown_background();
     outcome
+}
+
+struct ConnectionLimits {
+    served: usize,
+    spare: usize,
+}
+
+impl ConnectionLimits {
+    /// Raises the process's limit on open files as far as is needed and allowed, and fits the connections into it.
+    fn new(workers: usize) -> io::Result<Self> {
+        // Each worker may be reading a table.
+        let reserved = RESERVED_FILES + workers;
+        let wanted = reserved + MAX_CONNECTIONS + MAX_SPARE_CONNECTIONS;
+        let files = rlimit::increase_nofile_limit(wanted as u64)?.min(wanted as u64) as usize;
+        let connections = (files - reserved.min(files / 2)).max(2);
+        let spare = connections.div_ceil(8).min(MAX_SPARE_CONNECTIONS);
+        let served = (connections - spare).min(MAX_CONNECTIONS);
+        if served < MAX_CONNECTIONS {
+            tracing::warn!("a limit of {files} open files allows only {served} connections: raise it to {wanted}");
+        }
+        Ok(Self { served, spare })
+    }
 }
 
 /// A hangup is left as it was found, so that a server under nohup outlives its terminal.
@@ -73,36 +105,38 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
-async fn accept(listener: TcpListener, router: Router, open: &GracefulShutdown) {
-    let crowded = async || Refusal::busy(format_args!("the server is busy: it has {MOST_CONNECTIONS} connections"));
-    let crowded = Router::new().fallback(crowded);
-    let places = Arc::new(Semaphore::new(MOST_CONNECTIONS + SPARE_CONNECTIONS));
-    while let Ok(place) = Arc::clone(&places).acquire_owned().await {
-        let Ok((stream, client)) = listener.accept().await else {
+async fn accept(listener: TcpListener, server: &Arc<Server>, limits: ConnectionLimits, open: &GracefulShutdown) {
+    let (router, busy_router) = (routes::router(server), routes::busy_router(server, limits.served));
+    let descriptors = Arc::new(Semaphore::new(limits.served + limits.spare));
+    let places = Arc::new(Semaphore::new(limits.served));
+    while let Ok(descriptor) = Arc::clone(&descriptors).acquire_owned().await {
+        let accepted = listener.accept().await.inspect_err(|error| tracing::warn!("cannot accept a client: {error}"));
+        let Ok((stream, client)) = accepted else {
             // The likely cause is a lack of file descriptors, which passes as connections end.
             time::sleep(Duration::from_millis(50)).await;
             continue;
         };
         let _ = stream.set_nodelay(true);
         let mut stream = TimeoutStream::new(stream);
-        stream.set_write_timeout(Some(PATIENCE));
-        let has_room = places.available_permits() >= SPARE_CONNECTIONS;
-        let routes = TowerToHyperService::new(if has_room { &router } else { &crowded }.clone());
+        stream.set_write_timeout(Some(CLIENT_TIMEOUT));
+        let place = Arc::clone(&places).try_acquire_owned();
+        let has_room = place.is_ok();
+        let routes = TowerToHyperService::new(if has_room { &router } else { &busy_router }.clone());
         let service = service_fn(move |mut request| {
             request.extensions_mut().insert(client.ip());
             routes.call(request)
         });
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
-            .header_read_timeout(PATIENCE)
-            .max_buf_size(MOST_HEADER_BYTES)
+            .header_read_timeout(if has_room { CLIENT_TIMEOUT } else { SPARE_TIMEOUT })
+            .max_buf_size(MAX_HEADER_BYTES)
             .keep_alive(has_room)
             .serve_connection(TokioIo::new(Box::pin(stream)), service);
         let connection = open.watch(connection);
         tokio::spawn(async move {
             // A connection that breaks concerns only its client.
             let _ = connection.await;
-            drop(place);
+            drop((place, descriptor));
         });
     }
 }

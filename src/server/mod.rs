@@ -1,36 +1,23 @@
 //! The HTTP API and the explorer page. docs/server.md is their manual, and `openapi.json` describes every route.
 //!
-//! `listen` accepts connections and `routes` reads requests. The work of each is a plain function in `api` or `app`,
-//! which runs in one of the `lanes`, away from the threads that talk to clients.
+//! `listen` accepts connections, `access` decides who is answered, and `routes` reads requests. Each request is
+//! answered by a plain function in `api` or `app`. It gets a `context`, and runs from one of the `queues`, away from
+//! the threads that talk to clients.
 
+mod access;
 mod api;
 mod app;
 mod body;
+mod context;
+mod error;
 mod files;
-mod lanes;
 mod listen;
 mod params;
-mod refusal;
+mod queues;
 mod routes;
+mod site;
 
+pub use access::{Access, AllowedOrigin};
 pub use api::tables::Reach;
 pub use listen::serve;
-
-use fanorona_play::Books;
-use fanorona_rules::{Board, Rules};
-use fanorona_tables::tablebase::Tablebase;
-
-/// Spells the command that builds tables for this server, given its arguments beyond the board and the rules.
-pub type BuildCommand = Box<dyn Fn(Board, Rules, &str) -> String + Send + Sync>;
-
-/// What a server answers from.
-pub struct Site {
-    pub tables: Tablebase,
-    /// The certificates that the engine follows.
-    pub books: Books,
-    /// Holds where a request names no board and implies none.
-    pub board: Board,
-    /// Hold where a request names none.
-    pub rules: Rules,
-    pub build_command: BuildCommand,
-}
+pub use site::Site;

@@ -1,11 +1,10 @@
-//! `/tables` and `/stats`: what is installed, and what it comes to.
+//! `/tables` and `/stats`: the installed tables, and their statistics.
 
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::reply;
-use crate::server::Site;
-use crate::server::routes::{Call, Reply};
+use crate::server::context::{Context, Reply, reply};
+use crate::server::site::Site;
 use fanorona_rules::{Board, Rules, Slice};
 use fanorona_tables::table::{Summary, TableId};
 use fanorona_tables::tablebase::InstalledTable;
@@ -22,7 +21,8 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn new(site: &Site, installed: &[InstalledTable], board: Board, rules: Rules) -> Self {
+    /// With `names_folder`, the command may hold the path of the tables.
+    pub fn new(site: &Site, installed: &[InstalledTable], board: Board, rules: Rules, names_folder: bool) -> Self {
         let is_installed = |slice: Slice| installed.iter().any(|table| table.id == TableId::new(board, rules, slice));
         let lacking = Slice::up_to(board, u32::MAX).into_iter().find(|&slice| !is_installed(slice));
         let (stones, arguments) = match lacking.map(Slice::stones) {
@@ -30,14 +30,14 @@ impl Reach {
             Some(2) => (0, Some(String::new())),
             Some(stones) => (stones - 1, Some(format!("--stones {stones}"))),
         };
-        let build = arguments.map(|arguments| (site.build_command)(board, rules, &arguments));
+        let build = arguments.map(|arguments| (site.build_command)(board, rules, &arguments, names_folder));
         Self { board: board.to_string(), rules: rules.to_string(), stones, build }
     }
 }
 
-pub fn tables(call: &Call<'_>) -> Reply {
-    let (board, rules): (Option<Board>, Option<Rules>) = (call.params.get("board")?, call.params.get("rules")?);
-    let mut installed = call.site.tables.installed()?;
+pub fn tables(context: &Context<'_>) -> Reply {
+    let (board, rules): (Option<Board>, Option<Rules>) = (context.params.get("board")?, context.params.get("rules")?);
+    let mut installed = context.site.tables.installed()?;
     installed
         .retain(|table| board.is_none_or(|it| it == table.id.board) && rules.is_none_or(|it| it == table.id.rules));
     let entry = |table: &InstalledTable| -> Json {
@@ -52,15 +52,15 @@ pub fn tables(call: &Call<'_>) -> Reply {
         })
     };
     reply(&json!({
-        "folder": call.site.tables.folder().display().to_string(),
+        "folder": context.client.is_local.then(|| context.site.tables.folder().display().to_string()),
         "tables": installed.iter().map(entry).collect::<Json>(),
-        "reach": Reach::new(call.site, &installed, call.board()?, call.rules()?),
+        "reach": Reach::new(context.site, &installed, context.board()?, context.rules()?, context.client.is_local),
     }))
 }
 
-/// A table that cannot be read takes its own row, and leaves the others.
-pub fn stats(call: &Call<'_>) -> Reply {
-    let (board, rules, tables) = (call.board()?, call.rules()?, &call.site.tables);
+/// A table that cannot be read gets an error in its row, and the other rows are still given.
+pub fn stats(context: &Context<'_>) -> Reply {
+    let (board, rules, tables) = (context.board()?, context.rules()?, &context.site.tables);
     let row = |id: TableId| match tables.summary(id) {
         Ok(Summary { wins, draws, losses, longest, .. }) => json!({
             "slice": id.slice.to_string(),
@@ -69,7 +69,7 @@ pub fn stats(call: &Call<'_>) -> Reply {
             "losses": losses,
             "longest": longest.map(|it| json!({ "dtc": it.dtc, "fen": it.position(board).to_string() })),
         }),
-        Err(error) => json!({ "slice": id.slice.to_string(), "error": error.to_string() }),
+        Err(error) => json!({ "slice": id.slice.to_string(), "error": context.report(error) }),
     };
     let ids = tables.installed()?.into_iter().map(|table| table.id);
     let slices: Json = ids.filter(|id| (id.board, id.rules) == (board, rules)).map(row).collect();

@@ -7,10 +7,8 @@ use serde_json::{Value as Json, json};
 use super::game::replay;
 use super::played;
 use crate::query::value_name;
-use crate::server::api;
-use crate::server::params::check_turns;
-use crate::server::refusal::Refusal;
-use crate::server::routes::{Call, Reply};
+use crate::server::context::{self, Context, Reply, check_turns};
+use crate::server::error::HttpError;
 use fanorona_engine::{Budget, Engine, Limits, Request, Variation};
 use fanorona_play::{Level, Player};
 
@@ -19,35 +17,40 @@ pub const HASH_BYTES: usize = 8 << 20;
 const REPLY_TIME: Duration = Duration::from_secs(1);
 const ESTIMATE_TIME: Duration = Duration::from_millis(500);
 /// Each turn that gets a score of its own makes the search shallower.
-const MOST_ESTIMATED: usize = 24;
+const MAX_ESTIMATED_TURNS: usize = 24;
 
-pub fn reply(call: &Call<'_>) -> Reply {
-    let (level, seed) = (call.params.get("level")?.unwrap_or(Level::Perfect), call.params.get("seed")?.unwrap_or(0));
-    let game = replay(call)?;
-    let over = |verdict: &str| Refusal::bad(format_args!("the game is over. {verdict}"));
+pub fn reply(context: &Context<'_>) -> Reply {
+    let (level, seed) =
+        (context.params.get("level")?.unwrap_or(Level::Perfect), context.params.get("seed")?.unwrap_or(0));
+    let game = replay(context)?;
+    let over = |verdict: &str| HttpError::bad_request(format_args!("the game is over. {verdict}"));
     if let Some(verdict) = game.verdict() {
         return Err(over(&verdict));
     }
     check_turns(&game.position(), game.variant().rules)?;
     let engine = Engine::new(HASH_BYTES);
-    let player = Player { seed, books: Some(&call.site.books), ..Player::new(&engine, Some(&call.site.tables)) };
-    let choice = player.choose(&game, level, within(REPLY_TIME), call.stop).ok_or_else(|| over(""))?;
+    let player = Player { seed, books: Some(&context.site.books), ..Player::new(&engine, Some(&context.site.tables)) };
+    let choice = player.choose(&game, level, limits(context, REPLY_TIME), context.stop).ok_or_else(|| over(""))?;
     let mut object = played(&choice.turn);
     object["value"] = json!(value_name(choice.proved.value()));
-    object["warning"] = json!(choice.damage.map(|error| error.to_string()).or(choice.unread));
-    api::reply(&object)
+    object["warning"] =
+        json!(choice.damage.map(|error| error.to_string()).or(choice.unread).map(|it| context.report(it)));
+    context::reply(&object)
 }
 
-pub fn estimate(call: &Call<'_>) -> Reply {
-    let (variant, position) = call.setup()?;
+pub fn estimate(context: &Context<'_>) -> Reply {
+    let (variant, position) = context.setup()?;
     check_turns(&position, variant.rules)?;
-    let (limits, tables) = (within(ESTIMATE_TIME), Some(&call.site.tables));
-    let request = Request { lines: MOST_ESTIMATED, limits, tables, ..Request::new(variant, position, call.stop) };
+    let (limits, tables) = (limits(context, ESTIMATE_TIME), Some(&context.site.tables));
+    let request =
+        Request { lines: MAX_ESTIMATED_TURNS, limits, tables, ..Request::new(variant, position, context.stop) };
     let report = Engine::new(HASH_BYTES).search(&request, |_| {});
     let guess = |line: &Variation| json!({ "fen": line.positions[0].to_string(), "score": line.score.hundredths() });
-    api::reply(&json!({ "depth": report.depth, "moves": report.lines.iter().map(guess).collect::<Json>() }))
+    context::reply(&json!({ "depth": report.depth, "moves": report.lines.iter().map(guess).collect::<Json>() }))
 }
 
-fn within(time: Duration) -> Limits {
+/// A search is shortened while others wait, so that a whole class is answered in seconds.
+fn limits(context: &Context<'_>, usual_time: Duration) -> Limits {
+    let time = usual_time.mul_f64(context.time_share);
     Limits { time: Some(Budget::fixed(time)), ..Limits::default() }
 }

@@ -2,19 +2,18 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::server::api::reply;
-use crate::server::routes::{Call, Reply};
+use crate::server::context::{Context, Reply, reply};
 use fanorona_play::{Language, Lesson, Level};
 use fanorona_rules::{Board, Position, Rules, Vela};
 
 const TRADITIONAL: [Board; 3] = [Board::SIVY, Board::DIMY, Board::CATAT];
 
-pub fn forms(call: &Call<'_>) -> Reply {
+pub fn forms(context: &Context<'_>) -> Reply {
     let sizes = (1..=13).rev().flat_map(|rows| (1..=13).filter_map(move |columns| Board::new(columns, rows).ok()));
     let mut others: Vec<Board> = sizes.filter(|board| !TRADITIONAL.contains(board)).collect();
     others.sort_by_key(|board| (board.rows() > board.columns(), board.rows() == 1, *board));
     reply(&json!({
-        "default": { "board": call.site.board.to_string(), "rules": call.site.rules.to_string() },
+        "default": { "board": context.site.board.to_string(), "rules": context.site.rules.to_string() },
         "boards": TRADITIONAL.into_iter().chain(others).map(board).collect::<Json>(),
         "rules": Rules::ALL.iter().map(Rules::to_string).collect::<Json>(),
         "levels": Level::ALL.iter().map(Level::to_string).collect::<Json>(),

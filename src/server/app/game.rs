@@ -3,20 +3,19 @@
 use serde_json::{Value as Json, json};
 
 use super::{check_length, color_name, played};
-use crate::server::api::reply;
-use crate::server::refusal::Refusal;
-use crate::server::routes::{Call, Reply};
+use crate::server::context::{Context, Reply, reply};
+use crate::server::error::HttpError;
 use fanorona_play::{Game, Lesson, Status};
 
-pub fn game(call: &Call<'_>) -> Reply {
-    let game = replay(call)?;
+pub fn game(context: &Context<'_>) -> Reply {
+    let game = replay(context)?;
     let mut record = game.to_record();
     for (tag, name) in [("Date", "date"), ("White", "white"), ("Black", "black")] {
-        if let Some(text) = call.params.text(name) {
+        if let Some(text) = context.params.text(name) {
             record.set_tag(tag, text);
         }
     }
-    if let Some(lesson) = call.params.get::<Lesson>("lesson")? {
+    if let Some(lesson) = context.params.get::<Lesson>("lesson")? {
         lesson.mark(&mut record);
     }
     reply(&json!({
@@ -29,13 +28,13 @@ pub fn game(call: &Call<'_>) -> Reply {
 }
 
 /// The game whose set-up is in the query, and whose turns are the words of the body.
-pub fn replay(call: &Call<'_>) -> Result<Game, Refusal> {
-    let ((variant, first), text) = (call.setup()?, String::from_utf8_lossy(call.body));
+pub fn replay(context: &Context<'_>) -> Result<Game, HttpError> {
+    let ((variant, first), text) = (context.setup()?, String::from_utf8_lossy(context.body));
     check_length(text.split_whitespace().count())?;
     let mut game = Game::from_position(variant, first);
     for (number, word) in (1..).zip(text.split_whitespace()) {
         let turn = variant.parse_turn(&game.position(), word);
-        game.play(turn.map_err(|error| Refusal::bad(format_args!("turn {number}: {error}")))?);
+        game.play(turn.map_err(|error| HttpError::bad_request(format_args!("turn {number}: {error}")))?);
     }
     Ok(game)
 }

@@ -1,4 +1,4 @@
-//! The routes that the page needs beyond the promised ones. They keep no state: each request carries its whole game.
+//! The routes that the page needs beyond the stable ones. They keep no state: each request carries its whole game.
 
 pub mod engine;
 pub mod forms;
@@ -9,17 +9,17 @@ pub mod steps;
 
 use serde_json::{Value as Json, json};
 
-use super::refusal::Refusal;
+use super::error::HttpError;
 use fanorona_rules::{Color, Turn};
 
 /// The longest game that is played or reviewed.
-const MOST_PLAYED: usize = 2_000;
+const MAX_GAME_TURNS: usize = 2_000;
 
-fn check_length(turns: usize) -> Result<(), Refusal> {
-    if turns <= MOST_PLAYED {
+fn check_length(turns: usize) -> Result<(), HttpError> {
+    if turns <= MAX_GAME_TURNS {
         return Ok(());
     }
-    Err(Refusal::excessive(format_args!("the game has {turns} turns, more than the limit of {MOST_PLAYED}")))
+    Err(HttpError::over_limit(format_args!("the game has {turns} turns, more than the limit of {MAX_GAME_TURNS}")))
 }
 
 /// A turn as the page shows it.

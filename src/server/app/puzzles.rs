@@ -9,20 +9,20 @@ use rustc_hash::FxHashSet;
 
 use crate::query::{self, Answer};
 use crate::server::api::probe::to_json;
-use crate::server::refusal::Refusal;
-use crate::server::routes::{Call, Reply};
+use crate::server::context::{Context, Reply};
+use crate::server::error::HttpError;
 use fanorona_rules::{Board, Color, Point, Position, Rules, Slice, Value};
 use fanorona_tables::table::{TableError, TableId};
 use fanorona_tables::tablebase::{Deadline, LineEnd, Tablebase};
 
 const SEARCH_TIME: Duration = Duration::from_secs(4);
-/// Small tables may hold no puzzle of a kind, which this many tries show sooner than the clock.
-const MOST_TRIES: usize = 200_000;
-const MOST_PUZZLES: usize = 12;
+/// Small tables may hold no puzzle of a kind, so the search ends after this many tries even with time left.
+const MAX_TRIES: usize = 200_000;
+const MAX_PUZZLES: usize = 12;
 /// With fewer turns to choose from, guessing would do.
-const FEWEST_CHOICES: usize = 3;
-/// With more, a position is too crowded to be read at a glance.
-const MOST_STONES: u32 = 8;
+const MIN_CHOICES: usize = 3;
+/// With more stones, a position is too crowded to be read at a glance.
+const MAX_STONES: u32 = 8;
 
 /// What makes a puzzle as hard as it is.
 struct Difficulty {
@@ -33,73 +33,76 @@ struct Difficulty {
 }
 
 impl Difficulty {
-    fn read(name: &str) -> Result<Self, Refusal> {
+    fn read(name: &str) -> Result<Self, HttpError> {
         match name {
             "easy" => Ok(Self { length: 3..=5, may_be_greedy: true }),
             "medium" => Ok(Self { length: 6..=15, may_be_greedy: false }),
             "hard" => Ok(Self { length: 16..=usize::MAX, may_be_greedy: false }),
-            _ => Err(Refusal::bad(format_args!("unknown difficulty {name:?}: give easy, medium or hard"))),
+            _ => Err(HttpError::bad_request(format_args!("unknown difficulty {name:?}: give easy, medium or hard"))),
         }
     }
 }
 
 /// The same seed and the same tables give the same puzzles.
-pub fn puzzles(call: &Call<'_>) -> Reply {
-    let (board, rules, count) = (call.board()?, call.rules()?, call.params.get("count")?.unwrap_or(1));
-    if !(1..=MOST_PUZZLES).contains(&count) {
-        return Err(Refusal::bad(format_args!("in the parameter `count`: give 1 to {MOST_PUZZLES}")));
+pub fn puzzles(context: &Context<'_>) -> Reply {
+    let (board, rules, count) = (context.board()?, context.rules()?, context.params.get("count")?.unwrap_or(1));
+    if !(1..=MAX_PUZZLES).contains(&count) {
+        return Err(HttpError::bad_request(format_args!("in the parameter `count`: give 1 to {MAX_PUZZLES}")));
     }
-    let difficulty = Difficulty::read(call.params.text("difficulty").unwrap_or("easy"))?;
-    let mut rng = Rng::with_seed(call.params.get("seed")?.unwrap_or(0));
-    let slices = slices(call, board, rules)?;
+    let difficulty = Difficulty::read(context.params.text("difficulty").unwrap_or("easy"))?;
+    let mut rng = Rng::with_seed(context.params.get("seed")?.unwrap_or(0));
+    let slices = slices(context, board, rules)?;
     let now = Instant::now();
-    let deadline = Deadline { earliest: now, at: Some(now + SEARCH_TIME), stop: call.stop };
+    let deadline = Deadline { earliest: now, at: Some(now + SEARCH_TIME), stop: context.stop };
     let (mut points, mut tried, mut found) = (board.points().collect::<Vec<_>>(), FxHashSet::default(), Vec::new());
-    for _ in 0..MOST_TRIES {
+    for _ in 0..MAX_TRIES {
         if found.len() == count || deadline.has_passed() {
             break;
         }
-        let position = scatter(board, slices[rng.usize(..slices.len())], &mut points, &mut rng)?;
+        let position = random_position(board, slices[rng.usize(..slices.len())], &mut points, &mut rng)?;
         if tried.insert(position)
-            && let Some(answer) = puzzle(&call.site.tables, position, rules, &difficulty)?
+            && let Some(answer) = puzzle(&context.site.tables, position, rules, &difficulty)?
         {
             found.push(to_json(&answer)?);
         }
     }
     if found.is_empty() {
-        return Err(Refusal::new(StatusCode::NOT_FOUND, "no puzzle of this kind was found in the installed tables"));
+        return Err(HttpError::new(StatusCode::NOT_FOUND, "no puzzle of this kind was found in the installed tables"));
     }
     Ok([&b"{\"puzzles\":["[..], &found.join(&b','), b"]}"].concat())
 }
 
 /// The slices to draw from, of which there is at least one. Each has the distances that a best line needs.
-fn slices(call: &Call<'_>, board: Board, rules: Rules) -> Result<Vec<Slice>, Refusal> {
-    let is_in_set: fn(&Slice) -> bool = match call.params.text("set").unwrap_or("all") {
+fn slices(context: &Context<'_>, board: Board, rules: Rules) -> Result<Vec<Slice>, HttpError> {
+    let is_in_set: fn(&Slice) -> bool = match context.params.text("set").unwrap_or("all") {
         "all" => |slice| slice.mover() >= 2 && slice.mover().abs_diff(slice.opponent()) <= 1,
         "three-against-five" => |slice| (slice.mover(), slice.opponent()) == (3, 5),
-        name => return Err(Refusal::bad(format_args!("unknown set {name:?}: give all or three-against-five"))),
+        name => {
+            return Err(HttpError::bad_request(format_args!("unknown set {name:?}: give all or three-against-five")));
+        }
     };
-    let installed = call.site.tables.installed()?;
+    let installed = context.site.tables.installed()?;
     let has = |slice| installed.iter().any(|table| table.id == TableId::new(board, rules, slice) && table.has_dtc);
-    let mut slices: Vec<Slice> = Slice::up_to(board, MOST_STONES).into_iter().filter(is_in_set).collect();
+    let mut slices: Vec<Slice> = Slice::up_to(board, MAX_STONES).into_iter().filter(is_in_set).collect();
     slices.retain(|slice| slice.reachable(board).all(has));
-    // Where there is a choice, the barest endings are left out.
+    // Only slices within two stones of the largest are used.
     let Some(largest) = slices.last().copied() else {
-        let folder = call.site.tables.folder().display();
-        return Err(Refusal::new(StatusCode::NOT_FOUND, format_args!("the tables for this set are not in {folder}")));
+        let folder = context.site.tables.folder().display();
+        let folder = if context.client.is_local { folder.to_string() } else { "the server's folder".to_owned() };
+        return Err(HttpError::new(StatusCode::NOT_FOUND, format_args!("the tables for this set are not in {folder}")));
     };
     slices.retain(|slice| slice.stones() + 2 >= largest.stones());
     Ok(slices)
 }
 
-fn scatter(board: Board, slice: Slice, points: &mut [Point], rng: &mut Rng) -> Result<Position, Refusal> {
+fn random_position(board: Board, slice: Slice, points: &mut [Point], rng: &mut Rng) -> Result<Position, HttpError> {
     rng.shuffle(points);
     let mover = if rng.bool() { Color::White } else { Color::Black };
     let colors = (0..slice.stones()).map(|at| if at < slice.mover() { mover } else { !mover });
-    Position::new(board, points.iter().copied().zip(colors), mover).map_err(Refusal::failed)
+    Position::new(board, points.iter().copied().zip(colors), mover).map_err(HttpError::internal)
 }
 
-/// All about a position, if it is a puzzle of this difficulty. The cheaper tests come first.
+/// The answer for a position, if it is a puzzle of this difficulty. The cheaper tests come first.
 fn puzzle(
     tables: &Tablebase,
     position: Position,
@@ -117,7 +120,7 @@ fn puzzle(
     let others = || turns.iter().filter(|ranked| ranked.turn.after() != best.after());
     let is_alone = others().all(|ranked| matches!(ranked.value, Some(Value::Draw | Value::Loss)));
     let is_greedy = others().all(|ranked| ranked.turn.captured().count() < best.captured().count());
-    if !is_alone || 1 + others().count() < FEWEST_CHOICES || (is_greedy && !difficulty.may_be_greedy) {
+    if !is_alone || 1 + others().count() < MIN_CHOICES || (is_greedy && !difficulty.may_be_greedy) {
         return Ok(None);
     }
     let answer = Answer::new(tables, position, rules, true)?;

@@ -7,36 +7,38 @@ use serde_json::{Value as Json, json};
 use super::engine::HASH_BYTES;
 use super::{check_length, played};
 use crate::query::analysis::AnalysisJson;
-use crate::server::api::reply;
-use crate::server::refusal::Refusal;
-use crate::server::routes::{Call, Reply};
+use crate::server::context::{Context, Reply, check_turns, reply};
+use crate::server::error::HttpError;
 use fanorona_engine::Engine;
-use fanorona_play::{Analysis, Effort, Player, Verdict};
+use fanorona_play::{Analysis, Effort, Game, Player, Verdict};
 use fanorona_rules::Turn;
 use fanorona_rules::notation::{Assumed, Entry, Record, RecordError};
 
 const REVIEW_TIME: Duration = Duration::from_secs(5);
-/// Enough for a blunder, and little enough for a whole game to fit in the time.
-const NODES_A_TURN: u64 = 20_000;
-const MOST_GAMES: usize = 500;
+/// Enough to find a blunder, and few enough to search a whole game in `REVIEW_TIME`.
+const NODES_PER_TURN: u64 = 20_000;
+const MAX_GAMES: usize = 500;
 
-pub fn review(call: &Call<'_>) -> Reply {
+pub fn review(context: &Context<'_>) -> Reply {
     let deadline = Instant::now() + REVIEW_TIME;
-    let games = read(call, deadline)?;
+    let games = read_games(context, deadline)?;
     let first_readable = || games.iter().position(Result::is_ok).map_or(1, |at| at + 1);
-    let number: usize = call.params.get("game")?.unwrap_or_else(first_readable);
-    let absent = || Refusal::bad(format_args!("there is no game {number}: the record has {}", games.len()));
+    let number: usize = context.params.get("game")?.unwrap_or_else(first_readable);
+    let absent = || HttpError::bad_request(format_args!("there is no game {number}: the record has {}", games.len()));
     let record = number.checked_sub(1).and_then(|at| games.get(at)).ok_or_else(absent)?;
-    let record = record.as_ref().map_err(Refusal::bad)?;
+    let record = record.as_ref().map_err(HttpError::bad_request)?;
     check_length(record.main.entries.len())?;
+    for position in Game::from_record(record).positions() {
+        check_turns(&position, record.variant.rules)?;
+    }
 
     let engine = Engine::new(HASH_BYTES);
-    let effort = Effort { nodes: NODES_A_TURN, deadline: Some(deadline), ..Effort::default() };
-    let analysis = Analysis::new(&Player::new(&engine, Some(&call.site.tables)), record, effort, call.stop);
+    let effort = Effort { nodes: NODES_PER_TURN, deadline: Some(deadline), ..Effort::default() };
+    let analysis = Analysis::new(&Player::new(&engine, Some(&context.site.tables)), record, effort, context.stop);
     let annotated = |(entry, verdict): (&Entry, &Verdict)| -> Json {
         let mut object = played(&entry.turn);
         object["comments"] = json!(entry.comments);
-        object["instead"] = json!(instead(verdict).map(played));
+        object["instead"] = json!(better_turn(verdict).map(played));
         object
     };
     reply(&json!({
@@ -46,24 +48,26 @@ pub fn review(call: &Call<'_>) -> Reply {
         "moves": record.main.entries.iter().zip(&analysis.verdicts).map(annotated).collect::<Json>(),
         "analysis": AnalysisJson(&analysis),
         "cut_short": Instant::now() >= deadline,
-        "warning": analysis.damage.as_ref().map(ToString::to_string),
+        "warning": analysis.damage.as_ref().map(|error| context.report(error)),
         "record": analysis.record().to_string(),
     }))
 }
 
 /// The turn that is proved, or else estimated, to be better than a mistake.
-fn instead(verdict: &Verdict) -> Option<&Turn> {
+fn better_turn(verdict: &Verdict) -> Option<&Turn> {
     verdict.better.as_ref().or_else(|| verdict.doubt().map(|estimate| &estimate.best_turn))
 }
 
-fn read(call: &Call<'_>, deadline: Instant) -> Result<Vec<Result<Record, RecordError>>, Refusal> {
+fn read_games(context: &Context<'_>, deadline: Instant) -> Result<Vec<Result<Record, RecordError>>, HttpError> {
     let mut games = Vec::new();
-    for game in Record::read_each(call.body, Assumed::plain(call.board()?, call.rules()?)).map_err(Refusal::bad)? {
-        if games.len() == MOST_GAMES {
-            return Err(Refusal::excessive(format_args!("the record has more games than the limit of {MOST_GAMES}")));
+    for game in Record::read_each(context.body, Assumed::plain(context.board()?, context.rules()?))
+        .map_err(HttpError::bad_request)?
+    {
+        if games.len() == MAX_GAMES {
+            return Err(HttpError::over_limit(format_args!("the record has more games than the limit of {MAX_GAMES}")));
         } else if Instant::now() >= deadline {
             let seconds = REVIEW_TIME.as_secs();
-            return Err(Refusal::excessive(format_args!("reading the record takes more than {seconds} seconds")));
+            return Err(HttpError::over_limit(format_args!("reading the record takes more than {seconds} seconds")));
         }
         games.push(game);
     }

@@ -3,16 +3,15 @@
 use serde_json::{Value as Json, json};
 
 use super::played;
-use crate::server::api::reply;
-use crate::server::routes::{Call, Reply};
+use crate::server::context::{Context, Reply, reply};
 use fanorona_rules::{Point, Rules, Step, Turn, Variant};
 
-pub fn steps(call: &Call<'_>) -> Reply {
-    let (variant, position) = call.setup()?;
+pub fn steps(context: &Context<'_>) -> Reply {
+    let (variant, position) = context.setup()?;
     // Where a chain may stop anywhere, each of its beginnings is a turn, with a name and a position.
     let is_forced = variant.rules == Rules::ForcedChain;
     let free = Variant { rules: if is_forced { Rules::Standard } else { variant.rules }, ..variant };
-    let made = call.params.text("chain").map(|text| free.parse_turn(&position, text)).transpose()?;
+    let made = context.params.text("chain").map(|text| free.parse_turn(&position, text)).transpose()?;
     let (origin, path) = made.as_ref().map_or((None, &[][..]), |made| (Some(made.origin()), made.steps()));
     let is_near = |from: Point, steps: &[Step]| {
         let follows = origin.is_none_or(|origin| origin == from) && steps.iter().zip(path).all(|(a, b)| a == b);

@@ -1,9 +1,8 @@
 //! Bad requests, and those past a limit.
 
-use std::sync::mpsc;
 use std::thread;
 
-use super::{Answer, Server, WON};
+use super::{Server, WON};
 use crate::support::Sandbox;
 
 #[test]
@@ -46,26 +45,55 @@ fn sizes_are_limited() {
 
     let crowded = server.get("/probe?fen=BB2BWBWB/2BB1BW1B/B2B3B1/BB2B1B1W/WBB1BBBWB_w").ok();
     assert_eq!(crowded["moves"].as_array().unwrap().len(), 14_811);
+    let catat = "B1BWBBBBBWBWB/1B2B3B2BW/B2B2B2B3/2BBBBBB2B1W/BBB1B3BWBBB";
     for route in ["/probe", "/mainline", "/app/estimate"] {
-        server
-            .get(&format!("{route}?fen=B1BWBBBBBWBWB/1B2B3B2BW/B2B2B2B3/2BBBBBB2B1W/BBB1B3BWBBB_w"))
-            .refuses(422, "limit of 20000");
+        server.get(&format!("{route}?fen={catat}_w")).refuses(422, "limit of 20000");
     }
+    server.post("/app/review", format!("[FEN \"{catat} w\"] j1-j2A *")).refuses(422, "limit of 20000");
 }
 
 #[test]
-fn a_crowd_of_searches_is_turned_away_while_probes_go_on() {
+fn thirty_pupils_who_ask_at_once_are_all_answered() {
+    let server = Server::start(&Sandbox::new(), &["--board", "catat"]);
+    thread::scope(|scope| {
+        for _ in 0..30 {
+            scope.spawn(|| assert!(server.post("/app/reply", "").ok()["move"].is_string()));
+        }
+    });
+}
+
+#[test]
+fn a_flood_of_searches_is_turned_away_while_probes_go_on() {
+    let server = Server::start(&Sandbox::new(), &[]);
+    let refusal = (0..5000).map(|_| server.get("/app/puzzles")).find(|answer| answer.0.status_code != 404).unwrap();
+    refusal.refuses(429, "10 a second");
+    assert_eq!(refusal.0.header("retry-after"), Some("1"));
+    server.get(&format!("/probe?fen={WON}")).ok();
+}
+
+#[cfg(unix)]
+#[test]
+fn the_connections_fit_the_limit_on_open_files() {
+    use std::io::Write;
+    use std::net::TcpStream;
+
     let sandbox = Sandbox::with_tables();
-    let (server, (sender, answers)) = (Server::start(&sandbox, &[]), mpsc::channel());
-    for _ in 0..120 {
-        let (request, sender) = (minreq::post(server.url("/app/reply")), sender.clone());
-        thread::spawn(move || request.send().map(|response| sender.send(Answer(response)).is_ok()));
-    }
-    drop(sender);
-    for (status, cause) in [(503, "16 searches are waiting"), (429, "10 a second")] {
-        let refusal = answers.iter().find(|answer| answer.0.status_code == status).expect(cause);
-        refusal.refuses(status, cause);
-        assert_eq!(refusal.0.header("retry-after"), Some("1"));
-    }
-    assert_eq!(server.get(&format!("/probe?fen={WON}")).ok()["value"], "win");
+    let under = |limit: &str| {
+        let script = format!("ulimit {limit} && exec \"$0\" \"$@\"");
+        Server::spawn(sandbox.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_fanorona")]).args(super::SERVE))
+    };
+    let connect = |server: &Server| Vec::from_iter((0..110).map(|_| TcpStream::connect(&server.address).unwrap()));
+
+    let server = under("-n 100");
+    let mut idle = connect(&server);
+    server.get("/tables").refuses(503, "connections");
+    // Those that were let in still have descriptors for the tables.
+    write!(idle[0], "GET /probe?fen={WON} HTTP/1.0\r\n\r\n").unwrap();
+    assert!(std::io::read_to_string(&idle[0]).unwrap().contains(r#""value":"win","dtc":11"#));
+
+    // A soft limit is raised.
+    let server = under("-S -n 100");
+    idle = connect(&server);
+    server.get("/tables").ok();
+    drop(idle);
 }

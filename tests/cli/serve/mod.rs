@@ -1,5 +1,6 @@
 //! `serve`, through a client on loopback.
 
+mod access;
 mod games;
 mod limits;
 mod process;
@@ -7,13 +8,14 @@ mod tables;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value as Json;
 
 use crate::support::Sandbox;
 
 const WON: &str = "5/W4/5/1B3/2W2_w";
+const SERVE: [&str; 5] = ["serve", "--port", "0", "--threads", "2"];
 
 /// A server on a free port, which ends with the test.
 struct Server {
@@ -24,12 +26,21 @@ struct Server {
 
 impl Server {
     fn start(sandbox: &Sandbox, args: &[&str]) -> Self {
-        let mut command = sandbox.command(&["serve", "--port", "0", "--threads", "2"]);
-        let mut child = command.args(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        Self::spawn(sandbox.command(&SERVE).args(args))
+    }
+
+    fn spawn(command: &mut Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let address = line.strip_prefix("Serving on http://").and_then(|rest| rest.strip_suffix("/\n"));
         Self { address: address.unwrap_or_else(|| panic!("no address in {line:?}")).to_owned(), child }
+    }
+
+    /// Kills the server, and gives its log.
+    fn stop(&mut self) -> String {
+        self.child.kill().unwrap();
+        std::io::read_to_string(self.child.stderr.take().unwrap()).unwrap()
     }
 
     fn url(&self, path: &str) -> String {

@@ -82,3 +82,19 @@ fn a_damaged_table_fails_only_the_requests_that_need_it() {
     fs::write(&path, whole).unwrap();
     assert_eq!(server.get(needy).ok()["dtc"], 13);
 }
+
+#[test]
+fn a_table_that_is_cut_or_copied_over_while_open_fails_its_requests() {
+    let sandbox = Sandbox::with_tables();
+    let (server, folder) = (Server::start(&sandbox, &[]), sandbox.tables().join("5x5/standard"));
+    let (path, needy) = (folder.join("2v2.wdl"), "/probe?fen=5/2W2/B2B1/5/4W_w");
+    // This opens the table, and caches none of it.
+    server.get("/stats?board=dimy").ok();
+    let whole = fs::read(&path).unwrap();
+    fs::write(&path, "").unwrap();
+    server.get(needy).refuses(500, "2v2.wdl is cut short (0 of");
+    fs::copy(sandbox.tables().join("9x5/standard/2v2.wdl"), &path).unwrap();
+    server.get(needy).refuses(500, "2v2.wdl is damaged");
+    fs::write(&path, whole).unwrap();
+    assert_eq!(server.get(needy).ok()["dtc"], 13);
+}

@@ -13,23 +13,23 @@ use fanorona_tables::table::TableError;
 
 /// A status and its cause, sent as `{"error": "..."}`.
 #[derive(Debug)]
-pub struct Refusal {
+pub struct HttpError {
     status: StatusCode,
     cause: String,
 }
 
-impl Refusal {
+impl HttpError {
     pub fn new(status: StatusCode, cause: impl Display) -> Self {
         Self { status, cause: cause.to_string() }
     }
 
     /// The request is at fault.
-    pub fn bad(cause: impl Display) -> Self {
+    pub fn bad_request(cause: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, cause)
     }
 
     /// The request is well formed, and asks for more than a server gives.
-    pub fn excessive(cause: impl Display) -> Self {
+    pub fn over_limit(cause: impl Display) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, cause)
     }
 
@@ -39,24 +39,29 @@ impl Refusal {
     }
 
     /// The server is at fault.
-    pub fn failed(cause: impl Display) -> Self {
+    pub fn internal(cause: impl Display) -> Self {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, cause)
     }
+
+    /// Rewords the cause if the server is at fault.
+    pub fn map_internal(self, reword: impl FnOnce(String) -> String) -> Self {
+        if self.status == StatusCode::INTERNAL_SERVER_ERROR { Self { cause: reword(self.cause), ..self } } else { self }
+    }
 }
 
-impl From<NotationError> for Refusal {
+impl From<NotationError> for HttpError {
     fn from(error: NotationError) -> Self {
-        Self::bad(error)
+        Self::bad_request(error)
     }
 }
 
-impl From<TableError> for Refusal {
+impl From<TableError> for HttpError {
     fn from(error: TableError) -> Self {
-        Self::failed(error)
+        Self::internal(error)
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         let mut response = (self.status, Json(json!({ "error": self.cause }))).into_response();
         if matches!(self.status, StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS) {

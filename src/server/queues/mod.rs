@@ -1,0 +1,142 @@
+//! Queues for work of different lengths, so that long work never stands in the way of short.
+
+use std::net::IpAddr;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use tokio::sync::Semaphore;
+use tokio::{task, time};
+
+use super::error::HttpError;
+
+const MAX_WAIT: Duration = Duration::from_secs(30);
+const SEARCHES_PER_SECOND: NonZeroU32 = NonZeroU32::new(10).unwrap();
+/// A class may share one address, and each pupil may ask for a few searches at the same moment.
+const SEARCH_BURST: NonZeroU32 = NonZeroU32::new(100).unwrap();
+/// With more addresses than this in the rate limiter, the idle ones are forgotten.
+const MAX_CLIENTS: usize = 4096;
+/// However long the queue, a search gets this part of its usual time.
+const MIN_TIME_SHARE: f64 = 0.1;
+
+/// The kinds of work, each of which has a queue of its own.
+#[derive(Clone, Copy)]
+pub enum Work {
+    /// Microseconds: probes of few stones.
+    Lookup,
+    /// Milliseconds: the rules, and lists of tables.
+    Query,
+    /// Up to seconds: other probes, and best lines.
+    HeavyProbe,
+    /// Up to a second: the engine's turn or estimate.
+    Search,
+    /// Seconds: reviews and puzzles.
+    LongSearch,
+}
+
+pub struct Queues {
+    /// By `Work as usize`.
+    queues: [Queue; 5],
+    rate: DefaultKeyedRateLimiter<IpAddr>,
+}
+
+impl Queues {
+    pub fn new(threads: usize) -> Self {
+        // Two at least, so that one long request does not halt the others of its kind.
+        let (all, all_but_one) = (threads.max(2), (threads - 1).max(2));
+        let queues = [
+            Queue::new("probes", 2 * threads, 1024),
+            Queue::new("queries", all, 128),
+            Queue::new("heavy probes", all, 128),
+            Queue::new("searches", all_but_one, 128),
+            Queue::new("reviews and puzzles", all_but_one, 128),
+        ];
+        Self { queues, rate: RateLimiter::keyed(Quota::per_second(SEARCHES_PER_SECOND).allow_burst(SEARCH_BURST)) }
+    }
+
+    /// The queue for some work. A search is counted against its client's rate, and refused beyond it.
+    pub fn choose(&self, work: Work, client: IpAddr) -> Result<&Queue, HttpError> {
+        if matches!(work, Work::Search | Work::LongSearch) {
+            if self.rate.len() > MAX_CLIENTS {
+                self.rate.retain_recent();
+            }
+            self.rate.check_key(&client).map_err(|_| {
+                let cause = format!("too many searches: an address may ask for {SEARCHES_PER_SECOND} a second");
+                HttpError::new(StatusCode::TOO_MANY_REQUESTS, cause)
+            })?;
+        }
+        Ok(&self.queues[work as usize])
+    }
+
+    /// How many requests can be worked on at once.
+    pub fn workers(&self) -> usize {
+        self.queues.iter().map(|queue| queue.workers).sum()
+    }
+
+    /// Refuses the work that has not begun.
+    pub fn close(&self) {
+        self.queues.iter().for_each(|queue| queue.free_workers.close());
+    }
+}
+
+/// A few workers, and a bounded number of places in which to wait for one.
+pub struct Queue {
+    name: &'static str,
+    workers: usize,
+    places: usize,
+    free_workers: Arc<Semaphore>,
+    free_places: Semaphore,
+}
+
+impl Queue {
+    fn new(name: &'static str, workers: usize, places: usize) -> Self {
+        let (free_workers, free_places) = (Arc::new(Semaphore::new(workers)), Semaphore::new(places));
+        Self { name, workers, places, free_workers, free_places }
+    }
+
+    /// Does the work on a thread that may block. The work gets a flag that is raised if its client goes away, and
+    /// its share of the usual time: the workers, divided by the workers and the waiting requests together.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&AtomicBool, f64) -> Result<T, HttpError> + Send + 'static,
+    ) -> Result<T, HttpError> {
+        let Self { name, workers, places, .. } = *self;
+        let busy = |why: &str| HttpError::busy(format_args!("the server is busy: {why}"));
+        let place =
+            self.free_places.try_acquire().map_err(|_| busy(&format!("{places} {name} are waiting already")))?;
+        let worker = time::timeout(MAX_WAIT, Arc::clone(&self.free_workers).acquire_owned())
+            .await
+            .map_err(|_| busy(&format!("earlier {name} took more than {} seconds", MAX_WAIT.as_secs())))?
+            .map_err(|_| HttpError::busy("the server is stopping"))?;
+        drop(place);
+        let waiting = places - self.free_places.available_permits();
+        let time_share = (workers as f64 / (workers + waiting) as f64).max(MIN_TIME_SHARE);
+        let guard = StopOnDrop::default();
+        let stop = Arc::clone(&guard.0);
+        // The worker stays taken until the work ends, whether or not anyone still waits for it.
+        let task = task::spawn_blocking(move || {
+            let _worker = worker;
+            work(&stop, time_share)
+        });
+        task.await.map_err(|error| {
+            tracing::error!("a request failed: {error}");
+            HttpError::internal("the work failed, and the server's log says why")
+        })?
+    }
+}
+
+/// Raises its flag when the request is dropped, as it is when the client leaves.
+#[derive(Default)]
+struct StopOnDrop(Arc<AtomicBool>);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests;
