@@ -12,7 +12,7 @@ use super::progress::Ticker;
 use super::{Failure, Options, build, note, verify};
 use crate::{Board, Slice, VerifyError};
 use fanorona_verify::certificate::{
-    Certificate, CertificateFault, CheckError, Checker, EXTENSION, Part, ProofCheck, ProofEvent, ProofReport,
+    Certificate, CertificateFault, CheckError, Checker, EXTENSION, Part, ProofCheck, ProofEvent, ProofReport, Set,
     certificates_in, needs,
 };
 
@@ -35,8 +35,8 @@ pub struct Args {
     expect: Option<String>,
 }
 
-/// One board's parts, each with its file.
-type Parts = Vec<(PathBuf, Part)>;
+/// One board's parts and sets, each with its file.
+type Parts = (Vec<(PathBuf, Part)>, Vec<(PathBuf, Set)>);
 
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let boards = gather(&args.paths, options)?;
@@ -72,9 +72,12 @@ fn gather(paths: &[PathBuf], options: &Options) -> Result<BTreeMap<Board, Parts>
         let unreadable = |error: io::Error| faulty(path, &CertificateFault::Read(error));
         let files = if path.is_dir() { certificates_in(path).map_err(unreadable)? } else { vec![path.clone()] };
         for file in files {
-            let Certificate { board, rules, parts } = Certificate::read(&file).map_err(|it| faulty(&file, &it))?;
+            let Certificate { board, rules, parts, sets } =
+                Certificate::read(&file).map_err(|it| faulty(&file, &it))?;
             if rules == options.rules && options.board.is_none_or(|wanted| wanted == board) {
-                boards.entry(board).or_default().extend(parts.into_iter().map(|part| (file.clone(), part)));
+                let found = boards.entry(board).or_default();
+                found.0.extend(parts.into_iter().map(|part| (file.clone(), part)));
+                found.1.extend(sets.into_iter().map(|set| (file.clone(), set)));
             } else if file == *path {
                 let error = format!("{} is for {} under the {rules} rules", file.display(), board.name());
                 let help = format!("check it with --board {} --rules {rules}", board.name());
@@ -85,7 +88,7 @@ fn gather(paths: &[PathBuf], options: &Options) -> Result<BTreeMap<Board, Parts>
         }
     }
     others.iter().for_each(|rules| note(format_args!("passed over the certificates that need --rules {rules}")));
-    boards.retain(|_, parts| !parts.is_empty());
+    boards.retain(|_, (parts, sets)| !parts.is_empty() || !sets.is_empty());
     if boards.is_empty() {
         let error = format!("there is no certificate for this board under the {} rules", options.rules);
         return Err(Failure::usage(error).help(format_args!("in a folder, their names end in .{EXTENSION}")));
@@ -93,13 +96,16 @@ fn gather(paths: &[PathBuf], options: &Options) -> Result<BTreeMap<Board, Parts>
     Ok(boards)
 }
 
-fn check(board: Board, parts: &Parts, args: &Args, options: &Options) -> Result<ProofReport, Failure> {
+fn check(board: Board, (parts, sets): &Parts, args: &Args, options: &Options) -> Result<ProofReport, Failure> {
     let (folder, rules) = (options.folder()?, options.rules);
     let all: Vec<&Part> = parts.iter().map(|(_, part)| part).collect();
-    let slices = needs(board, &all).into_keys().collect::<BTreeSet<Slice>>();
+    let all_sets: Vec<&Set> = sets.iter().map(|(_, set)| set).collect();
+    let slices = needs(board, &all, &all_sets).into_keys().collect::<BTreeSet<Slice>>();
     let (checked, positions) = (AtomicU64::new(0), all.iter().fold(0, |sum, part| part.positions.saturating_add(sum)));
+    let positions = all_sets.iter().fold(positions, |sum, set| set.positions().saturating_add(sum));
     let explain = |error: CheckError| match error {
         CheckError::Part(place, fault) => faulty(&parts[place].0, &fault),
+        CheckError::Set(place, fault) => faulty(&sets[place].0, &fault),
         CheckError::Tables(VerifyError::Table(error)) if error.is_missing() => {
             let build = options.command("build", board, rules, &arguments(board, &slices));
             Failure::missing(error).help(format_args!("add --build, or build what they rest on with `{build}`"))
@@ -126,6 +132,7 @@ fn check(board: Board, parts: &Parts, args: &Args, options: &Options) -> Result<
         board,
         rules,
         parts: &all,
+        sets: &all_sets,
         folder: &folder,
         verifies: args.full,
         memory: options.memory,

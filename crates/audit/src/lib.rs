@@ -12,6 +12,7 @@ mod game;
 pub mod plain;
 mod proof;
 pub mod referee;
+pub mod set;
 mod tables;
 pub mod verifier;
 

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::certificate::{CertificateFault, Leaves, Part, Walk, all_stand};
 use crate::referee::Mirrors;
+use crate::set::Set;
 use crate::verifier::{Checked, Judge, Memo, Search, sweep};
 use crate::{Bits, Claim, Depth, Entry, Game, Processor, ReadError, Slice, Statement, Stones, Tables};
 
@@ -70,6 +71,20 @@ impl<'a, S: Bits, T: Tables<S>> Audit<'a, S, T> {
         })?;
         let mirrors = Mirrors::new(game);
         self.shown.statements.extend(parts.iter().flat_map(|part| part.root.consequences(&mirrors)));
+        Ok(())
+    }
+
+    /// Checks a set against the tables, on rayon's threads. `on_passed` is told how many more positions have passed.
+    pub fn check_set(&mut self, set: &Set, on_passed: &(dyn Fn(u64) + Sync)) -> Result<(), CertificateFault> {
+        let game = self.shown.game;
+        self.rest_on(Claim::NotLoss, &set.slices)?;
+        set.check(game, &self.tables, on_passed)?;
+        for (root, _) in &set.roots {
+            if self.shown.about(root.stones).contains(&root.claim.contrary()) {
+                return Err(CertificateFault::Contradicted(game.text(root.stones), root.claim));
+            }
+            self.shown.statements.extend(root.consequences(&Mirrors::new(game)));
+        }
         Ok(())
     }
 

@@ -1,4 +1,5 @@
 //! Proved values beyond the tables.
 
+pub mod closure;
 pub mod proof;
 pub mod vela;

@@ -31,11 +31,16 @@ pub fn open(bytes: &[u8], newest: u16) -> Result<(u16, Game, Reader<'_>), Certif
 }
 
 impl Certificate {
-    /// Reads a file of version 1.
+    /// Reads a file of version 1, which has no sets, or 2.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, CertificateFault> {
-        let (_, game, mut rest) = open(bytes, 1)?;
+        let (version, game, mut rest) = open(bytes, 2)?;
         let parts = (0..rest.number(4)?).map(|_| rest.part(game)).collect::<Result<_, _>>()?;
-        rest.0.is_empty().then_some(Self { game, parts }).ok_or(CertificateFault::damaged("bytes follow its parts"))
+        let sets = if version == 2 { rest.number(4)? } else { 0 };
+        let sets = (0..sets).map(|_| rest.set(game)).collect::<Result<_, _>>()?;
+        rest.0
+            .is_empty()
+            .then_some(Self { game, parts, sets })
+            .ok_or(CertificateFault::damaged("bytes follow its parts"))
     }
 }
 

@@ -9,6 +9,7 @@ pub use leaves::Leaves;
 pub use support::{all_stand, in_order};
 pub use walk::Walk;
 
+use crate::set::Set;
 use crate::{Claim, Game, ReadError, Slice, Statement};
 
 /// Strategies for one board and rule set.
@@ -16,6 +17,7 @@ use crate::{Claim, Game, ReadError, Slice, Statement};
 pub struct Certificate {
     pub game: Game,
     pub parts: Vec<Part>,
+    pub sets: Vec<Set>,
 }
 
 /// A strategy that proves a statement, if those that it cites hold.
@@ -56,6 +58,10 @@ pub enum CertificateFault {
     FalseLeaf(String, Claim),
     #[error("is wrong: its winning strategy can go round for ever through {0}")]
     Loop(String),
+    #[error("is wrong: it needs {1} for {0}, which neither its set nor the tables give")]
+    OpenSet(String, Claim),
+    #[error("is wrong: it claims {1} for {0} by a set, which can show only that a side does not lose")]
+    SetCannotWin(String, Claim),
     #[error("rests on {1} for {0}, which none of the certificates proves")]
     Unsupported(String, Claim),
     #[error("rests on {1} for {0}, whose certificate rests on a circle of citations")]

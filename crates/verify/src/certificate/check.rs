@@ -18,6 +18,9 @@ pub enum CheckError {
     /// With the place of the part at fault.
     #[error("a certificate {1}")]
     Part(usize, CertificateFault),
+    /// With the place of the set at fault.
+    #[error("a certificate {1}")]
+    Set(usize, CertificateFault),
     #[error("checking needs {} of memory, and may use {}", ByteSize(*.needed).display().si(), ByteSize(*.allowed).display().si())]
     Memory { needed: u64, allowed: u64 },
     #[error(transparent)]

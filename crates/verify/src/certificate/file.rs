@@ -8,11 +8,10 @@ use bincode::{Encode, config};
 use fanorona_audit::certificate::file::MAGIC;
 use fanorona_rules::{Board, Color, Rules, Stones};
 
-use super::{Certificate, CertificateFault, Claim, Part};
+use super::{Certificate, CertificateFault, Claim, Part, Set};
 use crate::convert;
 
 pub const EXTENSION: &str = "proof";
-const VERSION: u16 = 1;
 /// The bytes of the magic, the version and the length.
 const PREAMBLE: usize = 18;
 
@@ -24,16 +23,27 @@ impl Certificate {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, CertificateFault> {
         let read = fanorona_audit::certificate::Certificate::from_bytes(bytes)?;
         let (board, rules) = convert::board_and_rules(read.game);
-        Ok(Self { board, rules, parts: read.parts.into_iter().map(|part| Part::from_audit(board, part)).collect() })
+        let parts = read.parts.into_iter().map(|part| Part::from_audit(board, part)).collect();
+        Ok(Self { board, rules, parts, sets: read.sets.into_iter().map(|set| Set::from_audit(board, set)).collect() })
     }
 
     /// The file that holds some parts.
     pub fn bytes_of(board: Board, rules: Rules, parts: &[&Part]) -> Vec<u8> {
+        Self::bytes_with_sets(board, rules, parts, &[])
+    }
+
+    /// The file that holds some parts and some sets. With no set it has version 1, which older programs read too.
+    pub fn bytes_with_sets(board: Board, rules: Rules, parts: &[&Part], sets: &[&Set]) -> Vec<u8> {
         let mut body = Vec::new();
         put(&mut body, (board.columns() as u8, board.rows() as u8, rules.to_string(), parts.len() as u32));
         parts.iter().for_each(|part| part.put(&mut body));
+        let version: u16 = if sets.is_empty() { 1 } else { 2 };
+        if version == 2 {
+            put(&mut body, sets.len() as u32);
+            sets.iter().for_each(|set| set.put(&mut body));
+        }
         let mut bytes = MAGIC.to_vec();
-        put(&mut bytes, (VERSION, (PREAMBLE + body.len() + 4) as u64));
+        put(&mut bytes, (version, (PREAMBLE + body.len() + 4) as u64));
         bytes.append(&mut body);
         let sum = crc32fast::hash(&bytes);
         put(&mut bytes, sum);
@@ -54,6 +64,21 @@ impl Part {
         put(bytes, (slices, self.positions, self.cites.len() as u32, self.stream.len() as u64));
         self.cites.iter().for_each(|cite| put(bytes, stored(cite.stones, cite.claim)));
         bytes.extend(&self.stream);
+    }
+}
+
+impl Set {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        put(bytes, self.roots.len() as u32);
+        for (root, claim) in &self.roots {
+            let Stones { mover, opponent } = root.stones::<u128>();
+            put(bytes, (mover, opponent, *claim as u8, root.side_to_move() == Color::Black));
+        }
+        put(bytes, self.slices.len() as u8);
+        self.slices.iter().for_each(|slice| put(bytes, (slice.mover() as u8, slice.opponent() as u8)));
+        put(bytes, self.blocks.len() as u32);
+        self.blocks.iter().for_each(|block| put(bytes, (block.first, block.positions, block.gaps.len() as u32)));
+        self.blocks.iter().for_each(|block| bytes.extend(&block.gaps));
     }
 }
 

@@ -6,6 +6,7 @@ mod check;
 mod file;
 pub mod forge;
 mod proof;
+mod set;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ pub use fanorona_audit::{Claim, Depth};
 use fanorona_rules::{Board, Color, Position, Rules, Slice, Stones};
 pub use file::{EXTENSION, certificates_in, encode_choice};
 pub use proof::{Basis, Conclusion, ProofCheck, ProofEvent, ProofReport, needs};
+pub use set::Set;
 
 use crate::convert;
 
@@ -25,6 +27,7 @@ pub struct Certificate {
     pub board: Board,
     pub rules: Rules,
     pub parts: Vec<Part>,
+    pub sets: Vec<Set>,
 }
 
 /// A strategy that proves a claim about its root, if the statements that it cites hold.

@@ -11,7 +11,7 @@ use fanorona_rules::{Board, Grid, Instructions, Kernel, Position, Rules, Slice};
 use fanorona_tables::table::{Metric, Table, TableError, TableId};
 
 use super::check::{afford, bytes_of_walks};
-use super::{CheckError, Claim, Depth, Part, for_audit};
+use super::{CertificateFault, CheckError, Claim, Depth, Part, Set, for_audit};
 use crate::VerifyError;
 use crate::convert::{self, AuditTask, Cpu};
 use crate::files::blame;
@@ -23,6 +23,7 @@ pub struct ProofCheck<'a> {
     pub board: Board,
     pub rules: Rules,
     pub parts: &'a [&'a Part],
+    pub sets: &'a [&'a Set],
     pub folder: &'a Path,
     /// Whether to verify the tables, as deeply as the claims need.
     pub verifies: bool,
@@ -95,11 +96,12 @@ impl fmt::Display for Conclusion {
     }
 }
 
-/// Every slice that the parts can end in, with the depth to which their claims need it verified.
-pub fn needs(board: Board, parts: &[&Part]) -> BTreeMap<Slice, Depth> {
+/// Every slice that the parts and the sets can end in, with the depth to which their claims need it verified.
+pub fn needs(board: Board, parts: &[&Part], sets: &[&Set]) -> BTreeMap<Slice, Depth> {
     let (game, mut needs) = (convert::game(board, Rules::default()), Needs::default());
-    for part in parts {
-        needs.add(game, part.claim, &Vec::from_iter(part.slices.iter().copied().map(convert::audit_slice)));
+    let of_sets = sets.iter().map(|set| (Claim::NotLoss, &set.slices));
+    for (claim, slices) in parts.iter().map(|part| (part.claim, &part.slices)).chain(of_sets) {
+        needs.add(game, claim, &Vec::from_iter(slices.iter().copied().map(convert::audit_slice)));
     }
     needs.0.into_iter().map(|(slice, depth)| (convert::slice(slice), depth)).collect()
 }
@@ -150,7 +152,8 @@ impl ProofCheck<'_> {
         let is_cited = |place: usize| parts[place].root.consequences(&mirrors).iter().any(|it| cited.contains(it));
         let shown = (0..parts.len()).filter(|&place| self.parts[place].asked || !is_cited(place));
         let mut listed = HashSet::new();
-        let roots = shown.map(|place| self.parts[place].root).filter(|&root| listed.insert(root));
+        let of_sets = self.sets.iter().flat_map(|set| &set.roots).map(|&(root, _)| root);
+        let roots = shown.map(|place| self.parts[place].root).chain(of_sets).filter(|&root| listed.insert(root));
         roots
             .filter_map(|root| {
                 Some((root, Conclusion::of(&conclusions.about(convert::audit_stones(root.stones::<u128>())))?))
@@ -163,10 +166,11 @@ impl AuditTask for &ProofCheck<'_> {
     type Output = Result<ProofReport, CheckError>;
 
     fn run<K: Kernel, S: audit::Bits>(self, grid: Grid<K>) -> Self::Output {
-        let (game, needs) = (convert::game(self.board, self.rules), needs(self.board, self.parts));
+        let (game, needs) = (convert::game(self.board, self.rules), needs(self.board, self.parts, self.sets));
         let tables = self.open(&needs).map_err(VerifyError::from)?;
         let resident = Resident::new(grid, self.folder, &tables);
         let (values, walks) = (resident.memory_of_values()?, bytes_of_walks::<S>(self.parts));
+        let walks = self.sets.iter().map(|set| set.bytes_to_check::<S>()).fold(walks, u64::max);
         afford(values.saturating_add(walks), self.memory.unwrap_or_else(machine_memory))?;
         let mut memory = MemoMemory::default();
         if self.verifies && !tables.is_empty() {
@@ -179,6 +183,13 @@ impl AuditTask for &ProofCheck<'_> {
         audit.check(&for_audit(self.parts), &|place| {
             (self.listener)(ProofEvent::Checked(self.parts[place].positions))
         })?;
+        for (place, set) in self.sets.iter().enumerate() {
+            let checked = audit.check_set(&set.for_audit(), &|count| (self.listener)(ProofEvent::Checked(count)));
+            checked.map_err(|fault| match fault {
+                CertificateFault::Tables(error) => CheckError::Tables(convert::stopped(error)),
+                _ => CheckError::Set(place, fault),
+            })?;
+        }
         if self.verifies {
             self.verify(&mut audit, &needs)?;
         }

@@ -34,7 +34,9 @@ fn tables() -> &'static Path {
 
 fn check_under(rules: Rules, parts: &[Part]) -> Result<Vec<String>, Fault> {
     let (board, parts, folder) = (board(), &parts.iter().collect::<Vec<_>>(), tables());
-    match (ProofCheck { board, rules, parts, folder, verifies: false, memory: None, listener: &|_| {} }).run() {
+    match (ProofCheck { board, rules, parts, sets: &[], folder, verifies: false, memory: None, listener: &|_| {} })
+        .run()
+    {
         Ok(report) => Ok(report.roots.iter().map(|(position, claim)| format!("{position} {claim}")).collect()),
         Err(CheckError::Part(_, fault)) => Err(fault),
         Err(other) => panic!("{other}"),
@@ -105,7 +107,7 @@ fn wins_in_a_circle() -> Vec<Part> {
 
 #[test]
 fn the_first_format_is_read_and_written_unchanged() {
-    let Certificate { board, rules, parts } = Certificate::from_bytes(FIXTURE).unwrap();
+    let Certificate { board, rules, parts, .. } = Certificate::from_bytes(FIXTURE).unwrap();
     assert_eq!(check(&parts).unwrap(), ["BBBBB/BW1BW/WWWWW w win", "BBBBB/2WBW/WWWWW b draw"]);
     assert_eq!(Certificate::bytes_of(board, rules, &parts.iter().collect::<Vec<_>>()), FIXTURE);
 }
@@ -205,13 +207,13 @@ fn no_forgery_proves_what_is_false() {
 #[test]
 fn the_committed_strategies_for_sivy_answer_every_turn() {
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tables/proofs/9x5-standard.proof");
-    let Certificate { board, rules, parts } = Certificate::read(&path).unwrap();
+    let Certificate { board, rules, parts, .. } = Certificate::read(&path).unwrap();
     let (parts, walk): (Vec<&Part>, _) = (parts.iter().collect(), Walk::<u64>::new(board, rules));
     Checker::citations(board, &parts).unwrap();
     parts.iter().for_each(|part| walk.through(part, &mut |_, _| Ok(()), &mut |_, _| {}).unwrap());
     let asked = parts.iter().filter(|part| part.asked && part.root == Position::start(Board::SIVY));
     assert_eq!(BTreeSet::from_iter(asked.map(|part| part.claim)), [Claim::NotLoss, Claim::NotWin].into());
-    let needs = needs(board, &parts);
+    let needs = needs(board, &parts, &[]);
     assert!(needs.iter().all(|(&slice, &depth)| Slice::new(5, 4).unwrap().reaches(slice) && depth == Depth::Values));
 }
 

@@ -12,7 +12,7 @@ impl Forge {
         let (root, slices) = (Position::from_stones(board, stones, Color::White), vec![stones.slice().unwrap()]);
         let part = Part { root, claim, asked: true, slices, cites: Vec::new(), positions: 0, stream };
         let folder = self.folder.path();
-        ProofCheck { board, rules, parts: &[&part], folder, verifies, memory: None, listener: &|_| {} }.run()
+        ProofCheck { board, rules, parts: &[&part], sets: &[], folder, verifies, memory: None, listener: &|_| {} }.run()
     }
 
     fn refusal(&self, stones: Stones<u64>, claim: Claim) -> String {

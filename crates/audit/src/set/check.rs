@@ -1,0 +1,144 @@
+//! Checking that a set is closed: whatever the opponent plays in it, the prover can return to it or reach the tables.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Numbering, Set};
+use crate::certificate::{CertificateFault, Leaves};
+use crate::referee::{Mirrors, Referee};
+use crate::{Bits, Claim, Game, ReadError, Slice, Stones, Tables};
+
+/// The prover may end in the tables by way of this many forced captures: the opponent's, and then his own.
+pub const EXCHANGE: u32 = 2;
+/// So many blocks are unpacked at a time.
+const BLOCKS_AT_ONCE: usize = 16;
+
+/// The sets of the side to move, by the prover's set and their size. One row's answers lie in few other rows.
+type Rows<S> = FxHashMap<(S, u32), FxHashSet<S>>;
+
+impl Set {
+    /// If this succeeds and the tables' values are right, every root is true. It runs on rayon's threads, and tells
+    /// `on_passed` how many more positions have passed. The tables must have loaded the set's slices.
+    pub(crate) fn check<S: Bits>(
+        &self,
+        game: Game,
+        tables: &dyn Tables<S>,
+        on_passed: &(dyn Fn(u64) + Sync),
+    ) -> Result<(), CertificateFault> {
+        let (referee, mirrors, rows) = (Referee::new(game), Mirrors::new(game), self.unpack::<S>(game)?);
+        let new_judge = || Judge {
+            referee: &referee,
+            mirrors: &mirrors,
+            rows: &rows,
+            slices: &self.slices,
+            leaves: Leaves::new(&referee, tables),
+        };
+        for &(root, _) in &self.roots {
+            let holds = match root.claim {
+                _ if !game.is_position(root.stones) => {
+                    return Err(CertificateFault::damaged("a position is impossible"));
+                }
+                Claim::Win | Claim::Loss => {
+                    return Err(CertificateFault::SetCannotWin(game.text(root.stones), root.claim));
+                }
+                Claim::NotLoss => new_judge().has_answer(root.stones.cast())?,
+                Claim::NotWin => new_judge().any_is_safe(&[root.stones.cast()])?,
+            };
+            if !holds {
+                return Err(CertificateFault::OpenSet(game.text(root.stones), root.claim));
+            }
+        }
+        rows.par_iter().try_for_each_init(new_judge, |judge, (&(opponent, _), movers)| {
+            let successors = movers.iter().flat_map(|&mover| referee.successors(Stones { mover, opponent }));
+            for stones in successors.collect::<FxHashSet<Stones<S>>>() {
+                if !judge.has_answer(stones)? {
+                    return Err(CertificateFault::OpenSet(game.text(stones), Claim::NotLoss));
+                }
+            }
+            on_passed(movers.len() as u64);
+            Ok(())
+        })
+    }
+
+    fn unpack<S: Bits>(&self, game: Game) -> Result<Rows<S>, CertificateFault> {
+        let (numbering, mut rows, mut last) = (Numbering::new(game.size()), Rows::default(), None);
+        let position = |&number: &u128| numbering.stones(number).filter(|&stones| game.is_position(stones));
+        for blocks in self.blocks.chunks(BLOCKS_AT_ONCE) {
+            let unpacked = blocks.par_iter().map(|block| {
+                let numbers = block.numbers()?;
+                let positions = numbers.iter().map(|number| position(number).map(Stones::cast)).collect::<Option<_>>();
+                let positions = positions.ok_or_else(|| CertificateFault::damaged("a position is impossible"))?;
+                Ok((block.first, numbers.last().copied(), positions))
+            });
+            for (first, end, positions) in
+                unpacked.collect::<Result<Vec<(_, _, Vec<Stones<S>>)>, CertificateFault>>()?
+            {
+                // The proof needs no order, but a player who looks a position up does.
+                if std::mem::replace(&mut last, end) >= Some(first) {
+                    return Err(CertificateFault::damaged("a set is out of order"));
+                }
+                for Stones { mover, opponent } in positions {
+                    rows.entry((opponent, mover.count())).or_default().insert(mover);
+                }
+            }
+        }
+        Ok(rows)
+    }
+}
+
+/// One thread's judge of the prover's answers.
+struct Judge<'a, S> {
+    referee: &'a Referee<S>,
+    mirrors: &'a Mirrors<S>,
+    rows: &'a Rows<S>,
+    slices: &'a [Slice],
+    leaves: Leaves<'a, S>,
+}
+
+impl<S: Bits> Judge<'_, S> {
+    /// Whether the prover, who is to move, does not lose by the tables or has a turn to a safe position.
+    fn has_answer(&mut self, stones: Stones<S>) -> Result<bool, ReadError> {
+        if self.is_leaf(stones) {
+            return self.leaves.holds(stones, Claim::NotLoss);
+        }
+        self.any_is_safe(&self.referee.successors(stones))
+    }
+
+    /// Whether one of some positions, with the opponent to move, is in the set or is no win for him by the tables.
+    fn any_is_safe(&mut self, positions: &[Stones<S>]) -> Result<bool, ReadError> {
+        if positions.iter().any(|&stones| self.is_in_set(stones)) {
+            return Ok(true);
+        }
+        for &stones in positions {
+            if self.tables_show(stones, Claim::NotWin, EXCHANGE)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_in_set(&self, stones: Stones<S>) -> bool {
+        let Stones { mover, opponent } = self.mirrors.canonical(stones);
+        self.rows.get(&(opponent, mover.count())).is_some_and(|movers| movers.contains(&mover))
+    }
+
+    /// Whether the tables show a claim, here or after at most so many turns of forced captures.
+    fn tables_show(&mut self, stones: Stones<S>, claim: Claim, turns: u32) -> Result<bool, ReadError> {
+        if self.is_leaf(stones) {
+            return self.leaves.holds(stones, claim);
+        } else if turns == 0 || !self.referee.capturers(stones).any() {
+            return Ok(false);
+        }
+        // The prover needs one capture that keeps the claim, and the opponent one that may not.
+        for next in self.referee.successors(stones) {
+            if self.tables_show(next, claim.reversed(), turns - 1)? == claim.prover_moves() {
+                return Ok(claim.prover_moves());
+            }
+        }
+        Ok(!claim.prover_moves())
+    }
+
+    fn is_leaf(&self, stones: Stones<S>) -> bool {
+        stones.slice().is_none_or(|slice| self.slices.iter().any(|named| named.reaches(slice)))
+    }
+}

@@ -1,0 +1,90 @@
+//! Reading a set's bytes. Whatever positions come of them are checked, so a fault here could not prove anything false.
+
+use super::{Block, Set};
+use crate::certificate::CertificateFault;
+use crate::certificate::file::Reader;
+use crate::{Bits, Game, Stones};
+
+/// The most bytes that a block's gaps take when unpacked.
+pub const MAX_BLOCK_BYTES: usize = 1 << 16;
+
+impl Reader<'_> {
+    pub(crate) fn set(&mut self, game: Game) -> Result<Set, CertificateFault> {
+        let roots = (0..self.number(4)?).map(|_| Ok((self.statement(game)?, self.number(1)? != 0)));
+        let roots = roots.collect::<Result<_, CertificateFault>>()?;
+        let slices = (0..self.number(1)?).map(|_| self.slice(game)).collect::<Result<_, _>>()?;
+        let index = (0..self.number(4)?).map(|_| Ok((self.number(16)?, self.number(4)? as u32, self.number(4)?)));
+        let index = index.collect::<Result<Vec<_>, CertificateFault>>()?;
+        let block = |(first, positions, length)| Ok(Block { first, positions, gaps: self.bytes(length)?.to_vec() });
+        Ok(Set { roots, slices, blocks: index.into_iter().map(block).collect::<Result<_, CertificateFault>>()? })
+    }
+}
+
+impl Block {
+    /// The numbers of its positions, which ascend.
+    pub fn numbers(&self) -> Result<Vec<u128>, CertificateFault> {
+        let bytes = zstd::bulk::decompress(&self.gaps, MAX_BLOCK_BYTES).map_err(CertificateFault::damaged)?;
+        let (mut numbers, mut last) = (Vec::with_capacity(bytes.len() + 1), self.first);
+        numbers.push(last);
+        // A gap is written seven bits to a byte, lowest first, and only its last byte is below 128.
+        for digits in bytes.split_inclusive(|&byte| byte < 128) {
+            let gap = digits.iter().rfold(0u128, |gap, &byte| gap << 7 | u128::from(byte & 127));
+            let next = last.checked_add(gap).filter(|&next| next > last);
+            last = next.ok_or_else(|| CertificateFault::damaged("a set is out of order"))?;
+            numbers.push(last);
+        }
+        let is_whole = numbers.len() == self.positions as usize;
+        is_whole.then_some(numbers).ok_or_else(|| CertificateFault::damaged("a block of a set is miscounted"))
+    }
+}
+
+/// Numbers for positions. The top byte counts the opponent's stones, the next byte the mover's, and the rest is the
+/// position's rank among those with these counts, in the order of the opponent's set and then the mover's.
+pub struct Numbering {
+    size: u32,
+    /// By `k` and `n`, the ways to choose `k` of `n` points.
+    ways: Vec<Vec<u64>>,
+}
+
+impl Numbering {
+    const RANK_BITS: u32 = 112;
+
+    /// For a board of so many points.
+    pub fn new(size: u32) -> Self {
+        let mut ways = vec![vec![1; size as usize + 1]];
+        for k in 0..size as usize / 2 {
+            ways.push((0..=size as usize).map(|n| ways[k][..n].iter().sum()).collect());
+        }
+        Self { size, ways }
+    }
+
+    /// The number of a position of the game.
+    pub fn number(&self, Stones { mover, opponent }: Stones<u128>) -> u128 {
+        let rank = |set: u128, taken: u128| -> u128 {
+            let places = set.points().map(|point| (u128::point(point).below() & !taken).count());
+            places.zip(&self.ways[1..]).map(|(place, ways)| u128::from(ways[place as usize])).sum()
+        };
+        let row = u128::from(self.ways[mover.count() as usize][(self.size - opponent.count()) as usize]);
+        let counts = u128::from(opponent.count() << 8 | mover.count());
+        (counts << Self::RANK_BITS) + rank(opponent, 0) * row + rank(mover, opponent)
+    }
+
+    /// The position that has a number, if any has.
+    pub fn stones(&self, number: u128) -> Option<Stones<u128>> {
+        let [opponents, movers, ..] = number.to_be_bytes().map(usize::from);
+        let (size, rank) = (self.size as usize, number % (1 << Self::RANK_BITS));
+        let rows = u128::from(self.ways.get(opponents)?[size]);
+        let row = u128::from(self.ways.get(movers)?[size - opponents]);
+        let choose = |mut rank: u64, count: usize, taken: u128| -> u128 {
+            let mut set = 0;
+            for ways in self.ways[1..=count].iter().rev() {
+                let place = ways.partition_point(|&before| before <= rank) - 1;
+                rank -= ways[place];
+                set |= u128::point(taken.points().fold(place as u32, |point, full| point + u32::from(full <= point)));
+            }
+            set
+        };
+        let opponent = (rank < rows * row).then(|| choose((rank / row) as u64, opponents, 0))?;
+        Some(Stones { mover: choose((rank % row) as u64, movers, opponent), opponent })
+    }
+}
