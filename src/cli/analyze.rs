@@ -95,7 +95,7 @@ fn write(analysis: &Analysis, as_json: bool, is_first: bool) -> io::Result<()> {
 
 /// A file of records, or as much of it as shows that it is too large.
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let (mut bytes, most) = (Vec::new(), Record::MOST_BYTES as u64 + 1);
+    let (mut bytes, most) = (Vec::new(), Record::MAX_BYTES as u64 + 1);
     let result = match path == Path::new("-") {
         true => io::stdin().take(most).read_to_end(&mut bytes),
         false => File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)),

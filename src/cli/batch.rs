@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::lines::{LONGEST_LINE, Line, Lines};
 use super::remedy::{Remedy, damaged};
+use super::sheet::{Row, Sheet};
 use super::{Failure, Options, Status, note};
 use crate::query::{self, Answer, json, value_name};
 use crate::{MissingTable, Position, Probe, TableError, Tablebase};
-use fanorona_rules::notation::read_position;
 
 /// The lines that a thread takes at a time.
 const PIECE_LINES: usize = 256;
@@ -35,8 +34,8 @@ pub fn run(file: &Path, as_json: bool, options: &Options) -> Result<(), Failure>
         if is_stdin { Box::new(io::stdin().lock()) } else { Box::new(File::open(file).map_err(unreadable)?) };
     let batch = Batch { tables: options.tablebase()?, options, as_json };
     let mut log = Log { options, status: None, helped: HashSet::new() };
-    let (mut lines, mut out) = (Lines::new(input), BufWriter::with_capacity(1 << 16, io::stdout().lock()));
-    while let Some(lines) = lines.read().map_err(unreadable)? {
+    let (mut sheet, mut out) = (Sheet::new(input), BufWriter::with_capacity(1 << 16, io::stdout().lock()));
+    while let Some(lines) = sheet.read().map_err(unreadable)? {
         // One object can run to many megabytes, so JSON is written as it comes.
         if as_json || lines.len() <= PIECE_LINES {
             log.add(batch.answer_all(&lines, &mut out)?);
@@ -63,10 +62,10 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn answer_all(&self, lines: &[Line<'_>], out: &mut impl Write) -> io::Result<Faults> {
+    fn answer_all(&self, lines: &[Row], out: &mut impl Write) -> io::Result<Faults> {
         let mut faults = Vec::new();
         for line in lines {
-            let fault = match self.read(line) {
+            let fault = match line.position(self.options.board, self.options.rules) {
                 Ok(position) => self.answer(position, out)?,
                 Err(cause) => Some(Fault::Unreadable(cause)),
             };
@@ -78,11 +77,6 @@ impl Batch<'_> {
             faults.extend(fault.map(|fault| (line.number, fault)));
         }
         Ok(faults)
-    }
-
-    fn read(&self, line: &Line<'_>) -> Result<Position, String> {
-        let text = line.text.ok_or_else(|| format!("the line is too long: over {LONGEST_LINE} bytes"))?;
-        read_position(text, self.options.board, Some(self.options.rules)).map_err(|error| error.to_string())
     }
 
     /// Writes the position's line, unless a table is damaged.

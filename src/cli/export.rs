@@ -17,7 +17,7 @@ use fanorona_verify::classes;
 /// The lines that one thread makes at a time.
 const CHUNK: usize = 2048;
 /// The chunks that each thread makes between two writes.
-const CHUNKS_A_THREAD: usize = 16;
+const CHUNKS_PER_THREAD: usize = 16;
 /// The order of the lines is close to that of the entries, so little needs to stay unpacked.
 const CACHE_BYTES: usize = 64 << 20;
 
@@ -54,11 +54,11 @@ pub fn run(Args { slice, count }: Args, options: &Options) -> Result<(), Failure
     let (mut batch, mut out) = (Vec::new(), io::stdout().lock());
     loop {
         batch.clear();
-        batch.extend(classes.by_ref().take(CHUNK * CHUNKS_A_THREAD * rayon::current_num_threads()));
+        batch.extend(classes.by_ref().take(CHUNK * CHUNKS_PER_THREAD * rayon::current_num_threads()));
         if batch.is_empty() {
             return Ok(out.flush()?);
         }
-        let lines = |positions| Instructions::default().dispatch(id.board, id.rules, Lines(&tablebase, positions));
+        let lines = |positions| Instructions::default().dispatch(id.board, id.rules, ProbeLines(&tablebase, positions));
         for text in batch.par_chunks(CHUNK).map(lines).collect::<Vec<_>>() {
             out.write_all(&text.map_err(|error| match error {
                 ProbeError::Table(error) => table_failure(options, &error),
@@ -69,9 +69,9 @@ pub fn run(Args { slice, count }: Args, options: &Options) -> Result<(), Failure
 }
 
 /// The lines of `probe --batch` for some positions.
-struct Lines<'a>(&'a Tablebase, &'a [Position]);
+struct ProbeLines<'a>(&'a Tablebase, &'a [Position]);
 
-impl Task for Lines<'_> {
+impl Task for ProbeLines<'_> {
     type Output = Result<Vec<u8>, ProbeError>;
 
     fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {

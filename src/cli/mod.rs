@@ -12,7 +12,6 @@ mod export;
 mod failure;
 mod folder;
 mod interrupt;
-mod lines;
 mod options;
 mod perft;
 mod play;
@@ -23,6 +22,7 @@ mod remedy;
 mod report;
 #[cfg(feature = "server")]
 mod serve;
+mod sheet;
 mod stats;
 mod train;
 mod vela;

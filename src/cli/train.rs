@@ -1,7 +1,8 @@
 //! `train`: fits the prover's guide, or the engine's evaluation.
 
-use std::fs;
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::HumanCount;
@@ -12,11 +13,13 @@ use super::prove::{duration, failure};
 use super::{Failure, Options, note};
 use fanorona_engine::{Evaluation, Round, Schedule, fit_evaluation};
 use fanorona_oracle::proof::{Guide, ProofError, train_guide, write_file};
+use fanorona_rules::Board;
+use fanorona_tables::table::check_writable;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    pupil: Pupil,
+    network: Network,
 
     /// How long to learn, such as 90s or 30m
     #[arg(long, global = true, value_name = "TIME", default_value = "2m", value_parser = duration)]
@@ -32,12 +35,16 @@ pub struct Args {
 }
 
 #[derive(clap::Subcommand)]
-enum Pupil {
+enum Network {
     /// Teach `prove` how large proofs are over the installed tables; the guide is kept among them
     Guide {
         /// Count on no table of more than N stones
         #[arg(long, value_name = "N", value_parser = stone_count)]
         stones: Option<u32>,
+
+        /// Replace the guide that is there
+        #[arg(long)]
+        replace: bool,
     },
     /// Fit an evaluation to the tables and to self-play; the engine takes it from src/engine/networks when compiled
     Evaluation {
@@ -47,29 +54,34 @@ enum Pupil {
     },
 }
 
-pub fn run(Args { pupil, time, afresh, seed }: Args, options: &Options) -> Result<(), Failure> {
-    let (board, rules, tables, ticker) =
-        (options.board_or_default(), options.rules, options.tablebase()?, Ticker::start());
-    if let Pupil::Evaluation { out } = &pupil
-        && fs::read(out).is_ok_and(|old| !old.is_empty() && Evaluation::from_bytes(board, &old).is_err())
-    {
-        let error = format!("{} holds something other than an evaluation for {}", out.display(), board.name());
-        return Err(Failure::occupied(error));
-    }
+pub fn run(Args { network, time, afresh, seed }: Args, options: &Options) -> Result<(), Failure> {
+    let (board, rules, tables) = (options.board_or_default(), options.rules, options.tablebase()?);
+    let path = match &network {
+        Network::Guide { .. } => Guide::path(tables.folder(), board, rules),
+        Network::Evaluation { out } => out.clone(),
+    };
+    network.check_replaceable(&path, board)?;
+    try_writing(&path).map_err(|error| Failure::failed(format_args!("cannot write {}: {error}", path.display())))?;
+    // What appears there during the training is not replaced either: the network then takes a free name beside it.
+    let destination = || {
+        let beside = (1..).map(|number| path.with_added_extension(number.to_string())).find(|other| !other.exists());
+        beside.filter(|_| network.check_replaceable(&path, board).is_err()).unwrap_or_else(|| path.clone())
+    };
+    let ticker = Ticker::start();
     let on_round =
         &|Round { samples, error }| ticker.show(format!("{} samples; error {error:.3}", HumanCount(samples)));
     let course = Schedule { time, seed, on_round };
     let train = || -> Result<PathBuf, ProofError> {
-        match pupil {
-            Pupil::Guide { stones } => {
-                let path = Guide::path(tables.folder(), board, rules);
+        match network {
+            Network::Guide { stones, .. } => {
                 let guide = if afresh { Guide::default() } else { Guide::read(&path, board)? };
                 let horizon = tables.inventory(board, rules).horizon(stones.unwrap_or(u32::MAX));
-                train_guide((board, rules), (&tables, &horizon), guide, &course)?.write(&path).map(|()| path)
+                let (guide, path) = (train_guide((board, rules), (&tables, &horizon), guide, &course)?, destination());
+                guide.write(&path).map(|()| path)
             }
-            Pupil::Evaluation { out } => {
-                let bytes = fit_evaluation(board, rules, &tables, afresh, &course)?.to_bytes();
-                write_file(&out, &bytes.map_err(|error| ProofError::File(out.clone(), error))?).map(|()| out)
+            Network::Evaluation { .. } => {
+                let (bytes, path) = (fit_evaluation(board, rules, &tables, afresh, &course)?.to_bytes(), destination());
+                write_file(&path, &bytes.map_err(|error| ProofError::File(path.clone(), error))?).map(|()| path)
             }
         }
     };
@@ -77,4 +89,35 @@ pub fn run(Args { pupil, time, afresh, seed }: Args, options: &Options) -> Resul
     drop(ticker);
     note(format_args!("wrote {}", path.display()));
     Ok(())
+}
+
+impl Network {
+    fn check_replaceable(&self, path: &Path, board: Board) -> Result<(), Failure> {
+        let is_evaluation = |old: Vec<u8>| old.is_empty() || Evaluation::from_bytes(board, &old).is_ok();
+        match self {
+            _ if !path.exists() => Ok(()),
+            Self::Guide { replace: true, .. } if path.is_file() => Ok(()),
+            Self::Guide { .. } => Err(Failure::usage(format_args!("{} is there already", path.display()))
+                .help("it is left as it is; move it, or add --replace")),
+            Self::Evaluation { .. } if path.is_file() && fs::read(path).is_ok_and(is_evaluation) => Ok(()),
+            Self::Evaluation { .. } => Err(Failure::occupied(format_args!(
+                "{} holds something other than an evaluation for {}",
+                path.display(),
+                board.name()
+            ))),
+        }
+    }
+}
+
+/// Fails before the training if its result could not be written.
+fn try_writing(path: &Path) -> io::Result<()> {
+    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    check_writable(path.parent().unwrap_or(path))?;
+    match File::options().write(true).open(path) {
+        // The name itself may be one that no file can have.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            File::create_new(path).map(drop).and_then(|()| fs::remove_file(path))
+        }
+        opened => opened.map(drop),
+    }
 }

@@ -24,7 +24,7 @@ fn bad_lines_are_named_and_the_rest_go_on() {
     assert_eq!(run.stdout, format!("{LOST}\tloss\t6\n{error}{unknown}{error}{unknown}{error}{DRAWN}\tdraw\t-\n"));
     assert_eq!(run.stderr.matches("`fanorona build --board dimy --slice 3v2`").count(), 1);
     let run = run.says("line 4: an even number of rows").says("line 5: the table").says("line 6: the line is too long");
-    run.says("line 7: the table").says("line 8: bytes that are not UTF-8");
+    run.says("line 7: the table").says("line 8: an unknown letter");
 }
 
 #[test]
@@ -50,6 +50,33 @@ fn files_saved_on_windows_read_the_same() {
         fs::write(sandbox.path().join("list.txt"), bytes).unwrap();
         let run = sandbox.run(&["probe", "--batch", "list.txt"]).exits(0);
         assert_eq!(run.stdout, format!("{LOST}\tloss\t6\n{DRAWN}\tdraw\t-\n"));
+    }
+}
+
+#[test]
+fn tables_are_read_as_a_spreadsheet_saves_them() {
+    let sandbox = Sandbox::with_tables();
+    for text in [
+        "fen,name\nLOST,first\nDRAWN,second",
+        "Club endings, 12/03/2024;;\n;;\nNo;Position;After\n1;LOST;DRAWN\n2;DRAWN;\n;;",
+        "sep=;\nName;FEN\n\"two\nlines; and \"\"more\"\"\";\"LOST\"\nName;FEN\nstart;DRAWN",
+        "#\tfen\tnote\n#1\tLOST\t\n\tDRAWN\t5\" of rain",
+        "Nom,Diagramme\nÉlève,LOST\n\"a;\",DRAWN",
+        "FEN\nLOST\n\"DRAWN",
+        "LOST,\"a\n\n# b\"\n7,DRAWN",
+    ] {
+        let run = sandbox.feed(&BATCH, text.replace("LOST", LOST).replace("DRAWN", DRAWN)).exits(0);
+        assert_eq!(run.stdout, format!("{LOST}\tloss\t6\n{DRAWN}\tdraw\t-\n"), "{text}");
+    }
+    for (text, cause) in [
+        ("fen,name\noops,first\nLOST,second", "line 2: an unknown letter"),
+        ("fen,after\n,DRAWN\nLOST,", "line 2: nothing given"),
+        ("DRAWN,DRAWN\nLOST", "line 1: several cells hold a position"),
+        ("DRAWN,\"open\nLOST", "line 1: a quoted cell is not closed"),
+        ("start moves d3e3+,a1-\nLOST", "line 1: turn 1 after the position"),
+    ] {
+        let run = sandbox.feed(&BATCH, text.replace("LOST", LOST).replace("DRAWN", DRAWN)).exits(2).says(cause);
+        assert_eq!(run.stdout, format!("-\terror\t-\n{LOST}\tloss\t6\n"), "{text}");
     }
 }
 

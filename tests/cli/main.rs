@@ -11,6 +11,7 @@ mod engine;
 mod export;
 mod folders;
 mod frame;
+mod outputs;
 mod play;
 mod probe;
 mod proofs;

@@ -87,7 +87,7 @@ fn no_file_loses_what_it_held() {
     sandbox.feed(&["play", "--side", "both"], "f2e3\nsave old.fgn").exits(0);
     let record = read(&sandbox, "old.fgn");
     let games: Vec<&str> = record.lines().filter(|line| line.starts_with("1.")).collect();
-    assert_eq!(games, ["1. e2-e3A {bold} 1... f4-e5W *", "1. d2-e3A *", "1. f2-e3A *"]);
+    assert_eq!(games, ["1. e2-e3A {bold} f4-e5W *", "1. d2-e3A *", "1. f2-e3A *"]);
 }
 
 #[test]
@@ -102,6 +102,64 @@ fn older_games_keep_their_text_whatever_the_options() {
     let record = read(&sandbox, "old.fgn");
     let new = record.strip_prefix(&format!("{old}\n\n*\n\n")).expect(&record);
     assert!(new.contains("[VelaThreshold \"3\"]") && new.contains("1. f2-e3A *"), "{record}");
+}
+
+#[test]
+fn other_games_keep_their_bytes_in_any_encoding() {
+    let utf16 =
+        "\u{feff}[White \"Élève\"]\r\n1. d3-e3A *".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let mixed = b"[White \"\xc3\x89l\xc3\xa8ve\"]\n1. d3-e3A *\n\n[White \"\xc9l\xe8ve\"]\n1. d3-e3A *\n";
+    let broken = b"1. d3-e3A *\r\n\r\n[Event \"Two\"]\r\n1. d3-e3A {open";
+    for old in [&utf16[..], mixed, broken] {
+        let sandbox = Sandbox::new();
+        let path = sandbox.path().join("club.fgn");
+        fs::write(&path, old).unwrap();
+        sandbox.feed(&["play", "--side", "both", "--save", "club.fgn"], "f2e3").exits(0);
+        sandbox.feed(&["play", "--resume", "club.fgn"], "d5d4").exits(0);
+        assert!(fs::read(&path).unwrap().starts_with(old));
+        let games = sandbox.run(&["analyze", "club.fgn", "--nodes", "0"]).prints("d5-d4A").stdout;
+        assert_eq!(games.matches(". f2-e3A").count(), 1, "{games}");
+    }
+}
+
+#[test]
+fn a_file_that_changes_during_the_game_loses_nothing() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let sandbox = Sandbox::new();
+    let path = sandbox.path().join("club.fgn");
+    let mut command = sandbox.command(&["play", "--side", "both", "--save", "club.fgn"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut stdin, mut lines) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut play = |turn: &str| {
+        writeln!(stdin, "{turn}").unwrap();
+        lines.find(|line| line.as_ref().unwrap().ends_with(turn)).unwrap().unwrap();
+        lines.find(|line| line.as_ref().unwrap().starts_with("White ")).unwrap().unwrap();
+    };
+    let (appended, inserted) = ("[Event \"Appended\"]\n1.  d2e3  *", "[Event \"Inserted\"]\n1.  d3e3W  *\n");
+    play("f2e3");
+    fs::File::options().append(true).open(&path).unwrap().write_all(appended.as_bytes()).unwrap();
+    sandbox.feed(&["play", "--side", "both", "--save", "club.fgn"], "e2e3").exits(0);
+    play("d5d4");
+    // An editor replaces the file, and moves every game in it.
+    fs::write(sandbox.path().join("edited"), inserted.to_owned() + &read(&sandbox, "club.fgn")).unwrap();
+    fs::rename(sandbox.path().join("edited"), &path).unwrap();
+    play("e3d3A");
+    drop(stdin);
+    assert!(child.wait().unwrap().success());
+    let record = read(&sandbox, "club.fgn");
+    let games: Vec<&str> = record.lines().filter(|line| line.starts_with("1.")).collect();
+    assert_eq!(games, ["1.  d3e3W  *", "1.  d2e3  *", "1. e2-e3A *", "1. f2-e3A d5-d4A 2. e3-d3A *"]);
+}
+
+#[test]
+fn a_file_in_sgf_is_resumed_but_never_written() {
+    let (sandbox, sgf) = (Sandbox::new(), "(;GM[Fanorona];P0[1 Capture A F 2 E 3];P0[2 done])");
+    fs::write(sandbox.path().join("game.sgf"), sgf).unwrap();
+    sandbox.run(&["play", "--save", "game.sgf"]).exits(2).says("left alone, as it is in SGF");
+    sandbox.feed(&["play", "--resume", "game.sgf", "--side", "both"], "d5d4").exits(0);
+    assert!(read(&sandbox, "game.sgf") == sgf && read(&sandbox, "fanorona-1.fgn").contains("1. f2-e3A d5-d4A *"));
 }
 
 #[cfg(unix)]

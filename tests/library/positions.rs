@@ -68,6 +68,8 @@ fn pasted_and_combined_forms() {
         "3WW4%2FW8%2F9%2F2B6%2F1B1B5%20w",
         "http://localhost:8080/probe?view=1&fen=3WW4%2fW8%2f9%2f2B6%2f1B1B5+w+0+1&flip=0#board",
         "<https://example.org/analysis/3WW4/W8/9/2B6/1B1B5_w?flip=1>",
+        "see http://[::1]:8080/#/explore?a=1&amp;FEN=3WW4/W8/9/2B6/1B1B5 w",
+        "localhost:8080/probe?fen=3WW4/W8/9/2B6/1B1B5_w",
         "GET /probe?fen=3WW4/W8/9/2B6/1B1B5_w HTTP/1.1",
         "/probe?fen=1B1B5/2B6/9/W8/3WW4_W_-_-_-_0",
         "[fen ‘1b1b5/2b6/9/w8/3ww4 W – –’]",

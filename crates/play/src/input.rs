@@ -1,14 +1,16 @@
 //! Lines from a person or a program, read on a thread of their own so that other news can end the wait for one.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
+
+use fanorona_rules::notation::Lines;
 
 /// The lines that are read ahead.
 const READ_AHEAD: usize = 64;
 
 pub enum Event {
-    /// A line without the blanks around it. Bytes that are not UTF-8 are replaced.
+    /// A line without the blanks around it.
     Line(String),
     /// A line of more than [`Input::LONGEST_LINE`] bytes, which is dropped.
     TooLong,
@@ -29,12 +31,11 @@ impl Input {
 
     pub fn new(source: impl Read + Send + 'static) -> io::Result<Self> {
         let (sender, receiver) = mpsc::sync_channel(READ_AHEAD);
-        let (mut source, lines) = (BufReader::new(source), sender.clone());
+        let (mut source, events) = (Lines::new(source, Self::LONGEST_LINE), sender.clone());
         thread::Builder::new().spawn(move || {
-            while let Ok(Some(event)) = read(&mut source)
-                && lines.send(event).is_ok()
-            {}
-            lines.send(Event::End).ok();
+            let lines = std::iter::from_fn(|| source.read().ok().flatten()).flatten();
+            let lines = lines.map(|line| line.text.map_or(Event::TooLong, |text| Event::Line(text.trim().to_owned())));
+            lines.chain([Event::End]).try_for_each(|event| events.send(event)).ok();
         })?;
         Ok(Self { sender, receiver })
     }
@@ -49,19 +50,6 @@ impl Input {
         let sender = self.sender.clone();
         move || drop(sender.try_send(Event::Wake))
     }
-}
-
-fn read(source: &mut impl BufRead) -> io::Result<Option<Event>> {
-    let mut bytes = Vec::new();
-    if source.by_ref().take(Input::LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
-        return Ok(None);
-    }
-    if bytes.len() > Input::LONGEST_LINE && !bytes.ends_with(b"\n") {
-        source.skip_until(b'\n')?;
-        return Ok(Some(Event::TooLong));
-    }
-    let is_blank = |character: char| character.is_whitespace() || character == '\u{feff}';
-    Ok(Some(Event::Line(String::from_utf8_lossy(&bytes).trim_matches(is_blank).to_owned())))
 }
 
 /// A line's first word and the rest.

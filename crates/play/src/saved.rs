@@ -61,7 +61,7 @@ mod tests {
                     game.play(rng.choice(game.turns()).unwrap());
                     if game.played().len() % 16 == 1 || game.status() != Status::Ongoing {
                         let text = game.to_record().to_string();
-                        let record = Record::read_all(text.as_bytes(), Assumed::default()).unwrap().remove(0).0;
+                        let record = Record::contents(&text, Assumed::default()).unwrap().last.unwrap();
                         assert_eq!(Game::from_record(&record), game, "{text}");
                         assert_eq!(record.result == GameResult::Unfinished, game.verdict().is_none(), "{text}");
                     }

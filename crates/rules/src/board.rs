@@ -103,17 +103,20 @@ impl FromStr for Board {
     type Err = SetupError;
 
     fn from_str(text: &str) -> Result<Self, SetupError> {
-        let lower = text.trim().to_lowercase();
-        let name =
-            lower.trim_start_matches("fanorona").trim_start_matches("fanoron").trim_start_matches(['-', ' ', '_']);
-        let name = if name == "tsivy" { "sivy" } else { name };
-        if name == "telo" {
-            return Err(SetupError::Telo);
-        }
+        // Malagasy joins the words in several ways: Fanorona sivy, Fanoron-tsivy, Fanoron'tsivy.
+        let is_joint = |character: char| character.is_whitespace() || "-_'’‐–".contains(character);
+        let joined = text.to_lowercase().replace(is_joint, "");
+        let name = match joined.trim_start_matches("fanorona").trim_start_matches("fanoron") {
+            "" if !joined.is_empty() => "sivy",
+            "tsivy" | "standard" => "sivy",
+            "dimyand" => "dimy",
+            "telo" => return Err(SetupError::Telo),
+            name => name,
+        };
         if let Some((_, board)) = Self::NAMED.iter().find(|(known, _)| *known == name) {
             return Ok(*board);
         }
-        match name.split_once(['x', '×']).map(|(columns, rows)| (columns.trim().parse(), rows.trim().parse())) {
+        match name.split_once(['x', '×']).map(|(columns, rows)| (columns.parse(), rows.parse())) {
             Some((Ok(columns), Ok(rows))) => Self::new(columns, rows),
             _ => Err(SetupError::UnknownBoard(text.to_owned())),
         }

@@ -13,7 +13,7 @@ use super::{Build, BuildError, Estimate, Job, Progress};
 use fanorona_bulk::machine_memory;
 use fanorona_bulk::within_reach;
 use fanorona_rules::{Grid, Kernel, Task};
-use fanorona_tables::table::{Manifest, Metric, TableId};
+use fanorona_tables::table::{Manifest, Metric, TableError, TableFault, TableId, check_writable};
 
 /// How often a build that has nothing else to do asks whether another has finished.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -70,6 +70,11 @@ impl Task for Run<'_> {
         }
         if let Some(slice) = estimate.too_large {
             return Err(BuildError::TooLarge(TableId::new(board, rules, slice)));
+        }
+        if let Some(pair) = all.first() {
+            for folder in [folder, &TableId::new(board, rules, pair.name()).folder(folder)] {
+                check_writable(folder).map_err(|error| TableError::new(folder, None, TableFault::Write(error)))?;
+            }
         }
         // A build may have been killed between a table and its line.
         metrics.iter().zip(&sound).try_for_each(|(&metric, lines)| Manifest::record(folder, metric, lines))?;

@@ -3,9 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use super::screen::{self, say, tell};
+use super::screen::{self, say, say_wrapped};
 use super::session::{INTERRUPTED, Session};
-use super::{Side, Sitting};
+use super::{CurrentGame, Side};
 use fanorona_play::{Analysis, Effort, Game, Lesson, Level, first_word};
 use fanorona_rules::notation::{GameResult, NotationError, excerpt};
 use fanorona_rules::{Turn, Variant};
@@ -31,41 +31,41 @@ stone that it took.
   quit           leave; the game is kept";
 
 impl Session<'_> {
-    /// Obeys a line, and tells whether the player stays.
-    pub fn obey(&mut self, line: &str) -> io::Result<bool> {
-        let ((word, rest), is_over) = (first_word(line), self.sitting.is_over());
+    /// Carries out a line of input, and tells whether the player stays.
+    pub fn run_command(&mut self, line: &str) -> io::Result<bool> {
+        let ((word, rest), is_over) = (first_word(line), self.current.is_over());
         match &*word.to_lowercase() {
             "" => Ok(()),
             "quit" | "exit" | "q" => return Ok(false),
             "no" | "n" if is_over => return Ok(false),
             "help" | "?" => say(HELP),
-            "board" | "d" => self.show().and_then(|()| say(self.sitting.game.position())),
-            "undo" | "u" | "back" if self.sitting.undo() => self.changed(),
+            "board" | "d" => self.show().and_then(|()| say(self.current.game.position())),
+            "undo" | "u" | "back" if self.current.undo() => self.changed(),
             "undo" | "u" | "back" => say("You have no turn to take back."),
-            "review" | "analyze" | "analyse" => screen::review(&self.analysis(&self.sitting.game, Effort::default())),
+            "review" | "analyze" | "analyse" => screen::review(&self.analysis(&self.current.game, Effort::default())),
             "level" => self.set_level(rest),
             "save" => self.save(rest),
             "new" => self.again(),
             "next" => self.next_lesson(),
             "vela" => self.vela(),
             "yes" | "y" if is_over => self.vela(),
-            _ if is_over => tell(format_args!("The game is over. {}", self.offer())),
+            _ if is_over => say_wrapped(format_args!("The game is over. {}", self.offer())),
             "moves" | "m" => self.list(&rest.to_lowercase()),
             "hint" | "h" => match self.choose(Level::Perfect) {
-                Some(choice) => tell(format_args!("Hint: {} ({}).", choice.turn, choice.reason())),
+                Some(choice) => say_wrapped(format_args!("Hint: {} ({}).", choice.turn, choice.reason())),
                 None => Ok(()),
             },
-            "swap" if self.sitting.side == Side::Both => say("The computer is not playing."),
+            "swap" if self.current.side == Side::Both => say("The computer is not playing."),
             "swap" => {
-                self.sitting.side = Side::of(!self.sitting.mover());
+                self.current.side = Side::of(!self.current.mover());
                 self.update_file();
-                say(format_args!("You now play {}.", !self.sitting.mover()))
+                say(format_args!("You now play {}.", !self.current.mover()))
             }
             "resign" => {
-                self.sitting.conceded = GameResult::Won(!self.sitting.mover());
+                self.current.conceded = GameResult::Won(!self.current.mover());
                 self.changed()
             }
-            _ => self.read_turn(line).map_or_else(tell, |turn| self.play_own(turn)),
+            _ => self.read_turn(line).map_or_else(say_wrapped, |turn| self.play_own(turn)),
         }?;
         Ok(true)
     }
@@ -82,7 +82,7 @@ impl Session<'_> {
     }
 
     fn read_turn(&self, text: &str) -> Result<Turn, String> {
-        let game = &self.sitting.game;
+        let game = &self.current.game;
         if let Ok(number) = text.parse::<usize>() {
             let turn = number.checked_sub(1).and_then(|at| self.listed.get(at)).cloned();
             return turn.ok_or_else(|| format!("No turn in the list has the number {number}: type `moves` to see it."));
@@ -97,12 +97,12 @@ impl Session<'_> {
 
     /// In a lesson, a turn that is proved to be a mistake is pointed out at once.
     fn play_own(&mut self, turn: Turn) -> io::Result<()> {
-        let mut alone = Game::from_position(self.sitting.game.variant(), self.sitting.game.position());
+        let mut alone = Game::from_position(self.current.game.variant(), self.current.game.position());
         alone.play(turn.clone());
         self.play(turn)?;
-        let analysis = self.sitting.lesson.map(|_| self.analysis(&alone, Effort { nodes: 0, ..Effort::default() }));
+        let analysis = self.current.lesson.map(|_| self.analysis(&alone, Effort { nodes: 0, ..Effort::default() }));
         match analysis.and_then(|analysis| analysis.verdicts[0].fault()) {
-            Some(fault) => tell(format_args!("That turn {fault} Type `undo` to try again.")),
+            Some(fault) => say_wrapped(format_args!("That turn {fault} Type `undo` to try again.")),
             None => Ok(()),
         }
     }
@@ -112,7 +112,7 @@ impl Session<'_> {
     }
 
     fn list(&mut self, which: &str) -> io::Result<()> {
-        self.listed = self.sitting.game.turns();
+        self.listed = self.current.game.turns();
         self.listed.retain(|turn| ["", "all", &turn.origin().to_string()].contains(&which));
         self.listed.sort_by_key(|turn| (turn.origin().column(), turn.origin().row()));
         if self.listed.is_empty() {
@@ -124,20 +124,20 @@ impl Session<'_> {
     fn set_level(&mut self, name: &str) -> io::Result<()> {
         match excerpt(name).parse() {
             Ok(level) => {
-                self.sitting.level = level;
+                self.current.level = level;
                 self.update_file();
             }
-            Err(error) if !name.is_empty() => tell(format_args!("{error}."))?,
+            Err(error) if !name.is_empty() => say_wrapped(format_args!("{error}."))?,
             Err(_) => {}
         }
-        say(format_args!("The computer's level is {}.", self.sitting.level))
+        say(format_args!("The computer's level is {}.", self.current.level))
     }
 
     fn save(&mut self, name: &str) -> io::Result<()> {
         let name = name.trim_matches(['"', '\'']);
         let in_home = name.strip_prefix("~/").zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
         let path = in_home.as_deref().or((!name.is_empty()).then(|| Path::new(name)));
-        match self.archive.save(path, &self.sitting) {
+        match self.saved.save(path, &self.current) {
             Ok(path) => say(format_args!("Saved in {}, as every later turn will be.", path.display())),
             Err(failure) => say(format_args!("Not saved: {}", failure.error.unwrap_or_default())),
         }
@@ -145,36 +145,36 @@ impl Session<'_> {
 
     /// A game like the present one. After a rematch that is an ordinary game, and in a lesson its next start.
     fn again(&mut self) -> io::Result<()> {
-        let (game, level) = (&self.sitting.game, self.sitting.level);
+        let (game, level) = (&self.current.game, self.current.level);
         let vela = game.variant().vela.filter(|_| self.args.vela.vela.is_some());
-        let mut sitting = match self.sitting.lesson {
-            Some((lesson, round)) => Sitting::lesson(lesson, round + 1),
-            None if vela == game.variant().vela => Sitting::new(Game::from_position(game.variant(), game.first())),
-            None => Sitting::new(Game::new(Variant { vela, ..game.variant() })),
+        let mut current = match self.current.lesson {
+            Some((lesson, round)) => CurrentGame::lesson(lesson, round + 1),
+            None if vela == game.variant().vela => CurrentGame::new(Game::from_position(game.variant(), game.first())),
+            None => CurrentGame::new(Game::new(Variant { vela, ..game.variant() })),
         };
-        sitting.level = level;
-        self.switch(sitting)
+        current.level = level;
+        self.switch(current)
     }
 
     fn lesson_after(&self) -> Option<Lesson> {
-        Lesson::ALL.get(self.sitting.lesson?.0.number() as usize).copied()
+        Lesson::ALL.get(self.current.lesson?.0.number() as usize).copied()
     }
 
     fn next_lesson(&mut self) -> io::Result<()> {
         let Some(lesson) = self.lesson_after() else {
             return say("No lesson follows this game. The ladder begins with `fanorona play --lesson 1`.");
         };
-        let mut sitting = Sitting::lesson(lesson, 0);
-        sitting.level = self.args.level.unwrap_or(sitting.level);
-        self.switch(sitting)
+        let mut current = CurrentGame::lesson(lesson, 0);
+        current.level = self.args.level.unwrap_or(current.level);
+        self.switch(current)
     }
 
     /// The vela in which this game's loser challenges, on the terms of the options or else of this game.
     fn rematch(&self) -> Result<Variant, String> {
-        let (GameResult::Won(winner), variant) = (self.sitting.result(), self.sitting.game.variant()) else {
+        let (GameResult::Won(winner), variant) = (self.current.result(), self.current.game.variant()) else {
             return Err("The vela follows a game that was won. To begin with one, use `play --vela white`.".to_owned());
         };
-        if matches!(self.sitting.lesson, Some((Lesson::Row, _))) {
+        if matches!(self.current.lesson, Some((Lesson::Row, _))) {
             return Err("This lesson has no vela.".to_owned());
         }
         let mut vela = match variant.vela {
@@ -191,11 +191,11 @@ impl Session<'_> {
     }
 
     fn vela(&mut self) -> io::Result<()> {
-        let mut sitting = match self.rematch() {
-            Ok(variant) => Sitting::new(Game::new(variant)),
-            Err(cause) => return tell(cause),
+        let mut current = match self.rematch() {
+            Ok(variant) => CurrentGame::new(Game::new(variant)),
+            Err(cause) => return say_wrapped(cause),
         };
-        sitting.level = self.sitting.level;
-        self.switch(sitting)
+        current.level = self.current.level;
+        self.switch(current)
     }
 }

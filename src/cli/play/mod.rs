@@ -1,21 +1,22 @@
 //! `play`: a game in the terminal.
 
-mod archive;
 mod commands;
+mod current;
+mod saved_games;
 mod screen;
 mod session;
-mod sitting;
+mod shared_file;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use archive::Archive;
+use current::{CurrentGame, Side};
+use saved_games::SavedGames;
 use session::Session;
-use sitting::{Side, Sitting};
 
 use super::prove::duration;
 use super::vela_options::VelaOptions;
-use super::{Failure, Options};
+use super::{Failure, Options, note};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use fanorona_play::{Game, Language, Lesson, Level};
 use fanorona_rules::Variant;
@@ -71,27 +72,29 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let position = (!args.position.is_empty()).then(|| options.position(&args.position)).transpose()?;
     let board = args.lesson.map(|lesson| lesson.variant().board).or(position.map(|position| position.board()));
     let variant = args.vela.variant(board.unwrap_or(options.board_or_default()), options.rules)?;
-    let mut archive = Archive::new(args.vela.assumed(variant.board, variant.rules));
-    let mut sitting = if let Some(path) = &args.resume {
-        let record = archive.resume(path)?;
+    let mut saved = SavedGames::new(args.vela.assumed(variant.board, variant.rules));
+    let mut current = if let Some(path) = &args.resume {
+        let record = saved.resume(path)?;
         args.must_fit(record.variant, &format!("the game in {}", path.display()), options)?;
-        Sitting::resume(record)
+        CurrentGame::resume(record)
     } else if let Some(lesson) = args.lesson {
         args.must_fit(lesson.variant(), &format!("lesson {}", lesson.number()), options)?;
-        Sitting::lesson(lesson, 0)
+        CurrentGame::lesson(lesson, 0)
     } else {
         let is_start = matches!(&args.position[..], [word] if word.eq_ignore_ascii_case("start"));
         let mut game = Game::from_position(variant, position.filter(|_| !is_start).unwrap_or(variant.start()));
         game.first_counter = counters(&args.position.join(" ")).0.unwrap_or(0);
-        Sitting::new(game)
+        CurrentGame::new(game)
     };
-    sitting.side = args.side.unwrap_or(sitting.side);
-    sitting.level = args.level.unwrap_or(sitting.level);
-    sitting.game.limit = args.no_capture_limit.or(sitting.game.limit);
+    current.side = args.side.unwrap_or(current.side);
+    current.level = args.level.unwrap_or(current.level);
+    current.game.limit = args.no_capture_limit.or(current.game.limit);
     if let Some(path) = &args.save {
-        archive.save(Some(path), &sitting)?;
+        saved.save(Some(path), &current)?;
+    } else if let Some(cause) = saved.obstacle().and_then(|failure| failure.error) {
+        note(format_args!("warning: {cause}\nhelp: type `save FILE` to keep the game elsewhere"));
     }
-    Session::new(&args, options, sitting, archive)?.run()
+    Session::new(&args, options, current, saved)?.run()
 }
 
 impl Args {

@@ -6,20 +6,20 @@ use std::io::{self, IsTerminal, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
 
-use super::{Side, Sitting};
+use super::{CurrentGame, Side};
 use fanorona_play::{Analysis, Game, Language};
 use fanorona_rules::{Color, Point, Turn};
 
 const WIDTH: usize = 80;
 /// A longer list of turns is cut, unless all are asked for.
-const MOST_LISTED: usize = 60;
+const MAX_LISTED: usize = 60;
 
 pub fn say(text: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
 }
 
 /// Prose, broken into lines.
-pub fn tell(text: impl Display) -> io::Result<()> {
+pub fn say_wrapped(text: impl Display) -> io::Result<()> {
     say(textwrap::fill(
         &text.to_string(),
         textwrap::Options::new(WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation),
@@ -27,32 +27,32 @@ pub fn tell(text: impl Display) -> io::Result<()> {
 }
 
 /// The lesson if there is one, the form of the game, and who plays.
-pub fn introduce(sitting: &Sitting, language: Language) -> io::Result<()> {
-    if let Some((lesson, 0)) = sitting.lesson {
+pub fn introduce(current: &CurrentGame, language: Language) -> io::Result<()> {
+    if let Some((lesson, 0)) = current.lesson {
         let word = if language == Language::French { "Leçon" } else { "Lesson" };
-        tell(format_args!(
+        say_wrapped(format_args!(
             "{word} {}. {}\n\n{}\n",
             lesson.number(),
             lesson.title(language),
             lesson.explanation(language)
         ))?;
     }
-    let (variant, level) = (sitting.game.variant(), sitting.level);
-    let players = match sitting.side {
-        Side::White | Side::Black => format!("You play {:?}, and the computer's level is {level}.", sitting.side),
+    let (variant, level) = (current.game.variant(), current.level);
+    let players = match current.side {
+        Side::White | Side::Black => format!("You play {:?}, and the computer's level is {level}.", current.side),
         Side::Both => "Two people play.".to_owned(),
         Side::None => format!("The computer plays both sides, and its level is {level}."),
     };
-    tell(format_args!("Fanorona on {variant}. {players}"))?;
+    say_wrapped(format_args!("Fanorona on {variant}. {players}"))?;
     if let Some(vela) = variant.vela {
         let (challenger, champion, threshold) = (vela.challenger, vela.champion(), vela.threshold);
-        tell(format_args!(
+        say_wrapped(format_args!(
             "In the vela {challenger} takes exactly one stone a turn. {champion} captures nothing, and must leave a \
              capture where a step can. When {champion} is down to {threshold}, the usual rules return."
         ))?;
     }
-    match sitting.game.turns().first().filter(|_| sitting.side != Side::None && !sitting.is_over()) {
-        Some(turn) => tell(format_args!("Type a turn such as {turn}, `moves` to list them, `hint`, or `help`.")),
+    match current.game.turns().first().filter(|_| current.side != Side::None && !current.is_over()) {
+        Some(turn) => say_wrapped(format_args!("Type a turn such as {turn}, `moves` to list them, `hint`, or `help`.")),
         None => Ok(()),
     }
 }
@@ -106,7 +106,7 @@ pub fn described(turn: &Turn) -> String {
 
 /// Turns with the numbers that choose them.
 pub fn list(turns: &[Turn], shows_all: bool) -> io::Result<()> {
-    let shown = if shows_all { turns } else { &turns[..turns.len().min(MOST_LISTED)] };
+    let shown = if shows_all { turns } else { &turns[..turns.len().min(MAX_LISTED)] };
     let items: Vec<String> =
         shown.iter().zip(1..).map(|(turn, number)| format!("{number:>3}  {}", described(turn))).collect();
     let width = items.iter().map(String::len).max().unwrap_or(0) + 2;
@@ -127,8 +127,8 @@ pub fn review(analysis: &Analysis) -> io::Result<()> {
     let record = analysis.record();
     for (at, (entry, verdict)) in record.main.entries.iter().zip(&analysis.verdicts).enumerate() {
         if let (Some(mark), Some(fault)) = (verdict.mark(), verdict.fault()) {
-            tell(format_args!("{} {}{mark} {fault}", record.number(at), entry.turn))?;
+            say_wrapped(format_args!("{} {}{mark} {fault}", record.number(at), entry.turn))?;
         }
     }
-    tell(analysis.summary())
+    say_wrapped(analysis.summary())
 }

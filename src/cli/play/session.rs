@@ -3,8 +3,8 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use super::screen::{self, say, tell};
-use super::{Archive, Args, Side, Sitting};
+use super::screen::{self, say, say_wrapped};
+use super::{Args, CurrentGame, SavedGames, Side};
 use crate::cli::remedy::{Remedy, damaged};
 use crate::cli::{Failure, Options, engine, folder, note};
 use crate::{Build, Tablebase};
@@ -23,8 +23,8 @@ pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 pub struct Session<'a> {
     pub args: &'a Args,
     options: &'a Options,
-    pub sitting: Sitting,
-    pub archive: Archive,
+    pub current: CurrentGame,
+    pub saved: SavedGames,
     tables: Tablebase,
     books: Books,
     engine: Engine,
@@ -32,12 +32,13 @@ pub struct Session<'a> {
     input: Input,
     /// The turns that `moves` last listed for this position.
     pub listed: Vec<Turn>,
-    /// Whether this game has heard of a missing table, and of a damaged one.
-    told: [bool; 2],
+    /// Whether a missing table has been reported in this game.
+    has_reported_missing: bool,
+    has_reported_damage: bool,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(args: &'a Args, options: &'a Options, sitting: Sitting, archive: Archive) -> Result<Self, Failure> {
+    pub fn new(args: &'a Args, options: &'a Options, current: CurrentGame, saved: SavedGames) -> Result<Self, Failure> {
         let (tables, input) = (options.tablebase()?, engine::input()?);
         let wake = input.waker();
         let on_signal = move || {
@@ -50,30 +51,31 @@ impl<'a> Session<'a> {
         Ok(Self {
             args,
             options,
-            sitting,
-            archive,
+            current,
+            saved,
             tables,
             books,
             engine,
             seed,
             input,
             listed: Vec::new(),
-            told: [false; 2],
+            has_reported_missing: false,
+            has_reported_damage: false,
         })
     }
 
     /// Plays until the player leaves. However that comes about, the games are kept.
     pub fn run(mut self) -> Result<(), Failure> {
-        let played = self.begin().and_then(|()| self.converse());
+        let played = self.begin().and_then(|()| self.take_turns());
         self.keep()?;
         Ok(played?)
     }
 
-    fn converse(&mut self) -> io::Result<()> {
+    fn take_turns(&mut self) -> io::Result<()> {
         while !INTERRUPTED.load(SeqCst) {
-            let (side, mover, is_over) = (self.sitting.side, self.sitting.mover(), self.sitting.is_over());
+            let (side, mover, is_over) = (self.current.side, self.current.mover(), self.current.is_over());
             if !is_over && !side.has(mover) {
-                if let Some(choice) = self.choose(self.sitting.level) {
+                if let Some(choice) = self.choose(self.current.level) {
                     say(format_args!("\n{mover} plays {}", screen::described(&choice.turn)))?;
                     self.play(choice.turn)?;
                 }
@@ -84,8 +86,8 @@ impl<'a> Session<'a> {
             write!(io::stdout(), "{}> ", if is_over { String::new() } else { format!("{mover} to move") })?;
             io::stdout().flush()?;
             let goes_on = match self.input.next() {
-                Event::Line(line) if io::stdin().is_terminal() => self.obey(&line)?,
-                Event::Line(line) => say(excerpt(&line)).and_then(|()| self.obey(&line))?,
+                Event::Line(line) if io::stdin().is_terminal() => self.run_command(&line)?,
+                Event::Line(line) => say(excerpt(&line)).and_then(|()| self.run_command(&line))?,
                 Event::TooLong => say("That line is too long to be a turn.").map(|()| true)?,
                 Event::End | Event::Wake => say("").map(|()| false)?,
             };
@@ -96,17 +98,18 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Puts the present game by, and begins another with the same players.
-    pub fn switch(&mut self, mut sitting: Sitting) -> io::Result<()> {
-        (sitting.side, sitting.game.limit) = (self.sitting.side, self.sitting.game.limit);
-        self.archive.shelve(&std::mem::replace(&mut self.sitting, sitting));
-        (self.seed, self.told) = (self.seed.wrapping_add(1), [false; 2]);
+    /// Puts the present game aside, and begins another with the same players.
+    pub fn switch(&mut self, mut current: CurrentGame) -> io::Result<()> {
+        (current.side, current.game.limit) = (self.current.side, self.current.game.limit);
+        self.saved.put_aside(&std::mem::replace(&mut self.current, current));
+        self.seed = self.seed.wrapping_add(1);
+        (self.has_reported_missing, self.has_reported_damage) = (false, false);
         say("")?;
         self.begin()
     }
 
     fn begin(&mut self) -> io::Result<()> {
-        if let Some((lesson, _)) = self.sitting.lesson {
+        if let Some((lesson, _)) = self.current.lesson {
             let Variant { board, rules, .. } = lesson.variant();
             let stones = if lesson == Lesson::Row { 2 * board.stones_per_side() } else { LESSON_STONES };
             if let Err(error) =
@@ -115,7 +118,7 @@ impl<'a> Session<'a> {
                 note(format_args!("note: hints will be estimates, as the lesson's tables cannot be built: {error}"));
             }
         }
-        screen::introduce(&self.sitting, self.args.language)?;
+        screen::introduce(&self.current, self.args.language)?;
         self.show()
     }
 
@@ -131,16 +134,18 @@ impl<'a> Session<'a> {
     /// The computer's choice, unless it was interrupted. Says once a game what its tables lack.
     pub fn choose(&mut self, level: Level) -> Option<Choice> {
         let (game, limits) =
-            (&self.sitting.game, Limits { time: Some(Budget::fixed(self.args.time)), ..Limits::default() });
+            (&self.current.game, Limits { time: Some(Budget::fixed(self.args.time)), ..Limits::default() });
         let choice = self.player().choose(game, level, limits, &INTERRUPTED).filter(|_| !INTERRUPTED.load(SeqCst))?;
-        if let Some(table) = choice.missing.as_ref().filter(|_| !std::mem::replace(&mut self.told[0], true)) {
+        if let Some(table) =
+            choice.missing.as_ref().filter(|_| !std::mem::replace(&mut self.has_reported_missing, true))
+        {
             let options = self.options.with_rules(game.variant().rules);
             let help = Remedy::new(&game.position(), &options).help(&options);
             note(format_args!("note: play is not perfect here, as {table}\nhelp: {help}"));
         }
         let damage = choice.damage.as_ref().map(|error| damaged(error, self.options));
         if let Some(failure) = damage.or(choice.unread.as_ref().map(Failure::failed))
-            && !std::mem::replace(&mut self.told[1], true)
+            && !std::mem::replace(&mut self.has_reported_damage, true)
         {
             failure.report();
         }
@@ -148,50 +153,50 @@ impl<'a> Session<'a> {
     }
 
     pub fn play(&mut self, turn: Turn) -> io::Result<()> {
-        self.sitting.game.play(turn);
+        self.current.game.play(turn);
         self.changed()
     }
 
-    /// Follows any change to the game.
+    /// Saves and shows the game after any change to it.
     pub fn changed(&mut self) -> io::Result<()> {
-        self.archive.is_behind = true;
+        self.saved.has_unsaved = true;
         self.update_file();
         self.show()
     }
 
     /// Writes the game again, if it has a file.
     pub fn update_file(&mut self) {
-        if self.archive.path.is_some()
-            && let Err(failure) = self.archive.save(None, &self.sitting)
+        if self.saved.path.is_some()
+            && let Err(failure) = self.saved.save(None, &self.current)
         {
             failure.help("type `save FILE` to keep the game elsewhere").report();
-            (self.archive.path, self.archive.is_behind) = (None, true);
+            (self.saved.path, self.saved.has_unsaved) = (None, true);
         }
     }
 
     /// The board, and if the game is over its result and what can follow.
     pub fn show(&mut self) -> io::Result<()> {
         self.listed.clear();
-        screen::board(&self.sitting.game)?;
-        let conceded = match self.sitting.result() {
+        screen::board(&self.current.game)?;
+        let conceded = match self.current.result() {
             GameResult::Unfinished => return Ok(()),
             GameResult::Won(winner) => format!("{winner} wins: {} has given up", !winner),
             GameResult::Drawn => "Draw: the players have agreed".to_owned(),
         };
-        say(format_args!("\n{}.", self.sitting.game.verdict().unwrap_or(conceded)))?;
-        if self.sitting.side == Side::None { Ok(()) } else { tell(self.offer()) }
+        say(format_args!("\n{}.", self.current.game.verdict().unwrap_or(conceded)))?;
+        if self.current.side == Side::None { Ok(()) } else { say_wrapped(self.offer()) }
     }
 
     /// Writes what no file holds yet. If that fails, it goes to standard output.
     fn keep(&mut self) -> Result<(), Failure> {
-        if self.archive.is_behind
-            && let Err(failure) = self.archive.save(None, &self.sitting)
+        if self.saved.has_unsaved
+            && let Err(failure) = self.saved.save(None, &self.current)
         {
-            say(format_args!("\n{}", self.archive.text(&self.sitting))).ok();
+            say(format_args!("\n{}", self.saved.text(&self.current))).ok();
             return Err(failure.help("the game is printed above instead"));
         }
-        if let Some(path) = &self.archive.path {
-            let command = if self.sitting.is_over() { "analyze" } else { "play --resume" };
+        if let Some(path) = &self.saved.path {
+            let command = if self.current.is_over() { "analyze" } else { "play --resume" };
             say(format_args!(
                 "The game is kept in {}. Try `fanorona {command} {}`.",
                 path.display(),

@@ -29,7 +29,7 @@ pub fn game(context: &Context<'_>) -> Reply {
 
 /// The game whose set-up is in the query, and whose turns are the words of the body.
 pub fn replay(context: &Context<'_>) -> Result<Game, HttpError> {
-    let ((variant, first), text) = (context.setup()?, String::from_utf8_lossy(context.body));
+    let ((variant, first), text) = (context.setup()?, fanorona_rules::notation::decode(context.body));
     check_length(text.split_whitespace().count())?;
     let mut game = Game::from_position(variant, first);
     for (number, word) in (1..).zip(text.split_whitespace()) {

@@ -12,7 +12,7 @@ use super::library::about;
 use super::strategy::write_part;
 use super::{Progress, ProofError, Prover, Question};
 use fanorona_rules::{Board, Position, Rules};
-use fanorona_tables::table::Staged;
+use fanorona_tables::table::{Staged, check_writable};
 use fanorona_tables::tablebase::Deadline;
 use fanorona_verify::certificate::{Certificate, Checker, Claim, EXTENSION, Part, Statement, certificates_in};
 
@@ -62,6 +62,9 @@ impl<'a> Archive<'a> {
             }
             None => (path.with_added_extension("work"), Vec::new()),
         };
+        // The journal's folder may be left from a run that had other rights.
+        let folder = unfinished.parent().unwrap_or(path);
+        [folder, &unfinished].into_iter().try_for_each(|it| check_writable(it).map_err(ProofError::at(it)))?;
         let (mut journal, mut parts) = Journal::open(&unfinished, board, rules)?;
         parts.splice(..0, earlier.iter().cloned());
         parts.retain(|part| part.slices.iter().all(|&slice| prover.horizon.contains(slice)));
@@ -161,7 +164,7 @@ pub(super) fn write_parts(
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), ProofError> {
     let write = || -> std::io::Result<()> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut staged = Staged::create(path)?;
+        let mut staged = Staged::create_among_others(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))?;
         staged.file.write_all(bytes)?;
         staged.publish()
     };

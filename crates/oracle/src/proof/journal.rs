@@ -119,7 +119,7 @@ impl Journal {
     }
 
     fn read_notes(&mut self, file: &Path) -> Result<(), ProofError> {
-        let text = fs::read_to_string(file).map_err(ProofError::at(file))?;
+        let text = fanorona_rules::notation::decode(&fs::read(file).map_err(ProofError::at(file))?);
         if text.lines().next() != Some(&self.heading()) {
             return Err(ProofError::Notes(file.to_owned(), 1));
         }

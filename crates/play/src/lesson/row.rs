@@ -12,9 +12,9 @@ use fanorona_rules::{Board, Color, Grid, Portable, Position, Rules, Stones, Turn
 
 /// The stones a side. One leaves no choice that matters, and four leave no room to move.
 const SIZES: [u32; 2] = [2, 3];
-const STARTS_OF_A_SIZE: usize = 5;
+const STARTS_PER_SIZE: usize = 5;
 /// A shorter game is over before anything has been learned.
-const FEWEST_TURNS: u32 = 5;
+const MIN_TURNS: u32 = 5;
 
 /// The middle row of sivy.
 pub fn board() -> Board {
@@ -31,10 +31,10 @@ pub fn starts() -> &'static [Position] {
             found.retain(|&stones| {
                 let is_equal = stones.mover.count_ones() == count && stones.opponent.count_ones() == count;
                 let is_new = row.grid.symmetries().canonical(stones) == stones;
-                is_equal && is_new && row.left[&stones] >= FEWEST_TURNS && row.is_choice(stones)
+                is_equal && is_new && row.left[&stones] >= MIN_TURNS && row.is_choice(stones)
             });
             found.sort_by_cached_key(|&stones| (Reverse((row.choices(stones), row.left[&stones])), stones));
-            found.truncate(STARTS_OF_A_SIZE);
+            found.truncate(STARTS_PER_SIZE);
             found.sort_by_key(|stones| row.left[stones]);
             found
         };

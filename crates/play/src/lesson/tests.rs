@@ -44,7 +44,7 @@ fn a_lesson_is_resumed_with_its_notes_and_ends_as_it_would_have() {
             assert_eq!(record.result, GameResult::Unfinished);
             game.play(rng.choice(game.turns()).unwrap());
             game.update(&mut record);
-            record = Record::read_all(record.to_string().as_bytes(), Assumed::default()).unwrap().remove(0).0;
+            record = Record::contents(&record.to_string(), Assumed::default()).unwrap().last.unwrap();
             assert_eq!((Lesson::of(&record), &Game::from_record(&record)), (Some(lesson), &game));
         }
         assert_ne!(record.result, GameResult::Unfinished);

@@ -62,11 +62,11 @@ pub(super) fn listed_up_to(turns: &[Turn], most: usize) -> String {
 
 /// The start of a user's text, safe to print in one line.
 pub fn excerpt(text: &str) -> String {
-    const MOST: usize = 120;
+    const MAX_SHOWN: usize = 120;
     let mut shown = String::new();
     for (at, character) in text.trim().chars().enumerate() {
         match character {
-            _ if at == MOST => return shown + "...",
+            _ if at == MAX_SHOWN => return shown + "...",
             '\\' | '\'' | '"' => shown.push(character),
             _ => shown.extend(character.escape_debug()),
         }

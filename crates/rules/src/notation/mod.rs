@@ -6,17 +6,18 @@
 mod diagram;
 mod error;
 mod illegal;
+mod lines;
 mod pasted;
 mod position;
 mod record;
 mod rows;
+mod text;
 mod turn;
 mod vela;
 
 pub use diagram::Diagram;
-pub use error::NotationError;
-pub use error::excerpt;
+pub use error::{NotationError, excerpt};
+pub use lines::{Line, Lines};
 pub use position::{counters, read_position};
-pub use record::RecordError;
-pub use record::rewrite_games;
-pub use record::{Assumed, Entry, GameResult, Mark, Record, Sequence};
+pub use record::{Assumed, Contents, Entry, GameResult, Mark, Record, RecordError, Sequence, rewrite_games};
+pub use text::{Decoding, decode};

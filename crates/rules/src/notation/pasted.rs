@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
+use url::{Url, form_urlencoded};
 
 use super::NotationError;
 use super::error::unreadable;
+use super::text::{decode, is_invisible};
 
 /// A position's text, with its blanks reduced to spaces and line feeds, and the turns said to follow it.
 pub struct Unwrapped<'a> {
@@ -33,13 +35,19 @@ pub fn unwrap(text: &str) -> Result<Unwrapped<'_>, NotationError> {
 
 /// The text without its typography: invisible characters dropped, and quotes and brackets made spaces.
 pub fn plain(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
+    let (mut plain, mut is_in_host) = (String::with_capacity(text.len()), false);
     for character in text.replace("\\n", "\n").replace("&nbsp;", " ").chars() {
         match character {
-            '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => {}
+            _ if is_invisible(character) => {}
             '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => plain.push('\n'),
             '\u{2010}'..='\u{2015}' | '−' => plain.push('-'),
             '…' => plain.push_str("..."),
+            // The brackets around an IPv6 host are part of the address.
+            '[' if plain.ends_with("://") => {
+                is_in_host = true;
+                plain.push('[');
+            }
+            ']' if std::mem::take(&mut is_in_host) => plain.push(']'),
             '·' => plain.push('.'),
             '"' | '\'' | '`' | '‘'..='‟' | '«' | '»' | '[' | ']' | '(' | ')' | '<' | '>' | '{' | '}' => {
                 plain.push(' ')
@@ -53,43 +61,53 @@ pub fn plain(text: &str) -> String {
 
 /// The position in a web address or a query string, decoded. Other text is only decoded.
 fn from_address(text: &str) -> Result<String, NotationError> {
-    let text = text.trim();
-    let lower = text.to_ascii_lowercase();
-    let parameter = |name: &str| {
-        let mut places = lower.match_indices(name).map(|(at, _)| at);
-        places.find(|&at| at == 0 || lower[..at].ends_with(['?', '&', '#', ';', ' '])).map(|at| at + name.len())
-    };
-    let position = if let Some(start) = parameter("fen=") {
-        if lower.matches("fen=").count() > 1 {
-            return Err(unreadable!("the address holds more than one position"));
-        }
-        let value = text[start..].split(['&', '#']).next().unwrap_or_default();
-        // A request line ends in the protocol's version.
-        value.split(" HTTP/").next().unwrap_or_default().replace('+', " ")
-    } else if let Some((_, address)) = text.split_once("://") {
-        let path = address.split(['?', '#']).next().unwrap_or_default();
-        let is_route = |part: &&str| {
-            part.len() > 2 && part.starts_with(|first: char| first.is_ascii_lowercase()) && {
-                part.contains(|letter: char| letter.is_ascii_lowercase() && !"wbp".contains(letter))
-                    && !part.contains(|other: char| other.is_ascii_digit() || "._%+".contains(other))
-            }
-        };
-        let rows: Vec<&str> = path.split('/').skip(1).skip_while(is_route).collect();
-        if rows.concat().is_empty() {
-            return Err(unreadable!("the address holds no position: it has no fen="));
-        }
-        rows.join("/")
-    } else {
+    // A request line ends in the protocol's version.
+    let text = text.split(" HTTP/").next().unwrap_or_default().trim();
+    let is_whole_address = text.contains("://");
+    if !is_whole_address && !text.to_ascii_lowercase().contains("fen=") {
         return Ok(decoded(text));
+    }
+    // Words such as `GET` may stand before an address, and a position's own spaces inside it.
+    let within = text.find("://").or(text.find(['?', '='])).unwrap_or(0);
+    let text = &text[text[..within].rfind(' ').map_or(0, |space| space + 1)..];
+    let relative = if is_whole_address || text.contains(['?', '#']) { text.to_owned() } else { format!("?{text}") };
+    let address = Url::parse("http://localhost/").and_then(|base| base.join(&relative));
+    let address = address.map_err(|error| unreadable!("the address cannot be read: {error}"))?;
+    // Some pages keep their query in the fragment.
+    let queries = address.query().into_iter().chain(address.fragment().and_then(|it| it.rsplit('?').next()));
+    let parameters: Vec<_> = queries.flat_map(|query| form_urlencoded::parse(query.as_bytes())).collect();
+    // An address copied from HTML has `&amp;` for `&`.
+    let values = |name: &str| {
+        let named = parameters.iter().filter(|(key, _)| key.trim_start_matches("amp;").eq_ignore_ascii_case(name));
+        named.map(|(_, value)| plain(value)).collect::<Vec<String>>()
     };
-    if parameter("moves=").is_some() {
+    let position = match &values("fen")[..] {
+        [position] => position.clone(),
+        [] => {
+            let rows: Vec<&str> = address.path_segments().into_iter().flatten().skip_while(|it| is_route(it)).collect();
+            if rows.concat().is_empty() {
+                return Err(unreadable!("the address holds no position: it has no fen="));
+            }
+            decoded(&rows.join("/"))
+        }
+        _ => return Err(unreadable!("the address holds more than one position")),
+    };
+    if !values("moves").is_empty() {
         return Err(unreadable!("the address has turns to play (moves=): give the position that they lead to"));
     }
-    Ok(decoded(&position))
+    Ok(position)
+}
+
+/// Whether a part of a path is a word such as `analysis`, and no row of a position.
+fn is_route(part: &str) -> bool {
+    part.len() > 2
+        && part.starts_with(|first: char| first.is_ascii_lowercase())
+        && part.contains(|letter: char| letter.is_ascii_lowercase() && !"wbp".contains(letter))
+        && !part.contains(|other: char| other.is_ascii_digit() || "._%+".contains(other))
 }
 
 fn decoded(text: &str) -> String {
-    if text.contains('%') { plain(&percent_decode_str(text).decode_utf8_lossy()) } else { text.to_owned() }
+    if text.contains('%') { plain(&decode(&Cow::from(percent_decode_str(text)))) } else { text.to_owned() }
 }
 
 /// The text less `position fen`, `Fen:`, bold type and the like.

@@ -67,10 +67,10 @@ pub(super) struct Path {
 }
 
 impl Path {
-    fn read(text: &str) -> Result<Self, NotationError> {
+    pub fn read(text: &str) -> Result<Self, NotationError> {
         let fault = |cause: String| unreadable!("{} is not a turn: {cause}", excerpt(text));
         let lower = text.to_lowercase().replace('×', "x");
-        let mut rest = lower.trim().trim_end_matches(['!', '?', ',', ' ']);
+        let mut rest = lower.trim().trim_end_matches(['!', '?', ',', '.', ';', ' ']);
         if rest.is_empty() {
             return Err(unreadable!("nothing given: a turn looks like e2-e3 or d3-e3A-d4W"));
         }

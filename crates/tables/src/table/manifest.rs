@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 use super::staged::Staged;
 use super::{Longest, Metric, Summary, TableError, TableFault, TableId};
 use fanorona_rules::Position;
+use fanorona_rules::notation::decode;
 
 /// By `Metric as usize`.
 const HEADINGS: [&str; 2] = [
@@ -40,7 +41,7 @@ impl Manifest {
     /// A folder's manifest; an empty one if it has none.
     pub fn read(folder: &Path, metric: Metric) -> Result<Self, TableError> {
         let path = Self::path(folder, metric);
-        match fs::read_to_string(&path).map_err(TableFault::reading).and_then(|text| Self::parse(metric, &text)) {
+        match fs::read(&path).map_err(TableFault::reading).and_then(|bytes| Self::parse(metric, &decode(&bytes))) {
             Err(TableFault::Missing) => Ok(Self { metric, lines: BTreeMap::new() }),
             other => other.map_err(|fault| TableError::new(&path, None, fault)),
         }
@@ -48,7 +49,7 @@ impl Manifest {
 
     /// Whether a folder holds a manifest of this project, as against any file of that name.
     pub fn is_in(folder: &Path) -> bool {
-        let text = fs::read_to_string(Self::path(folder, Metric::Dtc));
+        let text = fs::read(Self::path(folder, Metric::Dtc)).map(|bytes| decode(&bytes));
         text.is_ok_and(|text| text.lines().next() == Some(HEADINGS[Metric::Dtc as usize]))
     }
 

@@ -21,5 +21,5 @@ pub use error::{TableError, TableFault};
 pub use id::{Kind, Metric, TableId, game_folder};
 pub use manifest::Manifest;
 pub use reader::Table;
-pub use staged::Staged;
+pub use staged::{Staged, check_writable};
 pub use summary::{Longest, Summary, Tally};

@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A file being written beside its final place. Dropped unpublished, it is removed.
 ///
@@ -18,7 +20,15 @@ pub struct Staged {
 impl Staged {
     /// Begins a file that will lie at `path`, in a folder that exists.
     pub fn create(path: &Path) -> io::Result<Self> {
-        let temporary = path.with_added_extension("part");
+        Self::create_as(path, path.with_added_extension("part"))
+    }
+
+    /// Likewise, in a folder of the user's, where a name that ends in `.part` alone may be another program's.
+    pub fn create_among_others(path: &Path) -> io::Result<Self> {
+        Self::create_as(path, path.with_added_extension("fanorona.part"))
+    }
+
+    fn create_as(path: &Path, temporary: PathBuf) -> io::Result<Self> {
         // A leftover may belong to another user of a shared folder, so it is replaced and not reopened.
         match fs::remove_file(&temporary) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
@@ -38,6 +48,16 @@ impl Staged {
         }
         Ok(())
     }
+}
+
+/// Makes a folder if it is missing, and fails now if a file could not be written in it after the work.
+pub fn check_writable(folder: &Path) -> io::Result<()> {
+    static TRIALS: AtomicU64 = AtomicU64::new(0);
+    fs::create_dir_all(folder)?;
+    let trial = folder.join(format!(".{}-{}.fanorona.part", process::id(), TRIALS.fetch_add(1, Relaxed)));
+    let written = fs::write(&trial, "\n");
+    fs::remove_file(&trial).ok();
+    written
 }
 
 impl Drop for Staged {

@@ -5,7 +5,7 @@ use super::Record;
 /// A file, or one game in it, that cannot be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum RecordError {
-    #[error("the record is larger than the limit of {} MiB: divide it between games", Record::MOST_BYTES >> 20)]
+    #[error("the record is larger than the limit of {} MiB: divide it between games", Record::MAX_BYTES >> 20)]
     TooLarge,
     #[error("the record holds no game: it has neither tags nor turns")]
     Empty,

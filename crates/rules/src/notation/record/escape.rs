@@ -1,7 +1,8 @@
 //! Any text inside a tag or a comment.
 //!
-//! Other programs end a comment at the first `}`, whatever stands before it. So that character, and those that a
-//! terminal or an editor would not leave alone, are written as numbered references, as in HTML: `&#125;`.
+//! Other programs end a comment at the first `}` and a tag at the first `"`, whatever stands before it. So those
+//! characters, and any that a terminal or an editor would not leave alone, are written as numbered references, as in
+//! HTML: `&#125;`.
 
 use std::fmt::Write;
 
@@ -10,15 +11,19 @@ pub const LINE_ENDS: [char; 4] = ['\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// A tag's text, to stand between quotes.
 pub fn tag(text: &str) -> String {
-    referenced(text, |_, character| character.is_control()).replace('\\', r"\\").replace('"', r#"\""#)
+    referenced(text, |_, character| character.is_control() || character == '"').replace('\\', r"\\")
 }
 
 /// A comment's text, to stand between braces.
 pub fn comment(text: &str) -> String {
+    let has_quotes = text.contains('"');
     referenced(text, |at, character| {
         // Reading trims a comment.
         let is_trimmed = character.is_whitespace() && (at == 0 || at + character.len_utf8() == text.len());
-        character == '}' || is_trimmed || (character.is_control() && !matches!(character, '\n' | '\t'))
+        // The program that made the format looks for tags inside comments too.
+        let may_begin_tag = character == '[' && has_quotes;
+        let is_special = matches!(character, '{' | '}') || may_begin_tag || (at == 0 && character == '$');
+        is_special || is_trimmed || (character.is_control() && !matches!(character, '\n' | '\t'))
     })
 }
 
@@ -43,6 +48,12 @@ pub fn read_tag(written: &str) -> String {
 /// The inverse of [`comment`].
 pub fn read_comment(written: &str) -> String {
     dereferenced(written.trim())
+}
+
+/// The numbered sign that a comment stands for. It is written as `{$14}`, since the program that made the format
+/// refuses a bare `$14`. Those from 1 to 6 are written as marks.
+pub fn read_sign(written: &str) -> Option<u8> {
+    written.strip_prefix('$')?.parse().ok().filter(|sign| !(1..=6).contains(sign))
 }
 
 fn dereferenced(written: &str) -> String {

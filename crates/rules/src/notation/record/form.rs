@@ -38,7 +38,13 @@ impl Default for Assumed {
 
 /// Whether a field of the record stands for a tag.
 pub fn is_field(name: &str) -> bool {
-    FIELDS.iter().any(|field| field.eq_ignore_ascii_case(name))
+    FIELDS.iter().any(|field| is_same_name(field, name))
+}
+
+/// Whether two names differ only in case and in what divides their words.
+fn is_same_name(one: &str, other: &str) -> bool {
+    let letters = |name: &str| name.replace(|it: char| !it.is_alphanumeric(), "").to_ascii_lowercase();
+    letters(one) == letters(other)
 }
 
 /// The tags of a record's fields, less those that say what goes without saying.
@@ -98,16 +104,17 @@ impl<'a> Fields<'a> {
     /// The tags that fields stand for, and the others.
     fn divide(parts: &[Token<'a>]) -> Result<(Self, Vec<(String, String)>), Fault> {
         let (mut fields, mut others) = (Self(Vec::new()), Vec::new());
-        for &Token { kind, line } in parts {
+        for &Token { kind, line, .. } in parts {
             let Kind::Tag(name, written) = kind else { continue };
             let text = escape::read_tag(written);
             if !is_field(name) {
-                others.push((name.to_owned(), text));
+                // Other programs take only letters, digits and underscores for a name.
+                others.push((name.replace(|it: char| !it.is_alphanumeric(), "_"), text));
             } else if let Some(earlier) = fields.get(name) {
                 if earlier.text != text.trim() {
                     return Err(Fault::new(
                         line,
-                        format!("the {name} tag differs from the one on line {}", earlier.line),
+                        format!("the {} tag differs from the one on line {}", excerpt(name), earlier.line),
                     ));
                 }
             } else if !["", "?", "-"].contains(&text.trim()) {
@@ -118,7 +125,7 @@ impl<'a> Fields<'a> {
     }
 
     fn get(&self, name: &str) -> Option<&Field<'a>> {
-        self.0.iter().find(|field| field.name.eq_ignore_ascii_case(name))
+        self.0.iter().find(|field| is_same_name(field.name, name))
     }
 
     fn read<T, E: Display>(&self, name: &str, read: impl Fn(&str) -> Result<T, E>) -> Result<Option<T>, Fault> {
@@ -135,9 +142,10 @@ impl<'a> Fields<'a> {
         let line = terms.or(self.get("Vela")).or(self.0.first()).map_or(1, |field| field.line);
         let Some(challenger) = challenger.unwrap_or(assumed.challenger) else {
             return match terms.filter(|_| challenger.is_none()) {
-                Some(field) => {
-                    Err(Fault::new(line, format!("the {} tag needs a Vela tag for the challenger", field.name)))
-                }
+                Some(field) => Err(Fault::new(
+                    line,
+                    format!("the {} tag needs a Vela tag for the challenger", excerpt(field.name)),
+                )),
                 None => Ok(None),
             };
         };
@@ -154,7 +162,7 @@ fn whole(text: &str) -> Result<u32, String> {
 
 /// A cause that may quote a tag of any length.
 fn one_line(cause: &impl Display) -> String {
-    const MOST: usize = 400;
+    const MAX_SHOWN: usize = 400;
     let cause = cause.to_string();
-    cause.char_indices().nth(MOST).map_or_else(|| cause.clone(), |(end, _)| format!("{}...", &cause[..end]))
+    cause.char_indices().nth(MAX_SHOWN).map_or_else(|| cause.clone(), |(end, _)| format!("{}...", &cause[..end]))
 }

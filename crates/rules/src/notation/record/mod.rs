@@ -1,20 +1,24 @@
 //! Games as text: FGN, the PGN-like record of an-do-ni-ai-na/fanorona.
 //!
-//! Reading takes three stages: `tokens` cuts the text into games and their parts, `form` finds the variant and the
-//! first position in the tags, and `read` plays the turns.
+//! `file` reads each game in three stages: `tokens` cuts it into parts, `form` finds the variant and the first
+//! position in the tags, and `read` plays the turns. `sgf` reads the games of boardspace.net.
 
 mod error;
 mod escape;
+mod file;
 mod form;
 mod read;
+mod sgf;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod words;
 mod write;
 
 use std::fmt;
 
 pub use error::RecordError;
+pub use file::Contents;
 pub use form::Assumed;
 
 use crate::{Color, Position, Turn, Variant};
@@ -78,11 +82,11 @@ pub enum GameResult {
 
 impl Record {
     /// The most that is read from one file.
-    pub const MOST_BYTES: usize = 16 << 20;
+    pub const MAX_BYTES: usize = 16 << 20;
     /// The most tags, numbers, turns and notes in one game.
-    pub const MOST_PARTS: usize = 250_000;
+    pub const MAX_PARTS: usize = 250_000;
     /// The deepest nesting of variations.
-    pub const MOST_DEPTH: usize = 32;
+    pub const MAX_DEPTH: usize = 32;
 
     /// A record with no tags and no turns.
     pub fn new(variant: Variant, first: Position) -> Self {
@@ -152,7 +156,11 @@ impl fmt::Display for Mark {
 
 impl GameResult {
     fn read(word: &str) -> Option<Self> {
-        match word.replace(['\u{2010}', '\u{2011}', '\u{2012}', '–', '—', '−'], "-").as_str() {
+        match word
+            .trim_end_matches([',', '.'])
+            .replace(['\u{2010}', '\u{2011}', '\u{2012}', '–', '—', '−'], "-")
+            .as_str()
+        {
             "*" => Some(Self::Unfinished),
             "1-0" => Some(Self::Won(Color::White)),
             "0-1" => Some(Self::Won(Color::Black)),

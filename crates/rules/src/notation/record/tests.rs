@@ -23,7 +23,7 @@ fn turns(record: &Record) -> String {
 }
 
 #[test]
-fn the_fixture_is_read_and_written_as_it_stands() {
+fn a_record_of_the_first_release_opens_whole() {
     let record = one(FIXTURE);
     let vela = Vela { challenger: Color::Black, threshold: 11, no_capture: NoCapture::Wins };
     assert_eq!(record.variant, Variant { board: Board::DIMY, rules: Rules::ForcedChain, vela: Some(vela) });
@@ -32,7 +32,11 @@ fn the_fixture_is_read_and_written_as_it_stands() {
     assert_eq!((first.mark, &first.signs[..]), (Some(Mark::Dubious), &[14][..]));
     assert_eq!(first.comments, ["One stone {only}."]);
     assert_eq!(first.variations[0].entries[0].variations[0].entries[0].turn.to_string(), "b4-c3A");
-    assert_eq!(record.to_string().lines().collect::<Vec<_>>(), FIXTURE.lines().collect::<Vec<_>>());
+    // The interface that made the format reads neither `\"` nor a bare `$14`.
+    let written = FIXTURE.replace("\\\"", "&#34;").replace("$14", "{$14}").replace("{only", "&#123;only");
+    assert!(record.to_string().split_whitespace().eq(written.split_whitespace()), "{record}");
+    assert_eq!(one(written), record);
+    assert_eq!(one("e2-e3A {better: d2-e3A {sic&#125;}").main.entries[0].comments, ["better: d2-e3A {sic}"]);
 }
 
 #[test]
@@ -66,6 +70,14 @@ fn turns_are_read_however_they_are_listed() {
         "1 e2-e3A! … f4-e5W ?! 1–0",
         "e2e3+, f4e5-,",
         "e2e3,f4e5W",
+        "1. e2e3+. 1... f4e5-.",
+        "e2e3!. f4-e5W. 1-0.",
+        "1;e2-e3A;f4-e5W",
+        "1 ; e2-e3A ; f4-e5W ; a remark\n;;\n",
+        "e2e3;f4e5W;1-0",
+        "No;White;Black;Note\n\"1\";\"e2-e3A\";\"f4-e5W\";\"\"",
+        "[Event \"a\"],,\n[Site \"b\"],,\nCoup,Blancs,Noirs\n1,e2-e3A,f4-e5W\n,,",
+        "; d2-e3A f4-e5W\ne2-e3A ; or d2-e3A\nf4-e5W",
         "# a note\n1. e2-e3A ; a remark\n f4-e5W{+0.3}½-½ {agreed}\n\n{the end}\u{1a}",
         "[White “Élève”] [Event school]\n[Site \"C:\\games\\\"]\n[Round \"a \"b\" c\"]\n[Vela \"\"] e2-e3A f4-e5W",
     ] {
@@ -94,10 +106,87 @@ fn games_are_told_apart_and_a_bad_one_spoils_no_other() {
     assert_eq!([&shown[..2], &shown[3..]].concat(), [" * []", "e2-e3A * []", "d2-e3A 1-0 [\"note\"]", "f2-e3A * []"]);
 }
 
+/// Each game's turns, or its error.
+fn each(text: &str) -> Vec<String> {
+    let games = Record::read_each(text.as_bytes(), Assumed::default()).unwrap();
+    games.map(|game| game.map_or_else(|error| error.to_string(), |record| turns(&record))).collect()
+}
+
+#[test]
+fn a_game_with_broken_brackets_hides_no_other() {
+    let deep = format!("e2-e3A {}", "(e2-e3A ".repeat(Record::MAX_DEPTH + 1));
+    for (broken, cause) in [
+        ("[Event \"One\"]\n\n1. d3-e3A {a note left open", "line 3: the comment that opens here has no `}`"),
+        ("d3-e3A (d2-e3A", "line 1: the variation that opens here has no `)`"),
+        ("d3-e3A ) f4-e5W", "line 1: a `)` closes no variation"),
+        ("[Event \"One]\n[Site \"a\"]\n\nd3-e3A", "line 1: [Event \"One] is not a tag"),
+        (&deep, "line 1: variations are nested deeper"),
+    ] {
+        for rest in ["\n\n[Event \"Two\"]\n\n1. f2-e3A {a closed note} *", " 1-0\n\nf2-e3A"] {
+            let games = each(&format!("{broken}{rest}"));
+            assert!(games[0].starts_with(&format!("game 1, {cause}")) && games[1..] == ["f2-e3A"], "{games:?}");
+        }
+    }
+}
+
+#[test]
+fn a_tag_keeps_every_word_of_its_name() {
+    let record =
+        one("[White \"First\"]\n[White Errors \"2\"]\n[Black Elo “9”]\n[Black: \"Second\"] [No Capture Limit \"9\"]");
+    let tags = [("White", "First"), ("White_Errors", "2"), ("Black_Elo", "9"), ("Black", "Second")];
+    assert_eq!((record.tags().collect::<Vec<_>>(), record.limit), (tags.to_vec(), Some(9)));
+}
+
+#[test]
+fn boards_are_known_by_their_common_names() {
+    let board = |name: &str| one(format!("[Variant \"{name}\"]")).variant.board;
+    assert_eq!(["Fanorona", "Fanoron'tsivy", "fanorona sivy", "Standard", "9 x 5"].map(board), [Board::SIVY; 5]);
+    assert_eq!(["Fanoron-Dimyand", "Fanorondimy", "Fanorona 5×5"].map(board), [Board::DIMY; 3]);
+}
+
+#[test]
+fn a_game_of_boardspace_is_read() {
+    let sgf = include_str!("../../../../../tests/fixtures/boardspace.sgf");
+    let expected = "f2-e3A d5-d4A e3-d3A-d2W c4-c3A b2-c1W-c2A b4-c3A-c4W a2-a3A e4-e3A-f2A-e1W-d1W \
+                    g2-g3A-f2W-f1W-e1A b5-b4A-c5W i3-h4";
+    let record = one(sgf);
+    assert_eq!((&*turns(&record), record.tag("White"), record.tag("Black")), (expected, Some("first"), Some("second")));
+    let cut = &sgf[..sgf.find("; P1[8").unwrap()];
+    assert_eq!(
+        each(&format!("{cut}{sgf}"))[..],
+        ["game 1, line 1: the SGF record that opens here has no `)`", expected]
+    );
+}
+
+#[test]
+fn a_person_on_boardspace_picks_drops_and_thinks_again() {
+    let game = |result: &str, steps: &str| {
+        let nodes: String =
+            steps.split(", ").zip(1..).map(|(step, at)| format!(";{}[{at} {}]TM[9]", &step[..2], &step[3..])).collect();
+        one(format!("(;GM[Fanorona]RE[{result}]P0[id \"ann\"]P1[id \"anna\"]P0[ranking 1500]C[a\\]b]{nodes})"))
+    };
+    let withdrawal = "P0 Pickb D 3 0, P0 Dropb E 3 0, P0 Remove C 3 1, P0 Done";
+    for (steps, expected) in [
+        (withdrawal, "d3-e3W"),
+        ("P0 Pickb D 3 0, P0 Dropb E 3, P0 Remove F 3 1, P0 Done", "d3-e3A"),
+        ("P0 Pickb D 2 0, P0 Dropb D 2, P0 Pickb E 2 0, P0 Dropb E 3", "e2-e3A"),
+        ("P0 Pickb D 3 0, P0 Dropb E 3, P0 Pickb E 3 0, P0 Dropb D 3, P0 Move F 2 E 3, P0 Done", "f2-e3A"),
+        ("P0 Move E 2 E 3, P0 Pickb E 3 0, P0 Dropb E 2, P0 Move F 2 E 3, P1 Move D 5 D 4", "f2-e3A d5-d4A"),
+    ] {
+        assert_eq!(turns(&game("", steps)), expected, "{steps}");
+    }
+    assert_eq!(game("", withdrawal).main.comments, ["a]b"]);
+    assert_eq!(game("Partie gagnée par anna.", withdrawal).result, GameResult::Won(Color::Black));
+    assert_eq!(game("", &format!("{withdrawal}, P1 Resign , P1 Done")).result, GameResult::Won(Color::White));
+    assert_eq!(game("", "P0 OfferDraw, P0 Done, P1 AcceptDraw, P1 Done").result, GameResult::Drawn);
+    let branched = one("(;GM[Fanorona](;P0[1 Move E 2 E 3];P0[2 Done])(;P0[1 Move F 2 E 3]))");
+    assert!(turns(&branched) == "e2-e3A" && branched.main.comments[0].contains("variations"));
+}
+
 #[test]
 fn tags_come_before_what_is_assumed() {
     let assumed = Assumed::plain(Board::DIMY, Rules::ApproachOnly);
-    let variant = |text: &str| Record::read_all(text.as_bytes(), assumed).unwrap()[0].0.variant;
+    let variant = |text: &str| Record::contents(text, assumed).unwrap().last.unwrap().variant;
     assert_eq!(variant("c2-c3A"), Variant::plain(Board::DIMY, Rules::ApproachOnly));
     assert_eq!(variant("[Variant \"Fanoron-Tsivy\"] [Rules \"standard\"]"), Variant::default());
     assert_eq!(variant(CHAINED).board, Board::SIVY);
@@ -106,7 +195,7 @@ fn tags_come_before_what_is_assumed() {
 
 #[test]
 fn errors_name_their_cause() {
-    let deep = format!("e2-e3A {}", "(e2-e3A ".repeat(Record::MOST_DEPTH + 1));
+    let deep = format!("e2-e3A {}", "(e2-e3A ".repeat(Record::MAX_DEPTH + 1));
     let vela = "[Variant \"dimy\"] [Vela \"Blancs\"]";
     for (text, cause) in [
         (" {only a note} ", "holds no game"),
@@ -119,6 +208,16 @@ fn errors_name_their_cause() {
         ("[Result \"1-0\"] e2-e3A 0-1", "its tag says 1-0"),
         ("[White \"a\n\"]", "is not a tag"),
         ("e2-e3A\n{open", "line 2: the comment that opens here has no `}`"),
+        ("1. e2-e3A {open f4-e5W {closed}", "has no `}`"),
+        ("1;e2-e3A;f4-zz", "f4-zz is not a turn"),
+        ("[Event \"a\"]\n# 1. e2-e3A f4-e5W", "line 2: the game's only turns stand after a `#`"),
+        ("[Moves \"e2-e3A f4-e5W\"]", "only turns stand in a tag"),
+        ("[e2-e3A f4-e5W]", "is not a tag"),
+        ("[White \"First\"]\n[White Errors 2]", "repeats a tag"),
+        ("(;GM[24]SU[Yinsh])", "of another game"),
+        ("(;GM[Fanorona];P0[0 Edit])", "set up by hand"),
+        ("(;GM[Fanorona];P0[0 Jump A 1])", "not a step that this program knows"),
+        ("(;GM[Fanorona]\n;P0[1 Move A 1 A 2];P0[2 Done])", "line 2: turn 1 (1. for White): a1-a2 is illegal"),
         ("e2-e3A (d2-e3A", "has no `)`"),
         ("e2-e3A )", "closes no variation"),
         ("(e2-e3A)", "before any turn"),
@@ -129,9 +228,9 @@ fn errors_name_their_cause() {
         (&format!("{vela} c2-c3A d4-c4W"), "captures nothing, until down to 4 stones"),
         (&format!("{vela} [FEN \"BBBBB/5/5/W4/5 b\"] b5-b4"), "you must leave the challenger a capture"),
         (&deep, "nested deeper than the limit of 32"),
-        (&"{}".repeat(Record::MOST_PARTS + 1), "passes the limit of 250000"),
-        (&"!,".repeat(Record::MOST_PARTS + 1), "passes the limit of 250000"),
-        (&" ".repeat(Record::MOST_BYTES + 1), "larger than the limit of 16 MiB"),
+        (&"{}".repeat(Record::MAX_PARTS + 1), "passes the limit of 250000"),
+        (&"!,".repeat(Record::MAX_PARTS + 1), "passes the limit of 250000"),
+        (&" ".repeat(Record::MAX_BYTES + 1), "larger than the limit of 16 MiB"),
     ] {
         let error = all(text).unwrap_err().to_string();
         assert!(error.contains(cause), "{cause}: {error}");
@@ -140,8 +239,34 @@ fn errors_name_their_cause() {
 
 fn awkward_text(rng: &mut Rng) -> String {
     let parts = [
-        "\"", "\\", "]", "[", "{", "}", "(", ")", "\n", "\r", "\t", " ", "\0", "\u{1b}", "&#", "125;", "é", "\u{feff}",
-        "\u{2028}", "\u{a0}", "1-0", ";", "“", "♞", "a",
+        "\"",
+        "\\",
+        "]",
+        "[",
+        "{",
+        "}",
+        "(",
+        ")",
+        "\n",
+        "\r",
+        "\t",
+        " ",
+        "\0",
+        "\u{1b}",
+        "&#",
+        "125;",
+        "é",
+        "\u{feff}",
+        "\u{2028}",
+        "\u{a0}",
+        "1-0",
+        ";",
+        "“",
+        "♞",
+        "a",
+        "$14",
+        "\n[Event \"a\"]\n",
+        " e2-e3 ",
     ];
     (0..rng.usize(..7)).map(|_| rng.choice(parts).unwrap()).collect()
 }

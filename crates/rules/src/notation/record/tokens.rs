@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 
 use super::error::Fault;
+use super::words::{is_heading, is_only_turns, is_turn};
 use super::{GameResult, Record};
 use crate::notation::error::excerpt;
+use crate::notation::text::is_blank;
 
 const QUOTES: [char; 9] = ['"', '\'', '“', '”', '„', '‘', '’', '«', '»'];
 
@@ -18,134 +20,270 @@ pub enum Kind<'a> {
     Result(GameResult),
     /// A number, a turn or a mark, or several with no blank between them.
     Word(&'a str),
+    /// The rest of a line after a `[` that begins no tag.
+    BrokenTag,
+    /// The rest of a game after a `{` that is not closed.
+    OpenComment,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Token<'a> {
     pub kind: Kind<'a>,
+    pub written: &'a str,
     pub line: usize,
 }
 
-/// The text that is left, whose line ends are all line feeds.
+/// How far a text has been read.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub at: usize,
+    pub line: usize,
+    is_line_start: bool,
+    /// Before this offset a semicolon divides the cells of a score sheet, and begins no comment.
+    cells_end: usize,
+}
+
+impl Place {
+    pub const START: Self = Self { at: 0, line: 1, is_line_start: true, cells_end: 0 };
+}
+
+/// A text whose line ends are all line feeds.
 #[derive(Clone, Copy)]
 pub struct Tokens<'a> {
-    pub rest: &'a str,
-    pub line: usize,
+    pub text: &'a str,
+    pub place: Place,
 }
 
 impl<'a> Tokens<'a> {
-    /// The parts of the next game, with balanced brackets; none at the end of the text.
+    /// The parts of the next game, with balanced brackets; none at the end of the text. A game with a fault is read
+    /// to its end all the same, so that the next one is found.
     pub fn game(&mut self) -> Result<Vec<Token<'a>>, Fault> {
         let (mut parts, mut open, mut names) = (Vec::<Token>::new(), Vec::new(), HashSet::new());
-        let (mut has_turns, mut has_result, mut is_last) = (false, false, None);
-        loop {
-            let before = *self;
-            let token = match self.next() {
-                Ok(Some(token)) => token,
-                Err(fault) if !has_result => return Err(fault),
-                // A fault beyond the result is the next game's.
-                Ok(None) | Err(_) => {
-                    *self = before;
-                    break;
-                }
-            };
+        let (mut has_words, mut has_result, mut is_last, mut fault) = (false, false, None, None);
+        while let before = self.place
+            && let Some(token) = self.next()
+        {
+            let follows_gap = token.line > before.line + 1;
+            let is_repeated = matches!(token.kind, Kind::Tag(name, _) if !names.insert(name));
             let begins_another = match token.kind {
                 // A game with neither turns nor a result ends at a blank line, if its tags start again.
-                Kind::Tag(name, _) => has_turns || has_result || (!names.insert(name) && token.line > before.line + 1),
+                Kind::Tag(..) => has_words || has_result || (is_repeated && follows_gap),
+                Kind::BrokenTag => has_result || (has_words && follows_gap),
                 Kind::Comment(_) => {
-                    has_result
-                        && token.line > before.line + 1
-                        && !*is_last.get_or_insert_with(|| self.has_only_comments())
+                    has_result && follows_gap && !*is_last.get_or_insert_with(|| self.has_only_comments())
                 }
                 _ => has_result,
             };
             if begins_another {
-                *self = before;
+                self.place = before;
                 break;
             }
+            let mut refuse = |cause: std::fmt::Arguments| {
+                fault.get_or_insert_with(|| Fault::new(token.line, cause));
+            };
             match token.kind {
-                Kind::Open if open.len() == Record::MOST_DEPTH => {
-                    let cause = format!("variations are nested deeper than the limit of {}", Record::MOST_DEPTH);
-                    return Err(Fault::new(token.line, cause));
+                // Without quotes, the second word of a name cannot be told from the text.
+                Kind::Tag(_, text) if is_repeated && text.contains(' ') && !token.written.contains(QUOTES) => {
+                    refuse(format_args!("{} repeats a tag: put quotes around its text", excerpt(token.written)));
                 }
+                Kind::BrokenTag => {
+                    refuse(format_args!("{} is not a tag, which looks like [White \"Name\"]", excerpt(token.written)));
+                }
+                Kind::OpenComment => return Err(Fault::new(token.line, "the comment that opens here has no `}`")),
                 Kind::Open => open.push(token.line),
-                Kind::Close if open.pop().is_none() => return Err(Fault::new(token.line, "a `)` closes no variation")),
-                Kind::Result(_) => has_result = open.is_empty(),
-                Kind::Word(_) => has_turns = true,
+                Kind::Close if open.pop().is_none() => refuse(format_args!("a `)` closes no variation")),
+                Kind::Result(_) => has_result = open.is_empty() || self.rest().starts_with("\n\n"),
+                Kind::Word(_) if !has_words && self.skips_heading(token) => continue,
+                Kind::Word(_) => has_words = true,
                 _ => {}
             }
-            if parts.len() == Record::MOST_PARTS {
-                let cause = format!("the game passes the limit of {} tags, numbers, turns and notes", parts.len());
-                return Err(Fault::new(token.line, cause));
+            if open.len() > Record::MAX_DEPTH {
+                refuse(format_args!("variations are nested deeper than the limit of {}", Record::MAX_DEPTH));
+                open.pop();
             }
-            parts.push(token);
+            if parts.len() == Record::MAX_PARTS {
+                refuse(format_args!("the game passes the limit of {} tags, numbers, turns and notes", parts.len()));
+            } else {
+                parts.push(token);
+            }
         }
-        open.pop().map_or(Ok(parts), |line| Err(Fault::new(line, "the variation that opens here has no `)`")))
+        let unclosed = open.pop().map(|line| Fault::new(line, "the variation that opens here has no `)`"));
+        fault.or(unclosed).or_else(|| hidden_turns(&parts)).map_or(Ok(parts), Err)
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.place.at..]
+    }
+
+    /// Moves past blanks, and past the quotes and empty cells that a spreadsheet adds.
+    pub fn skip_blanks(&mut self) {
+        loop {
+            let rest = self.rest();
+            self.take(rest.len() - rest.trim_start_matches(|next| is_blank(next) || next == '"' || next == ',').len());
+            if !self.rest().starts_with(';') {
+                return;
+            } else if self.place.at >= self.place.cells_end {
+                let cells = cells_length(first_line(self.rest()), self.place.is_line_start);
+                if cells == 0 {
+                    return;
+                }
+                self.place.cells_end = self.place.at + cells;
+            }
+            self.take(1);
+        }
+    }
+
+    /// Moves to the end of the line, if a word begins the heading of a score sheet.
+    fn skips_heading(&mut self, word: Token) -> bool {
+        let line = first_line(&self.text[self.place.at - word.written.len()..]);
+        let skips = is_heading(line);
+        if skips {
+            self.take(line.len() - word.written.len());
+        }
+        skips
     }
 
     /// Whether no game follows, to which a comment could belong.
     fn has_only_comments(mut self) -> bool {
-        loop {
-            match self.next() {
-                Ok(Some(Token { kind: Kind::Comment(_), .. })) => {}
-                other => return matches!(other, Ok(None)),
-            }
-        }
+        std::iter::from_fn(|| self.next()).all(|token| matches!(token.kind, Kind::Comment(_)))
     }
 
-    fn next(&mut self) -> Result<Option<Token<'a>>, Fault> {
-        self.take(self.rest.len() - self.rest.trim_start_matches(is_blank).len());
-        let (line, Some(first)) = (self.line, self.rest.chars().next()) else { return Ok(None) };
-        let (length, kind) = match first {
+    fn next(&mut self) -> Option<Token<'a>> {
+        self.skip_blanks();
+        let (rest, line) = (self.rest(), self.place.line);
+        let (length, kind) = match rest.chars().next()? {
             '(' => (1, Kind::Open),
             ')' => (1, Kind::Close),
-            '[' => tag(self.rest).ok_or_else(|| {
-                let written = excerpt(self.rest.lines().next().unwrap_or_default());
-                Fault::new(line, format!("{written} is not a tag, which looks like [White \"Name\"]"))
-            })?,
-            '{' => {
-                let end =
-                    self.rest.find('}').ok_or_else(|| Fault::new(line, "the comment that opens here has no `}`"))?;
-                (end + 1, Kind::Comment(&self.rest[1..end]))
-            }
-            ';' | '%' | '#' => {
-                let end = self.rest.find('\n').unwrap_or(self.rest.len());
-                (end, Kind::Comment(&self.rest[1..end]))
-            }
+            '[' => tag(rest).unwrap_or_else(|| (first_line(rest).len(), Kind::BrokenTag)),
+            '{' => match comment_end(rest) {
+                Some(end) => (end + 1, Kind::Comment(&rest[1..end])),
+                None => (game_end(rest).unwrap_or(rest.len()), Kind::OpenComment),
+            },
+            ';' | '%' | '#' => (first_line(rest).len(), Kind::Comment(&first_line(rest)[1..])),
             _ => {
-                let ends = |character: char| is_blank(character) || "(){[;".contains(character);
-                let word = self.rest.split(ends).next().unwrap_or_default();
-                (word.len(), GameResult::read(word.trim_end_matches(',')).map_or(Kind::Word(word), Kind::Result))
+                let word = rest.split(|next| is_blank(next) || "(){[;\"".contains(next)).next().unwrap_or_default();
+                let after = rest[word.len()..].trim_start_matches('"');
+                // The two cells after a row's number are turns, even if they are misspelt.
+                if self.place.is_line_start && after.starts_with(';') && !word.contains(char::is_alphabetic) {
+                    let cells = first_line(after).split_inclusive(';').take(3).map(str::len).sum::<usize>();
+                    self.place.cells_end = self.text.len() - after.len() + cells - 1;
+                }
+                (word.len(), GameResult::read(word).map_or(Kind::Word(word), Kind::Result))
             }
         };
         self.take(length);
-        Ok(Some(Token { kind, line }))
+        self.place.is_line_start = false;
+        Some(Token { kind, written: &rest[..length], line })
     }
 
-    fn take(&mut self, length: usize) {
-        let (taken, rest) = self.rest.split_at(length);
-        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
-        self.rest = rest;
+    pub fn take(&mut self, length: usize) {
+        let line_ends = self.rest()[..length].bytes().filter(|&byte| byte == b'\n').count();
+        self.place.at += length;
+        self.place.line += line_ends;
+        self.place.is_line_start |= line_ends > 0;
     }
 }
 
-/// Files that were joined have byte order marks inside, and old ones end in a Ctrl-Z.
-fn is_blank(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}' | '\u{1a}')
+fn first_line(text: &str) -> &str {
+    text.split('\n').next().unwrap_or_default()
 }
 
-/// The tag that a text starts with, and its length.
+/// How much of the rest of a line, from a semicolon on, is cells of a score sheet: all up to the last cell that holds
+/// only turns or a result. What follows is a comment, and so is a whole line behind a single semicolon.
+fn cells_length(line: &str, is_whole_line: bool) -> usize {
+    if line.chars().all(|character| character == ';' || is_blank(character)) {
+        return line.len();
+    } else if is_whole_line && !line[1..].contains(';') {
+        return 0;
+    }
+    let mut end = line.len();
+    for cell in line.rsplit(';') {
+        if is_only_turns(cell) || GameResult::read(cell.trim_matches([' ', '"'])).is_some() {
+            return end;
+        }
+        end = end.saturating_sub(cell.len() + 1);
+    }
+    0
+}
+
+/// Where the comment that a text starts with is closed. A `}` belongs to a later comment if that one opens after the
+/// end of the game, or after a turn. Version 0.1 wrote a comment's own braces as `{` and `&#125;`.
+fn comment_end(text: &str) -> Option<usize> {
+    let (mut start, mut has_turn) = (1, false);
+    loop {
+        let brace = start + text[start..].find(['{', '}'])?;
+        let between = &text[start..brace];
+        if has_turn && !between.contains("&#125;") {
+            return None;
+        } else if text[brace..].starts_with('}') {
+            return Some(brace);
+        } else if game_end(between).is_some() {
+            return None;
+        }
+        (start, has_turn) = (brace + 1, between.split_whitespace().any(is_turn));
+    }
+}
+
+/// Where a game ends that cannot be cut into parts: before a line of tags, or after a line that ends in a result.
+fn game_end(text: &str) -> Option<usize> {
+    let mut end = 0;
+    for line in text.split_inclusive('\n') {
+        let content = line.trim_matches(is_blank);
+        if end > 0 && content.starts_with('[') && content.contains(QUOTES) && tag(content).is_some() {
+            return Some(end);
+        }
+        end += line.len();
+        if line.ends_with('\n') && content.split_whitespace().next_back().and_then(GameResult::read).is_some() {
+            return Some(end);
+        }
+    }
+    None
+}
+
+/// The fault of a game whose only turns stand where none are read.
+fn hidden_turns(parts: &[Token]) -> Option<Fault> {
+    if parts.iter().any(|part| matches!(part.kind, Kind::Word(word) if word.contains(char::is_alphabetic))) {
+        return None;
+    }
+    parts.iter().find_map(|&Token { kind, written, line }| {
+        let place = match kind {
+            Kind::Comment(text) if !written.starts_with('{') && is_only_turns(text) => {
+                format!("after a `{}`, which begins a comment", &written[..1])
+            }
+            Kind::Tag(name, text) if name.eq_ignore_ascii_case("moves") && is_only_turns(text) => "in a tag".to_owned(),
+            _ => return None,
+        };
+        Some(Fault::new(line, format!("the game's only turns stand {place}: put them on a line of their own")))
+    })
+}
+
+/// The tag that a text starts with, and its length. Its name is all that stands before its quotes.
 fn tag(text: &str) -> Option<(usize, Kind<'_>)> {
-    let is_space = |character: char| character != '\n' && character.is_whitespace();
     let named = text[1..].trim_start_matches(is_space);
-    let rest = named.trim_start_matches(|character: char| character.is_alphanumeric() || "_-".contains(character));
-    let name = Some(&named[..named.len() - rest.len()]).filter(|name| !name.is_empty())?;
-    let rest = rest.trim_start_matches(is_space);
-    let Some(quoted) = rest.strip_prefix('"') else {
-        // A word processor has curled the quotes, or a person has left them out.
-        let end = rest.find([']', '\n']).filter(|&end| rest[end..].starts_with(']'))?;
-        let value = rest[..end].trim().trim_matches(QUOTES).trim();
-        return Some((text.len() - rest.len() + end + 1, Kind::Tag(name, value)));
+    let (name, rest) = named.split_at(named.find(['"', '“', '„', '«', ']', '\n'])?);
+    let (name, (after, value)) = match quoted(rest) {
+        Some(found) => (name, found),
+        None if rest.starts_with('"') && !name.trim().contains(' ') => return None,
+        // A person has left the quotes out.
+        None => {
+            let end = named.find([']', '\n']).filter(|&end| named[end..].starts_with(']'))?;
+            let (name, value) = named[..end].split_once([' ', '\t', ':', '=']).unwrap_or((&named[..end], ""));
+            (name, (&named[end + 1..], value.trim().trim_matches(QUOTES).trim()))
+        }
+    };
+    let name = name.trim_end_matches(|last| is_space(last) || last == ':' || last == '=');
+    let is_name = name.starts_with(|first: char| first.is_alphanumeric() || "_-".contains(first));
+    let is_list = !rest.starts_with('"') && is_only_turns(&text[1..text.len() - after.len() - 1]);
+    (is_name && !is_list).then_some((text.len() - after.len(), Kind::Tag(name, value)))
+}
+
+/// What follows the tag whose quoted text comes first, and that text.
+fn quoted(text: &str) -> Option<(&str, &str)> {
+    let Some(quoted) = text.strip_prefix('"') else {
+        // A word processor has curled the quotes.
+        let end = text.find([']', '\n']).filter(|&end| end > 0 && text[end..].starts_with(']'))?;
+        let value = text[..end].trim_end();
+        return value.ends_with(QUOTES).then(|| (&text[end + 1..], value.trim_matches(QUOTES).trim()));
     };
     // Not every writer escapes quotes and backslashes, so the text ends only at a quote before a bracket, and
     // an escaped one serves if the line has no other.
@@ -154,7 +292,7 @@ fn tag(text: &str) -> Option<(usize, Kind<'_>)> {
         if character == '"'
             && let Some(after) = quoted[at + 1..].trim_start_matches(is_space).strip_prefix(']')
         {
-            found = Some((text.len() - after.len(), Kind::Tag(name, &quoted[..at])));
+            found = Some((after, &quoted[..at]));
             if !is_escaped {
                 break;
             }
@@ -162,4 +300,8 @@ fn tag(text: &str) -> Option<(usize, Kind<'_>)> {
         is_escaped = character == '\\' && !is_escaped;
     }
     found
+}
+
+fn is_space(character: char) -> bool {
+    character != '\n' && character.is_whitespace()
 }

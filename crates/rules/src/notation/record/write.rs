@@ -43,7 +43,7 @@ impl Record {
             let turn = format!("{}{}", entry.turn, entry.mark.map_or("", |mark| mark.symbol()));
             let is_whites = entry.turn.after().side_to_move() == Color::Black;
             words.push(if needs_number || is_whites { format!("{} {turn}", self.number(played)) } else { turn });
-            words.extend(entry.signs.iter().map(|sign| format!("${sign}")));
+            words.extend(entry.signs.iter().map(|sign| format!("{{${sign}}}")));
             words.extend(entry.comments.iter().map(braced));
             for variation in &entry.variations {
                 let start = words.len();

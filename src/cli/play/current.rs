@@ -33,7 +33,7 @@ impl Side {
     }
 }
 
-pub struct Sitting {
+pub struct CurrentGame {
     pub game: Game,
     pub side: Side,
     pub level: Level,
@@ -45,7 +45,7 @@ pub struct Sitting {
     resumed: Option<Record>,
 }
 
-impl Sitting {
+impl CurrentGame {
     pub fn new(game: Game) -> Self {
         Self {
             game,
@@ -130,7 +130,7 @@ impl Sitting {
     }
 
     /// The record that the game was resumed from, if taking turns back has made it another game.
-    pub fn forsaken(&self) -> Option<&Record> {
+    pub fn abandoned(&self) -> Option<&Record> {
         self.resumed.as_ref().filter(|old| {
             let has_other_end = ![GameResult::Unfinished, self.result()].contains(&old.result);
             has_other_end || !self.game.played().starts_with(Game::from_record(old).played())

@@ -3,27 +3,24 @@
 use std::io::{self, Read};
 use std::mem;
 
-use encoding_rs::{Decoder, UTF_8};
+use super::text::{Decoding, is_blank};
 
-/// The longest line that is read, in bytes.
-pub const LONGEST_LINE: usize = 4096;
-
-/// A line that is neither blank nor a `#` comment.
-pub struct Line<'a> {
-    /// Counted from 1, over all lines.
+/// A line without the blanks around it, other than tabs.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Line {
+    /// Counted from 1.
     pub number: u64,
     /// `None` for a line that is too long.
-    pub text: Option<&'a str>,
+    pub text: Option<String>,
 }
 
 pub struct Lines<R> {
     input: R,
-    /// Follows a byte order mark to UTF-16, and replaces bytes that are not text.
-    decoder: Decoder,
+    max_bytes: usize,
+    decoding: Decoding,
     bytes: Box<[u8]>,
+    /// The start of the line under way.
     text: String,
-    /// How much of `text` has been handed out.
-    used: usize,
     finished_lines: u64,
     /// The line under way was too long, and its rest is dropped as it comes.
     dropping: bool,
@@ -32,13 +29,14 @@ pub struct Lines<R> {
 }
 
 impl<R: Read> Lines<R> {
-    pub fn new(input: R) -> Self {
+    /// A line of more than `max_bytes` is too long.
+    pub fn new(input: R, max_bytes: usize) -> Self {
         Self {
             input,
-            decoder: UTF_8.new_decoder(),
+            max_bytes,
+            decoding: Decoding::default(),
             bytes: vec![0; 1 << 18].into(),
             text: String::new(),
-            used: 0,
             finished_lines: 0,
             dropping: false,
             after_carriage_return: false,
@@ -48,7 +46,7 @@ impl<R: Read> Lines<R> {
 
     /// Reads once, and gives the lines that this completes; `None` after the last. A line that is too
     /// long comes as soon as that is known.
-    pub fn read(&mut self) -> io::Result<Option<Vec<Line<'_>>>> {
+    pub fn read(&mut self) -> io::Result<Option<Vec<Line>>> {
         if self.ended {
             return Ok(None);
         }
@@ -60,21 +58,21 @@ impl<R: Read> Lines<R> {
             }
             let end = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r');
             let (text, after) = rest.split_at(end.unwrap_or(rest.len()));
-            let too_long = text.len() > LONGEST_LINE;
+            let too_long = text.len() > self.max_bytes;
             if end.is_none() && !too_long && !self.dropping {
                 break;
             }
-            // Files that were joined keep a byte order mark where each began.
-            let content = text.trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}');
-            if !self.dropping && !content.starts_with('#') && (too_long || !content.is_empty()) {
-                lines.push(Line { number: self.finished_lines + 1, text: (!too_long).then_some(content) });
+            if !self.dropping {
+                // Tabs stay, as they may stand for the empty cells of a table.
+                let content = text.trim_matches(|character| character != '\t' && is_blank(character));
+                lines.push(Line { number: self.finished_lines + 1, text: (!too_long).then(|| content.to_owned()) });
             }
             self.dropping = end.is_none();
             self.finished_lines += u64::from(end.is_some());
             self.after_carriage_return = after.starts_with('\r');
             rest = after.get(1..).unwrap_or_default();
         }
-        self.used = self.text.len() - rest.len();
+        self.text.drain(..self.text.len() - rest.len());
         Ok(Some(lines))
     }
 
@@ -86,11 +84,8 @@ impl<R: Read> Lines<R> {
             }
         };
         self.ended = count == 0;
-        self.text.drain(..self.used);
-        self.text.reserve(self.decoder.max_utf8_buffer_length(count).expect("a small buffer's text has a size"));
-        // With that room, the decoder takes every byte.
-        let _ = self.decoder.decode_to_string(&self.bytes[..count], &mut self.text, self.ended);
-        if self.ended {
+        self.decoding.push(&self.bytes[..count], self.ended, &mut self.text);
+        if self.ended && !self.text.is_empty() {
             self.text.push('\n');
         }
         Ok(())
@@ -112,18 +107,20 @@ mod tests {
 
     #[test]
     fn lines_do_not_depend_on_how_the_bytes_arrive() {
-        let (longest, long) = ("x".repeat(LONGEST_LINE), "y".repeat(3 * LONGEST_LINE));
-        let text = format!("\u{feff}é\r\n\r\n # note\rb\n{longest}\r\n{long}\r\n#{long}\n{longest}x\nlast");
-        let expected = [(1, Some("é")), (4, Some("b")), (5, Some(&longest)), (6, None), (8, None), (9, Some("last"))];
+        let (longest, long) = ("x".repeat(40), "y".repeat(120));
+        let text = format!("\u{feff}é\r\n\r\n a\t\rb\n{longest}\r\n{long}\r\n{longest}x\nlast");
+        let texts = [Some("é"), Some(""), Some("a\t"), Some("b"), Some(&longest), None, None, Some("last")];
+        let expected: Vec<Line> =
+            texts.iter().zip(1..).map(|(text, number)| Line { number, text: text.map(str::to_owned) }).collect();
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [text.as_bytes(), &utf16] {
-            for size in [1, 2, 3, 7, 4096, 100_000] {
-                let (mut lines, mut found) = (Lines::new(Trickle(bytes.chunks(size))), Vec::new());
+            for size in [1, 2, 3, 7, 40, 1000] {
+                let (mut lines, mut found) = (Lines::new(Trickle(bytes.chunks(size)), 40), Vec::new());
                 while let Some(some) = lines.read().unwrap() {
-                    found.extend(some.iter().map(|line| (line.number, line.text.map(str::to_owned))));
-                    assert!(lines.text.len() - lines.used <= LONGEST_LINE);
+                    found.extend(some);
+                    assert!(lines.text.len() <= 40);
                 }
-                assert_eq!(found, expected.map(|(number, text)| (number, text.map(str::to_owned))), "{size} at a time");
+                assert_eq!(found, expected, "{size} at a time");
             }
         }
     }

@@ -1,0 +1,108 @@
+//! The games of a file, one after another.
+
+use super::error::Fault;
+use super::tokens::{Kind, Place, Tokens};
+use super::{Assumed, Record, RecordError, escape, read, sgf};
+use crate::notation::decode;
+
+/// The games of a text, one at a time. A game with a fault is an error in its place, and the rest follow.
+pub struct Records {
+    /// With line feeds for all its line ends.
+    text: String,
+    place: Place,
+    /// Where the game last read begins, and its number.
+    start: usize,
+    game: usize,
+    assumed: Assumed,
+    /// Whether a game that makes no sense as `assumed` is read as an ordinary one.
+    is_lenient: bool,
+    has_sgf: bool,
+}
+
+/// What a program needs to know of a file to add games to it, or to go on with its last one.
+pub struct Contents<'a> {
+    pub last: Result<Record, RecordError>,
+    /// The end of the text, from where the last game begins.
+    pub last_text: &'a str,
+    pub has_readable_game: bool,
+    pub has_sgf: bool,
+}
+
+impl Record {
+    /// The games in a file's bytes, of which there is at least one, good or bad. Where a game's tags do not give
+    /// the board, the rules or the vela, those of `assumed` hold.
+    pub fn read_each(bytes: &[u8], assumed: Assumed) -> Result<Records, RecordError> {
+        if bytes.len() > Self::MAX_BYTES {
+            return Err(RecordError::TooLarge);
+        }
+        Records::new(&decode(bytes), assumed)
+    }
+
+    /// Reads a whole file. It may hold games of several forms, so one that makes no sense as `assumed` is read as an
+    /// ordinary one.
+    pub fn contents(text: &str, assumed: Assumed) -> Result<Contents<'_>, RecordError> {
+        let mut records = Records { is_lenient: true, ..Records::new(text, assumed)? };
+        let mut has_readable_game = false;
+        let last = records.by_ref().inspect(|game| has_readable_game |= game.is_ok()).last();
+        // The reader's copy of the text has one character for each line end.
+        let mut starts = text.char_indices().map(|(at, _)| at).filter(|&at| !text[at..].starts_with("\r\n"));
+        let start = starts.nth(records.text[..records.start].chars().count()).unwrap_or(text.len());
+        let last = last.ok_or(RecordError::Empty)?;
+        Ok(Contents { last, last_text: &text[start..], has_readable_game, has_sgf: records.has_sgf })
+    }
+
+    /// What to write after a file's text, so that the game which follows stays apart from its last one.
+    pub fn separator(text: &str) -> String {
+        let text = with_line_feeds(text);
+        let (mut tokens, mut has_only_tags) = (Tokens { text: &text, place: Place::START }, false);
+        while let game = tokens.game()
+            && !game.as_ref().is_ok_and(Vec::is_empty)
+        {
+            has_only_tags = game.is_ok_and(|parts| {
+                parts.iter().any(|part| matches!(part.kind, Kind::Tag(..)))
+                    && parts.iter().all(|part| matches!(part.kind, Kind::Tag(..) | Kind::Comment(_)))
+            });
+        }
+        let line_ends = if text.trim().is_empty() { 2 } else { text[text.trim_end().len()..].matches('\n').count() };
+        "\n".repeat(2 - line_ends.min(2)) + if has_only_tags { "*\n\n" } else { "" }
+    }
+}
+
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(escape::LINE_ENDS, "\n")
+}
+
+impl Records {
+    fn new(text: &str, assumed: Assumed) -> Result<Self, RecordError> {
+        let (text, place) = (with_line_feeds(text), Place::START);
+        let first = Tokens { text: &text, place }.game();
+        if first.is_ok_and(|parts| parts.iter().all(|part| matches!(part.kind, Kind::Comment(_)))) {
+            return Err(RecordError::Empty);
+        }
+        Ok(Self { text, place, start: 0, game: 0, assumed, is_lenient: false, has_sgf: false })
+    }
+}
+
+impl Iterator for Records {
+    type Item = Result<Record, RecordError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut tokens = Tokens { text: &self.text, place: self.place };
+        tokens.skip_blanks();
+        if tokens.rest().is_empty() {
+            return None;
+        }
+        let start = tokens.place.at;
+        let record = if sgf::begins(tokens.rest()) {
+            self.has_sgf = true;
+            sgf::game(&mut tokens)
+        } else {
+            tokens.game().and_then(|parts| match read::game(&parts, self.assumed) {
+                Err(fault) if self.is_lenient => read::game(&parts, Assumed::default()).map_err(|_| fault),
+                record => record,
+            })
+        };
+        (self.place, self.start, self.game) = (tokens.place, start, self.game + 1);
+        Some(record.map_err(|Fault { line, cause }| RecordError::InGame { game: self.game, line, cause }))
+    }
+}

@@ -1,0 +1,39 @@
+//! What the words of a record look like, whatever the position.
+
+use super::GameResult;
+use crate::notation::turn::Path;
+
+/// A piece less the `12.`, `12...` or `...` before it. A number alone needs no dot.
+pub fn without_number(piece: &str) -> &str {
+    let rest = piece.trim_start_matches(|character: char| character.is_ascii_digit());
+    if rest.is_empty() || rest.starts_with(['.', '…']) { rest.trim_start_matches(['.', '…']) } else { piece }
+}
+
+/// Each letter with the digits after it.
+pub fn points(piece: &str) -> impl Iterator<Item = &str> {
+    piece.match_indices(|character: char| character.is_ascii_alphabetic()).filter_map(|(at, _)| {
+        let digits = piece[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        (digits > 0).then(|| &piece[at..=at + digits])
+    })
+}
+
+/// Whether a word is written as a turn, with or without its number.
+pub fn is_turn(word: &str) -> bool {
+    points(word).nth(1).is_some() && Path::read(without_number(word)).is_ok()
+}
+
+/// Whether a text has a turn, and nothing else but numbers and a result.
+pub fn is_only_turns(text: &str) -> bool {
+    let words = text.split(|character: char| character.is_whitespace() || "\";".contains(character));
+    let mut words = words.filter(|word| !without_number(word).is_empty() && GameResult::read(word).is_none());
+    words.next().is_some_and(is_turn) && words.all(is_turn)
+}
+
+/// Whether a line is the heading of a score sheet, such as `No,White,Black`.
+pub fn is_heading(line: &str) -> bool {
+    let words = || line.split(|character: char| !character.is_alphabetic());
+    let has = |names: [&str; 4]| words().any(|word| names.iter().any(|name| word.eq_ignore_ascii_case(name)));
+    !line.contains(|character: char| character.is_ascii_digit() || "{}[]()".contains(character))
+        && has(["white", "blancs", "blanc", "fotsy"])
+        && has(["black", "noirs", "noir", "mainty"])
+}

@@ -1,0 +1,145 @@
+//! The games of one run of `play`, and the file in which they are kept.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use fanorona_rules::notation::{Assumed, Contents, Decoding, Record, RecordError};
+
+use super::CurrentGame;
+use super::shared_file::{SharedFile, Slot};
+use crate::cli::Failure;
+use crate::cli::analyze::{in_file, read};
+
+pub struct SavedGames {
+    /// The file, if one has been named.
+    pub path: Option<PathBuf>,
+    /// This run's games as the file holds them, in their order.
+    written: Vec<(Record, Slot)>,
+    /// The games of this run before the present one.
+    earlier: Vec<Record>,
+    /// The form of games whose tags give none.
+    assumed: Assumed,
+    /// Whether something has been played that no file holds.
+    pub has_unsaved: bool,
+}
+
+impl SavedGames {
+    pub fn new(assumed: Assumed) -> Self {
+        Self { path: None, written: Vec::new(), earlier: Vec::new(), assumed, has_unsaved: false }
+    }
+
+    /// The last game of a file, to which it will be written back unless the file is SGF.
+    pub fn resume(&mut self, path: &Path) -> Result<Record, Failure> {
+        if path == Path::new("-") {
+            return Err(Failure::usage("a game cannot be resumed from standard input, where its turns are typed"));
+        }
+        let (bytes, mut decoding, mut text) = (read(path)?, Decoding::default(), String::new());
+        if bytes.len() > Record::MAX_BYTES {
+            return Err(in_file(path, RecordError::TooLarge));
+        }
+        decoding.push(&bytes, true, &mut text);
+        let contents = Record::contents(&text, self.assumed).map_err(|error| in_file(path, error))?;
+        let last = contents.last.map_err(|error| in_file(path, error))?;
+        if path.is_file() && !contents.has_sgf {
+            self.path = Some(path.to_owned());
+            let slot = Slot::at_end(&bytes, decoding.encode(contents.last_text));
+            self.written.extend(slot.map(|slot| (last.clone(), slot)));
+        }
+        Ok(last)
+    }
+
+    /// Keeps a game that has given way to another.
+    pub fn put_aside(&mut self, current: &CurrentGame) {
+        self.earlier.extend(current.abandoned().cloned());
+        let record = current.record();
+        if !record.main.entries.is_empty() || current.is_over() || current.is_resumed() {
+            self.earlier.push(record);
+        }
+    }
+
+    /// Writes to `path` from now on; by default to the last file, or to a new one in the working folder.
+    pub fn save(&mut self, path: Option<&Path>, current: &CurrentGame) -> Result<PathBuf, Failure> {
+        let path = path.or(self.path.as_deref()).map_or_else(unused_name, |path| Ok(path.to_owned()))?;
+        if path == Path::new("-") || (path.exists() && !path.is_file()) {
+            return Err(Failure::usage(format_args!("cannot save to {}: it is not a plain file", path.display())));
+        }
+        let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let is_same = self.path.as_deref().map(real) == Some(real(&path));
+        let (mut file, text) = SharedFile::open(&path).map_err(|error| cannot_write(&path, &error))?;
+        let (games, mut in_new_file) = (self.games(current), Vec::new());
+        let written = if is_same {
+            &mut self.written
+        } else {
+            self.check_holds_games(&path, &text)?;
+            &mut in_new_file
+        };
+        write_all(&mut file, games, written).map_err(|error| cannot_write(&path, &error))?;
+        if !is_same {
+            self.written = in_new_file;
+        }
+        (self.path, self.has_unsaved) = (Some(path.clone()), false);
+        Ok(path)
+    }
+
+    /// Why the games could not be kept as things stand, if that can be known beforehand.
+    pub fn obstacle(&self) -> Option<Failure> {
+        let (path, opened) = match &self.path {
+            Some(path) => (&**path, File::options().write(true).open(path).map(drop)),
+            None => (Path::new("the working folder"), fanorona_tables::table::check_writable(Path::new("."))),
+        };
+        opened.err().map(|error| cannot_write(path, &error))
+    }
+
+    /// The games of this run, as a file would hold them.
+    pub fn text(&self, current: &CurrentGame) -> String {
+        self.games(current).iter().map(|game| format!("{game}\n")).collect()
+    }
+
+    fn games(&self, current: &CurrentGame) -> Vec<Record> {
+        self.earlier.iter().chain(current.abandoned()).cloned().chain([current.record()]).collect()
+    }
+
+    fn check_holds_games(&self, path: &Path, text: &str) -> Result<(), Failure> {
+        let cause = match Record::contents(text, self.assumed) {
+            _ if text.trim().is_empty() => return Ok(()),
+            Ok(Contents { has_sgf: true, .. }) => "it is in SGF, which is only read".to_owned(),
+            Ok(Contents { has_readable_game: false, last: Err(error), .. }) | Err(error) => {
+                format!("it is not a file of games ({error})")
+            }
+            Ok(_) => return Ok(()),
+        };
+        Err(in_file(path, format_args!("it is left alone, as {cause}")))
+    }
+}
+
+/// Brings the file up to date. An earlier game that has not changed is not touched.
+fn write_all(file: &mut SharedFile, games: Vec<Record>, written: &mut Vec<(Record, Slot)>) -> io::Result<()> {
+    let count = games.len();
+    for (at, game) in games.into_iter().enumerate() {
+        let old = written.get(at);
+        if at + 1 == count || old.is_none_or(|(old, _)| *old != game) {
+            let slot = file.write(old.map(|(_, slot)| slot), &game.to_string())?;
+            written.splice(at..written.len().min(at + 1), [(game, slot)]);
+        }
+    }
+    // Playing again the turns that were taken back makes two games one.
+    written.drain(count..).try_for_each(|(_, slot)| file.erase(&slot))
+}
+
+/// Creating the file claims its name against another game in the same folder.
+fn unused_name() -> Result<PathBuf, Failure> {
+    let mut number = 1;
+    loop {
+        let path = PathBuf::from(format!("fanorona-{number}.fgn"));
+        match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(error) => return Err(cannot_write(&path, &error)),
+            Ok(_) => return Ok(path),
+        }
+    }
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    Failure::failed(format_args!("cannot write {}: {error}", path.display()))
+}
