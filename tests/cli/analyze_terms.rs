@@ -34,9 +34,12 @@ fn a_win_that_cannot_be_checked_against_the_limit_is_not_called_proved() {
     let sandbox = Sandbox::new();
     sandbox.run(&["build", "--board", "5x3", "--stones", "4"]).exits(0);
     let args = ["analyze", "-", "--json", "--board", "5x3", "--nodes", "0", "--time", "1h"];
-    let run = sandbox.feed(&args, "[NoCaptureLimit \"2\"] c1c2A").exits(0);
+    // The proof that b2-c2A loses says nothing of the turns between its captures.
+    let run = sandbox.feed(&args, "[NoCaptureLimit \"8\"] b2c2A 0-1").exits(0);
     let game: Json = serde_json::from_str(&run.stdout).unwrap();
-    assert!(game["moves"][0]["value"] != "win" && game["moves"][0]["claim"].is_string(), "{game}");
+    assert!(game["moves"][0]["value"] == "unknown" && game["moves"][0]["claim"] == "not-win", "{game}");
+    assert!(game["decided"]["index"] == 0 && game["decided"]["better"].is_string(), "{game}");
+    run.prints("b2-c2A, which loses unless a repetition or the limit draws");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Where a game was won and lost.
 
+mod decided;
 mod notes;
 mod proofs;
 mod terms;
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
+use self::decided::{DecidingTurn, deciding_turn};
 use self::terms::History;
 use super::books::advice;
 use super::lookup::Lookup;
@@ -16,8 +18,8 @@ use super::successors::turn_between;
 use super::{Game, Level, Player, Status};
 use fanorona_engine::{Budget, Limits, Report, Request, Score};
 use fanorona_oracle::proof::ProofError;
-use fanorona_rules::notation::{GameResult, Record};
-use fanorona_rules::{Color, Position, Rules, Turn, Value, Variant};
+use fanorona_rules::notation::Record;
+use fanorona_rules::{Position, Rules, Turn, Value, Variant};
 use fanorona_tables::table::TableError;
 use fanorona_tables::tablebase::{Bounds, Deadline};
 
@@ -95,15 +97,6 @@ pub struct Analysis {
     pub damage: Option<TableError>,
     /// What ended the proofs before their time.
     pub unproved: Option<ProofError>,
-}
-
-/// The turn with which the game's loser gave up a draw or a win for good.
-#[derive(Debug)]
-pub struct DecidingTurn {
-    /// Its place in the main line.
-    pub index: usize,
-    /// A turn that is proved not to lose.
-    pub better: Option<Turn>,
 }
 
 impl Analysis {
@@ -185,28 +178,6 @@ impl Analysis {
     pub fn earliest_loss(&self) -> Option<usize> {
         self.verdicts.iter().position(|it| it.after.high == Value::Loss && it.before.high > Value::Loss)
     }
-}
-
-/// The place of the turn after which the game's loser never again had a proved draw or win, if it is proved to lose.
-/// The loser of an unfinished game is the side that has a lost position at its end.
-fn deciding_turn(record: &Record, game: &Game, verdicts: &[Verdict]) -> Option<usize> {
-    let player = |at: usize| -> Color { !game.played()[at].after().side_to_move() };
-    let worth = |at: usize, side: Color, bounds: Bounds| if player(at) == side { bounds } else { -bounds };
-    let loses = |at: usize, side: Color| {
-        let high = worth(at, side, verdicts[at].after).high;
-        high == Value::Loss || (high == Value::Draw && verdicts[at].is_unconfirmed)
-    };
-    let last = verdicts.len().checked_sub(1)?;
-    let loser = match (game.status(), record.result) {
-        (Status::Won(winner), _) | (_, GameResult::Won(winner)) => !winner,
-        (Status::Ongoing, GameResult::Unfinished) => {
-            [Color::White, Color::Black].into_iter().find(|&it| loses(last, it))?
-        }
-        _ => return None,
-    };
-    let at = (0..=last).rfind(|&at| worth(at, loser, verdicts[at].before).low > Value::Loss)?;
-    let holds = worth(last, loser, verdicts[last].after).low == Value::Loss;
-    (holds && player(at) == loser && loses(at, loser)).then_some(at)
 }
 
 /// Narrows the bounds of a game's positions by one another: no turn is worth more than the position that has it.

@@ -24,9 +24,8 @@ use rustc_hash::FxHashSet;
 
 const NAME: &str = concat!("Fanorona ", env!("CARGO_PKG_VERSION"));
 const HELP: &str = "info string commands: uci, isready, ucinewgame, setoption name N value V, \
-    position startpos|fen F [moves ...], go [depth|nodes|movetime|wtime|btime|winc|binc|movestogo N] [infinite] [ponder] \
-    [searchmoves ...], ponderhit, eval, \
-    stop, d, moves, status, perft N, quit";
+    position startpos|fen F [moves ...], go [depth|nodes|movetime|wtime|btime|winc|binc|movestogo N] [infinite] \
+    [ponder] [searchmoves ...], ponderhit, stop, d, eval, moves, status, perft N, quit";
 
 /// Obeys commands, with replies on standard output, until `quit` or the end of the input.
 pub fn speak(input: Input, settings: Settings) -> io::Result<()> {
