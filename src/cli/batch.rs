@@ -17,14 +17,14 @@ use crate::{MissingTable, Position, Probe, TableError, Tablebase};
 const PIECE_LINES: usize = 256;
 
 /// Why a line has no value.
-enum Fault {
+enum RowFault {
     Unreadable(String),
     Missing(Position, MissingTable),
     Damaged(Position, TableError),
 }
 
 /// Faults, each with its line's number.
-type Faults = Vec<(u64, Fault)>;
+type RowFaults = Vec<(u64, RowFault)>;
 
 pub fn run(file: &Path, as_json: bool, options: &Options) -> Result<(), Failure> {
     let is_stdin = file == Path::new("-");
@@ -62,17 +62,19 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn answer_all(&self, lines: &[Row], out: &mut impl Write) -> io::Result<Faults> {
+    fn answer_all(&self, lines: &[Row], out: &mut impl Write) -> io::Result<RowFaults> {
         let mut faults = Vec::new();
         for line in lines {
             let fault = match line.position(self.options.board, self.options.rules) {
                 Ok(position) => self.answer(position, out)?,
-                Err(cause) => Some(Fault::Unreadable(cause)),
+                Err(cause) => Some(RowFault::Unreadable(cause)),
             };
             match &fault {
-                Some(Fault::Unreadable(cause)) => self.write_error(None, cause, out)?,
-                Some(Fault::Damaged(position, error)) => self.write_error(Some(*position), &error.to_string(), out)?,
-                Some(Fault::Missing(..)) | None => {}
+                Some(RowFault::Unreadable(cause)) => self.write_error(None, cause, out)?,
+                Some(RowFault::Damaged(position, error)) => {
+                    self.write_error(Some(*position), &error.to_string(), out)?
+                }
+                Some(RowFault::Missing(..)) | None => {}
             }
             faults.extend(fault.map(|fault| (line.number, fault)));
         }
@@ -80,7 +82,7 @@ impl Batch<'_> {
     }
 
     /// Writes the position's line, unless a table is damaged.
-    fn answer(&self, position: Position, out: &mut impl Write) -> io::Result<Option<Fault>> {
+    fn answer(&self, position: Position, out: &mut impl Write) -> io::Result<Option<RowFault>> {
         let (tables, rules) = (&self.tables, self.options.rules);
         let written = if self.as_json {
             Answer::new(tables, position, rules, false)
@@ -90,8 +92,8 @@ impl Batch<'_> {
                 .map(|probe| write_row(out, &position, probe.as_ref().ok()).map(|()| probe))
         };
         Ok(match written {
-            Ok(probe) => probe?.err().map(|table| Fault::Missing(position, table)),
-            Err(error) => Some(Fault::Damaged(position, error)),
+            Ok(probe) => probe?.err().map(|table| RowFault::Missing(position, table)),
+            Err(error) => Some(RowFault::Damaged(position, error)),
         })
     }
 
@@ -121,16 +123,16 @@ struct Log<'a> {
 }
 
 impl Log<'_> {
-    fn add(&mut self, faults: Faults) {
+    fn add(&mut self, faults: RowFaults) {
         let mut messages = Vec::new();
         for (number, fault) in faults {
             let (status, cause, help) = match fault {
-                Fault::Unreadable(cause) => (Status::Usage, cause, None),
-                Fault::Missing(position, table) => {
+                RowFault::Unreadable(cause) => (Status::Usage, cause, None),
+                RowFault::Missing(position, table) => {
                     let help = || Remedy::new(&position, self.options).help(self.options);
                     (Status::Missing, table.to_string(), self.helped.insert(table.path()).then(help))
                 }
-                Fault::Damaged(_, error) => {
+                RowFault::Damaged(_, error) => {
                     let help = || damaged(&error, self.options).help.pop();
                     (
                         Status::Failed,

@@ -15,12 +15,12 @@ pub enum RecordError {
 }
 
 /// What is wrong on a line of a game.
-pub(super) struct Fault {
+pub(super) struct LineError {
     pub line: usize,
     pub cause: String,
 }
 
-impl Fault {
+impl LineError {
     pub fn new(line: usize, cause: impl ToString) -> Self {
         Self { line, cause: cause.to_string() }
     }

@@ -1,6 +1,6 @@
 //! The games of a file, one after another.
 
-use super::error::Fault;
+use super::error::LineError;
 use super::tokens::{Kind, Place, Tokens};
 use super::{Assumed, Record, RecordError, escape, read, sgf};
 use crate::notation::decode;
@@ -103,6 +103,6 @@ impl Iterator for Records {
             })
         };
         (self.place, self.start, self.game) = (tokens.place, start, self.game + 1);
-        Some(record.map_err(|Fault { line, cause }| RecordError::InGame { game: self.game, line, cause }))
+        Some(record.map_err(|LineError { line, cause }| RecordError::InGame { game: self.game, line, cause }))
     }
 }

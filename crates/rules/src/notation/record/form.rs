@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use super::error::Fault;
+use super::error::LineError;
 use super::tokens::{Kind, Token};
 use super::{GameResult, Record, escape};
 use crate::notation::error::excerpt;
@@ -70,7 +70,7 @@ pub fn write(record: &Record) -> Vec<(&'static str, String)> {
 }
 
 /// A game's record before its first turn. What the tags leave out is taken from `assumed`.
-pub fn read(parts: &[Token], assumed: Assumed) -> Result<Record, Fault> {
+pub fn read(parts: &[Token], assumed: Assumed) -> Result<Record, LineError> {
     let (fields, tags) = Fields::divide(parts)?;
     let named: Option<Board> = fields.read("Variant", Board::from_str)?;
     let rules = fields.read("Rules", Rules::from_str)?.unwrap_or(assumed.rules);
@@ -102,7 +102,7 @@ struct Fields<'a>(Vec<Field<'a>>);
 
 impl<'a> Fields<'a> {
     /// The tags that fields stand for, and the others.
-    fn divide(parts: &[Token<'a>]) -> Result<(Self, Vec<(String, String)>), Fault> {
+    fn divide(parts: &[Token<'a>]) -> Result<(Self, Vec<(String, String)>), LineError> {
         let (mut fields, mut others) = (Self(Vec::new()), Vec::new());
         for &Token { kind, line, .. } in parts {
             let Kind::Tag(name, written) = kind else { continue };
@@ -112,7 +112,7 @@ impl<'a> Fields<'a> {
                 others.push((name.replace(|it: char| !it.is_alphanumeric(), "_"), text));
             } else if let Some(earlier) = fields.get(name) {
                 if earlier.text != text.trim() {
-                    return Err(Fault::new(
+                    return Err(LineError::new(
                         line,
                         format!("the {} tag differs from the one on line {}", excerpt(name), earlier.line),
                     ));
@@ -128,13 +128,13 @@ impl<'a> Fields<'a> {
         self.0.iter().find(|field| is_same_name(field.name, name))
     }
 
-    fn read<T, E: Display>(&self, name: &str, read: impl Fn(&str) -> Result<T, E>) -> Result<Option<T>, Fault> {
+    fn read<T, E: Display>(&self, name: &str, read: impl Fn(&str) -> Result<T, E>) -> Result<Option<T>, LineError> {
         let fault =
-            |field: &Field, cause: E| Fault::new(field.line, format!("in the {name} tag, {}", one_line(&cause)));
+            |field: &Field, cause: E| LineError::new(field.line, format!("in the {name} tag, {}", one_line(&cause)));
         self.get(name).map(|field| read(&field.text).map_err(|cause| fault(field, cause))).transpose()
     }
 
-    fn vela(&self, board: Board, assumed: Assumed) -> Result<Option<Vela>, Fault> {
+    fn vela(&self, board: Board, assumed: Assumed) -> Result<Option<Vela>, LineError> {
         let challenger = self.read("Vela", |text| {
             if text.eq_ignore_ascii_case("none") { Ok(None) } else { Vela::read_challenger(text).map(Some) }
         })?;
@@ -142,7 +142,7 @@ impl<'a> Fields<'a> {
         let line = terms.or(self.get("Vela")).or(self.0.first()).map_or(1, |field| field.line);
         let Some(challenger) = challenger.unwrap_or(assumed.challenger) else {
             return match terms.filter(|_| challenger.is_none()) {
-                Some(field) => Err(Fault::new(
+                Some(field) => Err(LineError::new(
                     line,
                     format!("the {} tag needs a Vela tag for the challenger", excerpt(field.name)),
                 )),
@@ -152,7 +152,7 @@ impl<'a> Fields<'a> {
         let threshold = self.read("VelaThreshold", whole)?.or(assumed.threshold);
         let no_capture = self.read("VelaNoCapture", str::parse)?.or(assumed.no_capture);
         let vela = Vela::new(board, challenger, threshold, no_capture.unwrap_or_default());
-        vela.map(Some).map_err(|cause| Fault::new(line, cause))
+        vela.map(Some).map_err(|cause| LineError::new(line, cause))
     }
 }
 

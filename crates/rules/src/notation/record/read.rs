@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::error::Fault;
+use super::error::LineError;
 use super::tokens::{Kind, Token};
 use super::words::{points, without_number};
 use super::{Assumed, Entry, GameResult, Mark, Record, Sequence, escape, form};
@@ -10,7 +10,7 @@ use crate::notation::NotationError;
 use crate::notation::error::listed_up_to;
 use crate::{Position, Turn};
 
-pub fn game(parts: &[Token], assumed: Assumed) -> Result<Record, Fault> {
+pub fn game(parts: &[Token], assumed: Assumed) -> Result<Record, LineError> {
     let mut record = form::read(parts, assumed)?;
     let mut reader = Reader { record: &record, parts: parts.iter(), result: record.result, pieces: 0 };
     let main = reader.sequence(record.first, 0, true)?;
@@ -28,7 +28,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// Reads to the end of the game or of a variation, which starts from `first` after `played` turns.
-    fn sequence(&mut self, first: Position, played: usize, is_main: bool) -> Result<Sequence, Fault> {
+    fn sequence(&mut self, first: Position, played: usize, is_main: bool) -> Result<Sequence, LineError> {
         let mut sequence = Sequence::default();
         while let Some(&Token { kind, line, .. }) = self.parts.next() {
             let entries = &mut sequence.entries;
@@ -50,7 +50,10 @@ impl Reader<'_> {
                 }
                 Kind::Result(result) if is_main && result != GameResult::Unfinished => {
                     if ![GameResult::Unfinished, result].contains(&self.result) {
-                        return Err(Fault::new(line, format!("it ends in {result}, but its tag says {}", self.result)));
+                        return Err(LineError::new(
+                            line,
+                            format!("it ends in {result}, but its tag says {}", self.result),
+                        ));
                     }
                     self.result = result;
                 }
@@ -61,7 +64,7 @@ impl Reader<'_> {
                         let text = piece.trim_end_matches(['!', '?']);
                         if !text.is_empty() && !text.starts_with('$') {
                             let turn = read_turn(self.record, &after(entries), played + entries.len(), is_main, text);
-                            entries.push(turn.map_err(|cause| Fault::new(line, cause))?.into());
+                            entries.push(turn.map_err(|cause| LineError::new(line, cause))?.into());
                         }
                         let note = if text.starts_with('$') { text } else { &piece[text.len()..] };
                         if !note.is_empty() {
@@ -76,7 +79,7 @@ impl Reader<'_> {
 
     /// The turns and marks in a word, without numbers. A comma may part two turns, or two steps of a chain; in the
     /// second case the next word is taken too, if the chain goes on there.
-    fn pieces(&mut self, word: &str, line: usize) -> Result<Vec<String>, Fault> {
+    fn pieces(&mut self, word: &str, line: usize) -> Result<Vec<String>, LineError> {
         let (mut pieces, mut word) = (Vec::<String>::new(), word);
         let mut last_point = None;
         loop {
@@ -88,7 +91,10 @@ impl Reader<'_> {
                 last_point = points(piece).last();
                 self.pieces += 1;
                 if self.pieces > Record::MAX_PARTS {
-                    return Err(Fault::new(line, format!("the game passes the limit of {} turns", Record::MAX_PARTS)));
+                    return Err(LineError::new(
+                        line,
+                        format!("the game passes the limit of {} turns", Record::MAX_PARTS),
+                    ));
                 }
             }
             match self.parts.as_slice().first().map(|part| part.kind) {
@@ -125,17 +131,17 @@ pub fn read_turn(
     })
 }
 
-fn unattached(what: &str, line: usize) -> Fault {
-    Fault::new(line, format!("{what} stands before any turn"))
+fn unattached(what: &str, line: usize) -> LineError {
+    LineError::new(line, format!("{what} stands before any turn"))
 }
 
 /// Gives an entry a mark such as `?!`, or a sign such as `$14`.
-fn annotate(entry: &mut Entry, note: &str, line: usize) -> Result<(), Fault> {
+fn annotate(entry: &mut Entry, note: &str, line: usize) -> Result<(), LineError> {
     let Some(number) = note.strip_prefix('$') else {
         entry.mark = Mark::ALL.into_iter().find(|mark| mark.symbol() == &note[..note.len().min(2)]);
         return Ok(());
     };
-    match number.parse::<u8>().map_err(|_| Fault::new(line, "a `$` needs a number from 0 to 255"))? {
+    match number.parse::<u8>().map_err(|_| LineError::new(line, "a `$` needs a number from 0 to 255"))? {
         sign @ 1..=6 => entry.mark = Some(Mark::ALL[usize::from(sign) - 1]),
         sign => entry.signs.push(sign),
     }

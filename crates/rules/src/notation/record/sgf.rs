@@ -2,7 +2,7 @@
 //!
 //! Its property names hold digits, as in `P0[3 Capture A F 2 E 3]`, which standard SGF forbids.
 
-use super::error::Fault;
+use super::error::LineError;
 use super::read::read_turn;
 use super::tokens::Tokens;
 use super::{GameResult, Record};
@@ -24,13 +24,13 @@ pub fn begins(text: &str) -> bool {
 }
 
 /// Reads the game that the text starts with, and moves past it, whatever its faults.
-pub fn game(tokens: &mut Tokens) -> Result<Record, Fault> {
+pub fn game(tokens: &mut Tokens) -> Result<Record, LineError> {
     let line = tokens.place.line;
     let (properties, has_variations) = main_line(tokens)?;
     let first = |name: &str| properties.iter().find(|property| property.name == name).map(|found| found.value.trim());
     if ![first("GM"), first("SU")].into_iter().flatten().any(|game| game.eq_ignore_ascii_case("fanorona")) {
         let game = excerpt(first("GM").unwrap_or_default());
-        return Err(Fault::new(line, format!("this SGF record is of another game: GM[{game}], not GM[Fanorona]")));
+        return Err(LineError::new(line, format!("this SGF record is of another game: GM[{game}], not GM[Fanorona]")));
     }
     let variant = Variant::default();
     let mut replay = Replay { record: Record::new(variant, variant.start()), steps: Vec::new(), held: None };
@@ -46,12 +46,12 @@ pub fn game(tokens: &mut Tokens) -> Result<Record, Fault> {
             "P1" => replay.obey(Color::Black, value),
             _ => Ok(()),
         };
-        done.map_err(|cause| Fault::new(*line, cause))?;
+        done.map_err(|cause| LineError::new(*line, cause))?;
         if *name == "C" {
             notes.push((replay.record.main.entries.len() + usize::from(!replay.steps.is_empty()), value.trim()));
         }
     }
-    replay.finish_turn().map_err(|cause| Fault::new(tokens.place.line, cause))?;
+    replay.finish_turn().map_err(|cause| LineError::new(tokens.place.line, cause))?;
     notes.extend(has_variations.then_some((0, "The variations of the SGF record are left out.")));
     let (winner, mut record) = (variant.winner(&replay.position()), replay.record);
     for (played, note) in notes {
@@ -73,8 +73,8 @@ fn stated_result(record: &Record) -> Option<GameResult> {
 }
 
 /// The properties along the first branch of the game's tree, and whether it has other branches.
-fn main_line<'a>(tokens: &mut Tokens<'a>) -> Result<(Vec<Property<'a>>, bool), Fault> {
-    let unclosed = Fault::new(tokens.place.line, "the SGF record that opens here has no `)`");
+fn main_line<'a>(tokens: &mut Tokens<'a>) -> Result<(Vec<Property<'a>>, bool), LineError> {
+    let unclosed = LineError::new(tokens.place.line, "the SGF record that opens here has no `)`");
     let (mut properties, mut fault, mut opening) = (Vec::new(), None, tokens.place);
     let (mut depth, mut has_ended, mut has_variations) = (0, false, false);
     loop {
@@ -91,7 +91,7 @@ fn main_line<'a>(tokens: &mut Tokens<'a>) -> Result<(Vec<Property<'a>>, bool), F
             length = name.len() + end;
             if properties.len() == Record::MAX_PARTS {
                 let cause = || format!("the game passes the limit of {} properties", Record::MAX_PARTS);
-                fault.get_or_insert_with(|| Fault::new(line, cause()));
+                fault.get_or_insert_with(|| LineError::new(line, cause()));
             } else if !has_ended {
                 properties.push(Property { name, value, line });
             }
@@ -102,7 +102,7 @@ fn main_line<'a>(tokens: &mut Tokens<'a>) -> Result<(Vec<Property<'a>>, bool), F
         } else if next != ';' && !is_blank(next) {
             length = length.max(rest.bytes().take_while(u8::is_ascii_alphanumeric).count());
             let cause = || format!("{} is not an SGF property", excerpt(rest.lines().next().unwrap_or_default()));
-            fault.get_or_insert_with(|| Fault::new(line, cause()));
+            fault.get_or_insert_with(|| LineError::new(line, cause()));
         }
         tokens.take(length);
         if depth == 0 {

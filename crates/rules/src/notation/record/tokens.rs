@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::error::Fault;
+use super::error::LineError;
 use super::words::{is_heading, is_only_turns, is_turn};
 use super::{GameResult, Record};
 use crate::notation::error::excerpt;
@@ -57,7 +57,7 @@ pub struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     /// The parts of the next game, with balanced brackets; none at the end of the text. A game with a fault is read
     /// to its end all the same, so that the next one is found.
-    pub fn game(&mut self) -> Result<Vec<Token<'a>>, Fault> {
+    pub fn game(&mut self) -> Result<Vec<Token<'a>>, LineError> {
         let (mut parts, mut open, mut names) = (Vec::<Token>::new(), Vec::new(), HashSet::new());
         let (mut has_words, mut has_result, mut is_last, mut fault) = (false, false, None, None);
         while let before = self.place
@@ -79,7 +79,7 @@ impl<'a> Tokens<'a> {
                 break;
             }
             let mut refuse = |cause: std::fmt::Arguments| {
-                fault.get_or_insert_with(|| Fault::new(token.line, cause));
+                fault.get_or_insert_with(|| LineError::new(token.line, cause));
             };
             match token.kind {
                 // Without quotes, the second word of a name cannot be told from the text.
@@ -89,7 +89,7 @@ impl<'a> Tokens<'a> {
                 Kind::BrokenTag => {
                     refuse(format_args!("{} is not a tag, which looks like [White \"Name\"]", excerpt(token.written)));
                 }
-                Kind::OpenComment => return Err(Fault::new(token.line, "the comment that opens here has no `}`")),
+                Kind::OpenComment => return Err(LineError::new(token.line, "the comment that opens here has no `}`")),
                 Kind::Open => open.push(token.line),
                 Kind::Close if open.pop().is_none() => refuse(format_args!("a `)` closes no variation")),
                 Kind::Result(_) => has_result = open.is_empty() || self.rest().starts_with("\n\n"),
@@ -107,7 +107,7 @@ impl<'a> Tokens<'a> {
                 parts.push(token);
             }
         }
-        let unclosed = open.pop().map(|line| Fault::new(line, "the variation that opens here has no `)`"));
+        let unclosed = open.pop().map(|line| LineError::new(line, "the variation that opens here has no `)`"));
         fault.or(unclosed).or_else(|| hidden_turns(&parts)).map_or(Ok(parts), Err)
     }
 
@@ -241,7 +241,7 @@ fn game_end(text: &str) -> Option<usize> {
 }
 
 /// The fault of a game whose only turns stand where none are read.
-fn hidden_turns(parts: &[Token]) -> Option<Fault> {
+fn hidden_turns(parts: &[Token]) -> Option<LineError> {
     if parts.iter().any(|part| matches!(part.kind, Kind::Word(word) if word.contains(char::is_alphabetic))) {
         return None;
     }
@@ -253,7 +253,7 @@ fn hidden_turns(parts: &[Token]) -> Option<Fault> {
             Kind::Tag(name, text) if name.eq_ignore_ascii_case("moves") && is_only_turns(text) => "in a tag".to_owned(),
             _ => return None,
         };
-        Some(Fault::new(line, format!("the game's only turns stand {place}: put them on a line of their own")))
+        Some(LineError::new(line, format!("the game's only turns stand {place}: put them on a line of their own")))
     })
 }
 
