@@ -6,6 +6,7 @@ mod analyze;
 mod analyze_terms;
 mod batch;
 mod build;
+mod check;
 mod ends;
 mod engine;
 mod export;

@@ -72,6 +72,7 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(self.path()).stdin(Stdio::null());
         command.env("FANORONA_TABLES", self.tables()).env("HOME", self.path()).env_remove("XDG_DATA_HOME");
+        command.env_remove("XDG_CACHE_HOME");
         command
     }
 

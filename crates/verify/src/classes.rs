@@ -24,7 +24,7 @@ pub fn classes(TableId { board, rules, slice, .. }: TableId, only_quiet: bool) -
                 }
             }
             opponent = opponents.find(|&set| mirrors.of_set(set).iter().all(|&image| image >= set))?;
-            symmetric = mirrors.of_set(opponent)[1..mirrors.count()].contains(&opponent);
+            symmetric = mirrors.of_set(opponent)[1..mirrors.count].contains(&opponent);
             if only_quiet {
                 movers.quiet_movers(&referee, opponent);
             } else {

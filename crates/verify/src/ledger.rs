@@ -39,7 +39,7 @@ impl<S: audit::Bits> Ledger<S> {
         positions: &[audit::Stones<S>],
         entries: &[Entry],
     ) -> Result<u64, TableError> {
-        let (index, count) = (&tables.loaded(self.slice).index, self.mirrors.count());
+        let (index, count) = (&tables.loaded(self.slice).index, self.mirrors.count);
         let (mut tally, mut entered) = (Tally::default(), 0);
         tables.grid.kernel.run(
             #[inline(always)]

@@ -110,7 +110,8 @@ impl<'a, K: Kernel> Resident<'a, K> {
         self.tables.get(&slice).ok_or_else(missing)
     }
 
-    fn load_values(&mut self, slice: Slice) -> Result<(), VerifyError> {
+    /// Loads a slice's values, unless they are there.
+    pub fn load_values(&mut self, slice: Slice) -> Result<(), VerifyError> {
         let (table, place) = (self.table(slice)?, place(slice.mover(), slice.opponent()));
         if self.slices[place].is_none() {
             let index = self.index(table)?;

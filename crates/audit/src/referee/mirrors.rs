@@ -7,7 +7,8 @@ use crate::{Bits, Game, Stones};
 
 /// The images of sets of points under a board's reflections and turns.
 pub struct Mirrors<S> {
-    count: usize,
+    /// The number of symmetries: 8 on a square board, else 4.
+    pub count: usize,
     /// For each byte of a set and each value of that byte, its images.
     bytes: Vec<[[S; 8]; 256]>,
 }
@@ -27,12 +28,6 @@ impl<S: Bits> Mirrors<S> {
             held.fold([S::NONE; 8], |images, (_, point)| array::from_fn(|image| images[image] | point[image]))
         };
         Self { count, bytes: points.chunks(8).map(|points| array::from_fn(|byte| of_byte(points, byte))).collect() }
-    }
-
-    /// The number of symmetries: 8 on a square board, else 4.
-    #[inline(always)]
-    pub fn count(&self) -> usize {
-        self.count
     }
 
     /// The images of a set, itself first. Where there are only four, they come twice.

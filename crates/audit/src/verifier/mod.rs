@@ -20,8 +20,9 @@ pub use search::Search;
 use crate::referee::{Mirrors, Referee};
 use crate::{Bits, Entry, Processor, ReadError, Slice, Stones, Tables};
 
-/// The positions that are judged together have about this many stones of the mover's in all.
+/// A batch ends once its movers have this many stones in all, or the lesser number when the opponent's set changes.
 pub const BATCH_STONES: usize = 1 << 17;
+const MIN_STONES: usize = 1 << 14;
 /// The positions whose mirror images are looked up together.
 const GROUP: usize = 32;
 
@@ -53,20 +54,22 @@ pub fn sweep<S: Bits, J: FnMut(&[Stones<S>], &[Entry]) -> Checked>(
     // Threads take the opponent's sets from here. One that fails empties it, so that the others stop.
     let opponents = Mutex::new(Some(sets_of(referee.all, slice.opponent)));
     let queue = || opponents.lock().expect("no thread panics while it holds the lock");
-    let is_least = |&set: &S| mirrors.of_set(set).iter().all(|&image| image >= set);
-    let next_opponent = || queue().as_mut()?.find(is_least);
+    let next_opponent = || queue().as_mut()?.find(|&set| mirrors.of_set(set).iter().all(|&image| image >= set));
     (0..rayon::current_num_threads()).into_par_iter().try_for_each(|_| {
         let (mut judge, mut movers, mut batch) = (new_judge(), Placings::new(referee), Vec::new());
         let judged = processor.run(
             #[inline(always)]
             || {
                 while let Some(opponent) = next_opponent() {
-                    let is_symmetric = mirrors.of_set(opponent)[1..mirrors.count()].contains(&opponent);
+                    let is_symmetric = mirrors.of_set(opponent)[1..mirrors.count].contains(&opponent);
                     movers.quiet_movers(referee, opponent);
-                    while let Some(mover) = movers.next(slice.mover) {
+                    let mut next = movers.next(slice.mover);
+                    while let Some(mover) = next {
+                        next = movers.next(slice.mover);
                         let stones = Stones { mover, opponent };
                         batch.extend((!is_symmetric || mirrors.canonical(stones) == stones).then_some(stones));
-                        if batch.len() * slice.mover as usize >= BATCH_STONES {
+                        if batch.len() * slice.mover as usize >= if next.is_some() { BATCH_STONES } else { MIN_STONES }
+                        {
                             judge(&batch, &shared_entries(mirrors, tables, &batch)?)?;
                             batch.clear();
                         }
@@ -82,7 +85,7 @@ pub fn sweep<S: Bits, J: FnMut(&[Stones<S>], &[Entry]) -> Checked>(
 /// For each position, the entry that all its mirror images have.
 #[inline(always)]
 fn shared_entries<S: Bits>(mirrors: &Mirrors<S>, tables: &dyn Tables<S>, batch: &[Stones<S>]) -> Checked<Vec<Entry>> {
-    let (count, mut shared) = (mirrors.count(), Vec::with_capacity(batch.len()));
+    let (count, mut shared) = (mirrors.count, Vec::with_capacity(batch.len()));
     let (mut images, mut entries) = (Vec::new(), [Entry::default(); 8 * GROUP]);
     for group in batch.chunks(GROUP) {
         images.clear();

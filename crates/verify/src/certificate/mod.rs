@@ -6,6 +6,7 @@ mod check;
 mod file;
 pub mod forge;
 mod proof;
+mod records;
 mod set;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ pub use fanorona_audit::{Claim, Depth};
 use fanorona_rules::{Board, Color, Position, Rules, Slice, Stones};
 pub use file::{EXTENSION, certificates_in, encode_choice};
 pub use proof::{Basis, Conclusion, ProofCheck, ProofEvent, ProofReport, needs};
+pub use records::Records;
 pub use set::Set;
 
 use crate::convert;

@@ -1,8 +1,8 @@
 //! The whole proof: certificates checked against a folder's tables, which are loaded once and may be verified too.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fmt;
 use std::path::Path;
+use std::{fmt, io};
 
 use fanorona_audit::referee::Mirrors;
 use fanorona_audit::{self as audit, Audit, Conclusions, Needs, Verdict};
@@ -11,6 +11,7 @@ use fanorona_rules::{Board, Grid, Instructions, Kernel, Position, Rules, Slice};
 use fanorona_tables::table::{Metric, Table, TableError, TableId};
 
 use super::check::{afford, bytes_of_walks};
+use super::records::{Records, TableRecords};
 use super::{CertificateFault, CheckError, Claim, Depth, Part, Set, for_audit};
 use crate::VerifyError;
 use crate::convert::{self, AuditTask, Cpu};
@@ -28,20 +29,26 @@ pub struct ProofCheck<'a> {
     /// Whether to verify the tables, as deeply as the claims need.
     pub verifies: bool,
     pub memory: Option<u64>,
-    pub listener: &'a (dyn Fn(ProofEvent) + Sync),
+    pub listener: &'a (dyn Fn(ProofEvent<'_>) + Sync),
 }
 
 /// News from a running [`ProofCheck`].
 #[derive(Debug, Clone, Copy)]
-pub enum ProofEvent {
-    /// So many more positions of the certificates have passed.
+pub enum ProofEvent<'a> {
+    /// Certificates with so many positions are now to be checked.
+    Checking(u64),
+    /// So many more of those have passed.
     Checked(u64),
-    /// All have, and tables with so many entries are now to be verified.
+    /// All of them have.
+    CheckEnded,
+    /// Tables with so many entries are now to be verified.
     Verifying(u64),
     Started(TableId),
-    /// About so many more entries have passed.
+    /// About so many more of those have passed.
     Advanced(u64),
     Passed(TableId, Depth),
+    /// No record can be written in this folder. The check goes on without.
+    NotRecorded(&'a Path, &'a io::Error),
 }
 
 /// What has been shown, and on what it rests.
@@ -58,16 +65,19 @@ pub struct ProofReport {
 }
 
 impl ProofReport {
-    /// Whether this run verified all that the claims rest on.
-    pub fn is_proved(&self) -> bool {
-        matches!(self.verdict, Verdict::Proved(_))
+    /// Whether all that the claims rest on has been verified, in this run or on record.
+    pub fn is_verified(&self) -> bool {
+        self.tables.iter().all(|&(_, _, basis)| basis != Basis::Unverified)
     }
 }
 
 /// Why a table is believed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Basis {
+    /// It passed in this run.
     Verified,
+    /// A record says that it passed before, with the same values below it.
+    Remembered,
     Unverified,
 }
 
@@ -108,7 +118,12 @@ pub fn needs(board: Board, parts: &[&Part], sets: &[&Set]) -> BTreeMap<Slice, De
 
 impl ProofCheck<'_> {
     pub fn run(&self) -> Result<ProofReport, CheckError> {
-        self.dispatch(Instructions::default(), self.board, self.rules)
+        self.run_with(None)
+    }
+
+    /// If it verifies tables, it passes over those that are on record, and records the others as they pass.
+    pub fn run_with(&self, records: Option<&Records>) -> Result<ProofReport, CheckError> {
+        (self, records).dispatch(Instructions::default(), self.board, self.rules)
     }
 
     fn open(&self, needs: &BTreeMap<Slice, Depth>) -> Result<BTreeMap<Slice, Table>, TableError> {
@@ -122,16 +137,27 @@ impl ProofCheck<'_> {
         needs.iter().map(open).collect()
     }
 
+    /// Runs a check of certificates with so many positions, and tells of its beginning and end.
+    fn stage(
+        &self,
+        positions: impl Iterator<Item = u64>,
+        check: impl FnOnce() -> Result<(), CheckError>,
+    ) -> Result<(), CheckError> {
+        let Some(positions) = positions.reduce(u64::saturating_add) else { return Ok(()) };
+        (self.listener)(ProofEvent::Checking(positions));
+        check().map(|()| (self.listener)(ProofEvent::CheckEnded))
+    }
+
+    /// Verifies slices from the smallest up, each pair together.
     fn verify<K: Kernel, S: audit::Bits>(
         &self,
         audit: &mut Audit<'_, S, Resident<'_, K>>,
-        needs: &BTreeMap<Slice, Depth>,
+        mut work: Vec<(Slice, Depth)>,
+        mut records: Option<&TableRecords<'_>>,
     ) -> Result<(), VerifyError> {
-        let mut work: Vec<(Slice, Depth)> = needs.iter().map(|(&slice, &depth)| (slice, depth)).collect();
-        work.sort_by_key(|&(slice, _)| slice.min(slice.reversed()));
-        (self.listener)(ProofEvent::Verifying(
-            work.iter().map(|&(slice, _)| audit.tables().loaded(slice).index.entries()).sum(),
-        ));
+        work.sort_by_key(|&(slice, _)| (slice.min(slice.reversed()), slice));
+        let entries = work.iter().map(|&(slice, _)| audit.tables().loaded(slice).index.entries());
+        (self.listener)(ProofEvent::Verifying(entries.sum()));
         for (slice, depth) in work {
             let (id, cpu) = (audit.tables().id(slice), Cpu(audit.tables().grid.kernel));
             (self.listener)(ProofEvent::Started(id));
@@ -139,8 +165,14 @@ impl ProofCheck<'_> {
                 (self.listener)(ProofEvent::Advanced(positions.len() as u64));
                 Ok(())
             });
-            verified
-                .map_err(|error| blame(self.folder, id, (depth == Depth::Distances).then_some(Metric::Dtc), error))?;
+            let metric = (depth == Depth::Distances).then_some(Metric::Dtc);
+            verified.map_err(|error| blame(self.folder, id, metric, error))?;
+            // The distances of one slice prove nothing until the second of its pair has passed with them too.
+            let shown = if slice >= slice.reversed() { depth } else { Depth::Values };
+            if let Some(Err((folder, error))) = records.map(|records| records.add(slice, shown)) {
+                (self.listener)(ProofEvent::NotRecorded(folder, &error));
+                records = None;
+            }
             (self.listener)(ProofEvent::Passed(id, depth));
         }
         Ok(())
@@ -162,51 +194,60 @@ impl ProofCheck<'_> {
     }
 }
 
-impl AuditTask for &ProofCheck<'_> {
+impl AuditTask for (&ProofCheck<'_>, Option<&Records>) {
     type Output = Result<ProofReport, CheckError>;
 
     fn run<K: Kernel, S: audit::Bits>(self, grid: Grid<K>) -> Self::Output {
-        let (game, needs) = (convert::game(self.board, self.rules), needs(self.board, self.parts, self.sets));
-        let tables = self.open(&needs).map_err(VerifyError::from)?;
-        let resident = Resident::new(grid, self.folder, &tables);
-        let (values, walks) = (resident.memory_of_values()?, bytes_of_walks::<S>(self.parts));
-        let walks = self.sets.iter().map(|set| set.bytes_to_check::<S>()).fold(walks, u64::max);
-        afford(values.saturating_add(walks), self.memory.unwrap_or_else(machine_memory))?;
-        let mut memory = MemoMemory::default();
-        if self.verifies && !tables.is_empty() {
+        let (check @ &ProofCheck { board, rules, parts, sets, folder, verifies, memory, listener }, records) = self;
+        let (game, needs) = (convert::game(board, rules), needs(board, parts, sets));
+        let tables = check.open(&needs).map_err(VerifyError::from)?;
+        let mut resident = Resident::new(grid, folder, &tables);
+        let walks = sets.iter().map(|set| set.bytes_to_check::<S>()).fold(bytes_of_walks::<S>(parts), u64::max);
+        let values = resident.memory_of_values()?;
+        afford(values.saturating_add(walks), memory.unwrap_or_else(machine_memory))?;
+        needs.keys().try_for_each(|&slice| resident.load_values(slice))?;
+
+        let slices = Vec::from_iter(needs.keys().copied());
+        let records = records.filter(|_| verifies).map(|records| TableRecords::new(records, &resident, &slices));
+        let is_on_record = |slice: Slice| records.as_ref().is_some_and(|records| records.has(slice, needs[&slice]));
+        let (on_record, rest): (Vec<Slice>, _) = slices.iter().partition(|&&slice| is_on_record(slice));
+        let work = Vec::from_iter(rest.iter().filter(|_| verifies).map(|slice| (*slice, needs[slice])));
+        let mut memo = MemoMemory::default();
+        if !work.is_empty() {
             let entries: Vec<u64> = tables.values().map(Table::entries).collect();
-            let with_distances = entries.iter().zip(needs.values()).filter(|&(_, &depth)| depth == Depth::Distances);
-            let pair = with_distances.map(|(entries, _)| entries.saturating_mul(4)).max().unwrap_or(0);
-            memory = MemoMemory::spare(game, &entries, values.saturating_add(pair.max(walks)), self.memory)?;
+            let with_distances = work.iter().filter(|&&(_, depth)| depth == Depth::Distances);
+            let pair = with_distances.map(|(slice, _)| tables[slice].entries().saturating_mul(4)).max().unwrap_or(0);
+            memo = MemoMemory::spare(game, &entries, values.saturating_add(pair.max(walks)), memory)?;
         }
-        let mut audit = Audit::<S, _>::new(game, resident, memory.cells());
-        audit.check(&for_audit(self.parts), &|place| {
-            (self.listener)(ProofEvent::Checked(self.parts[place].positions))
+
+        // Parts take seconds, so a wrong one shows at once. Sets can take minutes and leave no record, so they come last.
+        let mut audit = Audit::<S, _>::new(game, resident, memo.cells());
+        check.stage(parts.iter().map(|part| part.positions), || {
+            Ok(audit.check(&for_audit(parts), &|place| listener(ProofEvent::Checked(parts[place].positions)))?)
         })?;
-        for (place, set) in self.sets.iter().enumerate() {
-            let checked = audit.check_set(&set.for_audit(), &|count| (self.listener)(ProofEvent::Checked(count)));
-            checked.map_err(|fault| match fault {
-                CertificateFault::Tables(error) => CheckError::Tables(convert::stopped(error)),
-                _ => CheckError::Set(place, fault),
-            })?;
-        }
-        if self.verifies {
-            self.verify(&mut audit, &needs)?;
-        }
+        check.verify(&mut audit, work, records.as_ref())?;
+        check.stage(sets.iter().map(|set| set.positions()), || {
+            sets.iter().enumerate().try_for_each(|(place, set)| {
+                let checked = audit.check_set(&set.for_audit(), &|count| listener(ProofEvent::Checked(count)));
+                checked.map_err(|fault| match fault {
+                    CertificateFault::Tables(error) => CheckError::Tables(convert::stopped(error)),
+                    _ => CheckError::Set(place, fault),
+                })
+            })
+        })?;
+
         let verdict = audit.finish();
-        let (conclusions, unverified) = match &verdict {
+        let (conclusions, lacking) = match &verdict {
             Verdict::Proved(proof) => (proof.conclusions(), &Needs::default()),
-            Verdict::Conditional(conclusions, unverified) => (conclusions, unverified),
+            Verdict::Conditional(conclusions, lacking) => (conclusions, lacking),
         };
-        let basis = |slice: Slice| {
-            if unverified.0.contains_key(&convert::audit_slice(slice)) { Basis::Unverified } else { Basis::Verified }
+        let basis = |slice: Slice| match lacking.0.contains_key(&convert::audit_slice(slice)) {
+            false => Basis::Verified,
+            true if on_record.contains(&slice) => Basis::Remembered,
+            true => Basis::Unverified,
         };
-        let tables = needs.into_iter().map(|(slice, depth)| (slice, depth, basis(slice))).collect();
-        Ok(ProofReport {
-            roots: self.roots(conclusions),
-            start: Conclusion::of(&conclusions.about_start()),
-            tables,
-            verdict,
-        })
+        let tables = needs.iter().map(|(&slice, &depth)| (slice, depth, basis(slice))).collect();
+        let (roots, start) = (check.roots(conclusions), Conclusion::of(&conclusions.about_start()));
+        Ok(ProofReport { verdict, roots, start, tables })
     }
 }

@@ -8,7 +8,6 @@ use fanorona_solver::Build;
 use fanorona_tables::Tablebase;
 use tempfile::TempDir;
 
-use super::CertificateFault as Fault;
 use super::forge::check_sealed;
 use super::*;
 use crate::Referee;
@@ -32,7 +31,7 @@ fn tables() -> &'static Path {
     FOLDER.path()
 }
 
-fn check_under(rules: Rules, parts: &[Part]) -> Result<Vec<String>, Fault> {
+fn check_under(rules: Rules, parts: &[Part]) -> Result<Vec<String>, CertificateFault> {
     let (board, parts, folder) = (board(), &parts.iter().collect::<Vec<_>>(), tables());
     match (ProofCheck { board, rules, parts, sets: &[], folder, verifies: false, memory: None, listener: &|_| {} })
         .run()
@@ -43,7 +42,7 @@ fn check_under(rules: Rules, parts: &[Part]) -> Result<Vec<String>, Fault> {
     }
 }
 
-fn check(parts: &[Part]) -> Result<Vec<String>, Fault> {
+fn check(parts: &[Part]) -> Result<Vec<String>, CertificateFault> {
     check_under(Rules::Standard, parts)
 }
 
@@ -115,13 +114,16 @@ fn the_first_format_is_read_and_written_unchanged() {
 #[test]
 fn a_missing_reply_is_rejected() {
     assert!(check(&with_choices(|_| {})).is_ok());
-    assert!(matches!(check(&with_choices(|choices| _ = choices.pop())), Err(Fault::Unanswered(_))));
-    assert!(matches!(check(&with_choices(|choices| choices.push(0))), Err(Fault::Damaged(_))));
+    assert!(matches!(check(&with_choices(|choices| _ = choices.pop())), Err(CertificateFault::Unanswered(_))));
+    assert!(matches!(check(&with_choices(|choices| choices.push(0))), Err(CertificateFault::Damaged(_))));
 }
 
 #[test]
 fn an_illegal_turn_is_rejected() {
-    assert!(matches!(check(&with_choices(|choices| choices[3] = 900)), Err(Fault::Illegal { choice: 900, .. })));
+    assert!(matches!(
+        check(&with_choices(|choices| choices[3] = 900)),
+        Err(CertificateFault::Illegal { choice: 900, .. })
+    ));
 }
 
 #[test]
@@ -130,7 +132,9 @@ fn a_false_leaf_is_rejected() {
         for claim in Claim::ALL {
             let leaf = Part { slices: Slice::up_to(board(), 2), ..part(position.parse().unwrap(), claim, &[]) };
             match check(&[leaf]) {
-                Err(fault) => assert!(!claim.is_met_by(value) && matches!(fault, Fault::FalseLeaf(..)), "{fault}"),
+                Err(fault) => {
+                    assert!(!claim.is_met_by(value) && matches!(fault, CertificateFault::FalseLeaf(..)), "{fault}")
+                }
                 Ok(_) => assert!(claim.is_met_by(value), "{claim} passed for {position}"),
             }
         }
@@ -143,7 +147,7 @@ fn a_strategy_may_loop_to_draw_but_not_to_win() {
     let choices: Vec<u32> = steps.iter().flat_map(choices_of).collect();
     let whole = |claim| Part { positions: steps.len() as u64, ..part(STANDOFF.parse().unwrap(), claim, &choices) };
     assert_eq!(check(&[whole(Claim::NotLoss)]).unwrap(), [format!("{STANDOFF} not-loss")]);
-    assert!(matches!(check(&[whole(Claim::Win)]), Err(Fault::Loop(_))));
+    assert!(matches!(check(&[whole(Claim::Win)]), Err(CertificateFault::Loop(_))));
 }
 
 #[test]
@@ -156,8 +160,8 @@ fn wins_that_rest_on_each_other_are_rejected() {
         };
         walk.through(part, &mut leaf, &mut |_, _| {}).unwrap();
     }
-    assert!(matches!(check(&parts), Err(Fault::Circular(..))));
-    assert!(matches!(check(&parts[..1]), Err(Fault::Unsupported(..))));
+    assert!(matches!(check(&parts), Err(CertificateFault::Circular(..))));
+    assert!(matches!(check(&parts[..1]), Err(CertificateFault::Unsupported(..))));
 }
 
 #[test]
@@ -167,7 +171,7 @@ fn a_weaker_claim_does_not_support_a_stronger() {
     let proof = |claim| Part { slices: Slice::up_to(board(), 2), ..part(root, claim, &[]) };
     let citing = |claim| Part { cites: vec![Statement { stones, claim }], ..part(root, claim, &[]) };
     assert!(check(&[citing(Claim::NotLoss), proof(Claim::Win)]).is_ok());
-    assert!(matches!(check(&[citing(Claim::Win), proof(Claim::NotLoss)]), Err(Fault::Circular(..))));
+    assert!(matches!(check(&[citing(Claim::Win), proof(Claim::NotLoss)]), Err(CertificateFault::Circular(..))));
 }
 
 #[test]
@@ -179,7 +183,7 @@ fn a_strategy_for_other_rules_is_rejected() {
 fn a_cut_or_changed_file_is_rejected() {
     for place in 0..FIXTURE.len() {
         let cut = Certificate::from_bytes(&FIXTURE[..place]);
-        assert!(if place < 18 { cut.is_err() } else { matches!(cut, Err(Fault::Cut(..))) }, "{place}");
+        assert!(if place < 18 { cut.is_err() } else { matches!(cut, Err(CertificateFault::Cut(..))) }, "{place}");
         let mut changed = FIXTURE.to_vec();
         changed[place] ^= 0x10;
         assert!(Certificate::from_bytes(&changed).is_err(), "{place}");
@@ -229,7 +233,7 @@ fn parts_that_contradict_one_another_are_no_draw() {
     let mirrored: Position = "5/2B1W/5 w".parse().unwrap();
     for (one, other) in [(Claim::Win, Claim::NotWin), (Claim::NotLoss, Claim::Loss), (Claim::Loss, Claim::Win)] {
         let parts = [part(root, one, &[]), part(mirrored, other, &[])];
-        assert!(matches!(check(&parts), Err(Fault::Contradicted(..))), "{one} {other}");
+        assert!(matches!(check(&parts), Err(CertificateFault::Contradicted(..))), "{one} {other}");
     }
 }
 
@@ -241,7 +245,7 @@ fn a_found_file_passes_only_if_it_is_true_and_of_honest_size() {
     assert!(found(&with_choices(|_| {}), &tablebase).is_ok());
     assert!(found(&with_choices(|_| {}), &empty).unwrap_err().is_missing_table());
     let false_win = Part { slices: Slice::up_to(board(), 2), ..part(STANDOFF.parse().unwrap(), Claim::Win, &[]) };
-    assert!(matches!(found(&[false_win], &tablebase), Err(CheckError::Part(0, Fault::FalseLeaf(..)))));
+    assert!(matches!(found(&[false_win], &tablebase), Err(CheckError::Part(0, CertificateFault::FalseLeaf(..)))));
     let endless = Part { positions: 1_000_000, ..part(Position::start(board()), Claim::NotLoss, &vec![0; 500_000]) };
     assert!(found(&[endless], &tablebase).unwrap_err().to_string().contains("promises 1000000 positions"));
 }

@@ -95,7 +95,7 @@ impl Task for CompareGrid<'_> {
     fn run<K: Kernel>(self, grid: Grid<K>) {
         let game = convert::game(grid.board(), grid.rules);
         let (referee, mirrors, symmetries) = (Referee::<u128>::new(game), Mirrors::new(game), grid.symmetries());
-        assert_eq!((grid.all().wide(), symmetries.count() as usize), (referee.all, mirrors.count()));
+        assert_eq!((grid.all().wide(), symmetries.count() as usize), (referee.all, mirrors.count));
         for position in self.0 {
             let (stones, same) = (position.stones::<K::Set>(), audit_stones(position.stones::<u128>()));
             let capturers = referee.capturers(same);
@@ -121,7 +121,7 @@ impl Task for CompareGrid<'_> {
             assert_eq!(symmetries.canonical(stones), least, "{position:?}");
             assert_eq!(symmetries.least(stones.opponent).0, least.opponent);
             assert_eq!(symmetries.is_least(stones.opponent), stones.opponent == least.opponent);
-            let fixing = images[..mirrors.count()].iter().filter(|image| image.opponent == stones.opponent);
+            let fixing = images[..mirrors.count].iter().filter(|image| image.opponent == stones.opponent);
             assert_eq!(symmetries.fixing(stones.opponent).count_ones() as usize, fixing.count());
         }
     }
