@@ -70,7 +70,7 @@ impl<R: Read> Sheet<R> {
         while let Some(Line { number, text }) = lines.pop_front() {
             let text = match text {
                 None => Err(format!("the line is too long: over {MAX_ROW_BYTES} bytes")),
-                Some(text) if is_empty(&text) || is_comment(&text) => continue,
+                Some(text) if is_empty(&text) || is_fence(&text) || is_comment(&text) => continue,
                 Some(text) if !leaves_cell_open(&text) => Ok(text),
                 Some(first) => {
                     let (mut text, mut taken) = (first.clone(), 0);
@@ -172,6 +172,11 @@ fn leaves_cell_open(text: &str) -> bool {
 
 fn is_empty(text: &str) -> bool {
     text.chars().all(|character| DELIMITERS.contains(&character) || character == '"' || character == ' ')
+}
+
+/// Markdown puts such lines around text that is pasted.
+fn is_fence(text: &str) -> bool {
+    text.strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphabetic))
 }
 
 /// A table's first column may hold numbers such as `#12`.

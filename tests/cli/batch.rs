@@ -62,6 +62,7 @@ fn tables_are_read_as_a_spreadsheet_saves_them() {
         "sep=;\nName;FEN\n\"two\nlines; and \"\"more\"\"\";\"LOST\"\nName;FEN\nstart;DRAWN",
         "#\tfen\tnote\n#1\tLOST\t\n\tDRAWN\t5\" of rain",
         "Nom,Diagramme\nÉlève,LOST\n\"a;\",DRAWN",
+        "```csv\nfen,name\nLOST,a\nDRAWN,b\n```",
         "FEN\nLOST\n\"DRAWN",
         "LOST,\"a\n\n# b\"\n7,DRAWN",
     ] {

@@ -29,7 +29,7 @@ impl SavedGames {
         Self { path: None, written: Vec::new(), earlier: Vec::new(), assumed, has_unsaved: false }
     }
 
-    /// The last game of a file, to which it will be written back unless the file is SGF.
+    /// The last game of a file, to which it will be written back unless the file is SGF or a table.
     pub fn resume(&mut self, path: &Path) -> Result<Record, Failure> {
         if path == Path::new("-") {
             return Err(Failure::usage("a game cannot be resumed from standard input, where its turns are typed"));
@@ -41,7 +41,7 @@ impl SavedGames {
         decoding.push(&bytes, true, &mut text);
         let contents = Record::contents(&text, self.assumed).map_err(|error| in_file(path, error))?;
         let last = contents.last.map_err(|error| in_file(path, error))?;
-        if path.is_file() && !contents.has_sgf {
+        if path.is_file() && !contents.is_read_only {
             self.path = Some(path.to_owned());
             let slot = Slot::at_end(&bytes, decoding.encode(contents.last_text));
             self.written.extend(slot.map(|slot| (last.clone(), slot)));
@@ -103,7 +103,7 @@ impl SavedGames {
     fn check_holds_games(&self, path: &Path, text: &str) -> Result<(), Failure> {
         let cause = match Record::contents(text, self.assumed) {
             _ if text.trim().is_empty() => return Ok(()),
-            Ok(Contents { has_sgf: true, .. }) => "it is in SGF, which is only read".to_owned(),
+            Ok(Contents { is_read_only: true, .. }) => "it is in SGF or a table, which are only read".to_owned(),
             Ok(Contents { has_readable_game: false, last: Err(error), .. }) | Err(error) => {
                 format!("it is not a file of games ({error})")
             }

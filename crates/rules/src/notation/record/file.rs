@@ -2,7 +2,7 @@
 
 use super::error::LineError;
 use super::tokens::{Kind, Place, Tokens};
-use super::{Assumed, Record, RecordError, escape, read, sgf};
+use super::{Assumed, Record, RecordError, escape, read, score_sheet, sgf};
 use crate::notation::decode;
 
 /// The games of a text, one at a time. A game with a fault is an error in its place, and the rest follow.
@@ -16,7 +16,7 @@ pub struct Records {
     assumed: Assumed,
     /// Whether a game that makes no sense as `assumed` is read as an ordinary one.
     is_lenient: bool,
-    has_sgf: bool,
+    is_read_only: bool,
 }
 
 /// What a program needs to know of a file to add games to it, or to go on with its last one.
@@ -25,7 +25,8 @@ pub struct Contents<'a> {
     /// The end of the text, from where the last game begins.
     pub last_text: &'a str,
     pub has_readable_game: bool,
-    pub has_sgf: bool,
+    /// Whether it holds SGF or a score sheet, to which no game can be added.
+    pub is_read_only: bool,
 }
 
 impl Record {
@@ -48,7 +49,7 @@ impl Record {
         let mut starts = text.char_indices().map(|(at, _)| at).filter(|&at| !text[at..].starts_with("\r\n"));
         let start = starts.nth(records.text[..records.start].chars().count()).unwrap_or(text.len());
         let last = last.ok_or(RecordError::Empty)?;
-        Ok(Contents { last, last_text: &text[start..], has_readable_game, has_sgf: records.has_sgf })
+        Ok(Contents { last, last_text: &text[start..], has_readable_game, is_read_only: records.is_read_only })
     }
 
     /// What to write after a file's text, so that the game which follows stays apart from its last one.
@@ -79,7 +80,7 @@ impl Records {
         if first.is_ok_and(|parts| parts.iter().all(|part| matches!(part.kind, Kind::Comment(_)))) {
             return Err(RecordError::Empty);
         }
-        Ok(Self { text, place, start: 0, game: 0, assumed, is_lenient: false, has_sgf: false })
+        Ok(Self { text, place, start: 0, game: 0, assumed, is_lenient: false, is_read_only: false })
     }
 }
 
@@ -93,14 +94,29 @@ impl Iterator for Records {
             return None;
         }
         let start = tokens.place.at;
-        let record = if sgf::begins(tokens.rest()) {
-            self.has_sgf = true;
-            sgf::game(&mut tokens)
-        } else {
+        let read = |tokens: &mut Tokens| {
             tokens.game().and_then(|parts| match read::game(&parts, self.assumed) {
                 Err(fault) if self.is_lenient => read::game(&parts, Assumed::default()).map_err(|_| fault),
                 record => record,
             })
+        };
+        // A sheet's first row may begin with an empty cell or a quote.
+        let from_sheet = Tokens { text: &self.text, place: self.place };
+        let record = if sgf::begins(tokens.rest()) {
+            self.is_read_only = true;
+            sgf::game(&mut tokens)
+        } else if let Some((length, fgn)) = score_sheet::as_fgn(from_sheet.rest()) {
+            let mut sheet = Tokens { text: &fgn, place: Place::START };
+            (sheet.place.line, tokens, self.is_read_only) = (self.place.line, from_sheet, true);
+            tokens.take(length);
+            read(&mut sheet).and_then(|record| {
+                sheet.skip_blanks();
+                let is_one_game = sheet.rest().is_empty() && !record.main.entries.is_empty();
+                let fault = || LineError::new(sheet.place.line, "a score sheet must hold the turns of one game");
+                is_one_game.then_some(record).ok_or_else(fault)
+            })
+        } else {
+            read(&mut tokens)
         };
         (self.place, self.start, self.game) = (tokens.place, start, self.game + 1);
         Some(record.map_err(|LineError { line, cause }| RecordError::InGame { game: self.game, line, cause }))

@@ -1,13 +1,15 @@
 //! Games as text: FGN, the PGN-like record of an-do-ni-ai-na/fanorona.
 //!
 //! `file` reads each game in three stages: `tokens` cuts it into parts, `form` finds the variant and the first
-//! position in the tags, and `read` plays the turns. `sgf` reads the games of boardspace.net.
+//! position in the tags, and `read` plays the turns. `sgf` and `score_sheet` read the games of
+//! boardspace.net and of spreadsheets.
 
 mod error;
 mod escape;
 mod file;
 mod form;
 mod read;
+mod score_sheet;
 mod sgf;
 #[cfg(test)]
 mod tests;

@@ -75,6 +75,9 @@ fn turns_are_read_however_they_are_listed() {
         "1;e2-e3A;f4-e5W",
         "1 ; e2-e3A ; f4-e5W ; a remark\n;;\n",
         "e2e3;f4e5W;1-0",
+        "{Players, White, Black, and more}\ne2e3 f4e5W",
+        "```fgn\n1. e2-e3A f4-e5W *\n```",
+        "sep=;\n;Black;White\n1.0;f4-e5W;e2-e3A\n;;",
         "No;White;Black;Note\n\"1\";\"e2-e3A\";\"f4-e5W\";\"\"",
         "[Event \"a\"],,\n[Site \"b\"],,\nCoup,Blancs,Noirs\n1,e2-e3A,f4-e5W\n,,",
         "; d2-e3A f4-e5W\ne2-e3A ; or d2-e3A\nf4-e5W",
@@ -127,6 +130,17 @@ fn a_game_with_broken_brackets_hides_no_other() {
             assert!(games[0].starts_with(&format!("game 1, {cause}")) && games[1..] == ["f2-e3A"], "{games:?}");
         }
     }
+}
+
+#[test]
+fn a_score_sheet_is_read_by_its_heading() {
+    let sheet = "Club final,,,\n\nNo,Note,Black,White\n1,\"bold,\n{very}\",f4-e5W,e2-e3A\n\n";
+    let record = one(format!("{sheet}2,,1-0,"));
+    assert_eq!((&*turns(&record), record.result), ("e2-e3A f4-e5W", GameResult::Won(Color::White)));
+    assert!(record.main.comments == ["Club final"] && record.main.entries[1].comments == ["bold,\n{very}"]);
+    let games = each(&format!("{sheet}2,,,a1-a9\n[Event \"Two\"]\nf2-e3A"));
+    assert!(games[0].starts_with("game 1, line 7: turn 3") && games[1..] == ["f2-e3A"], "{games:?}");
+    assert!(each("No,White,Black\n")[0].contains("must hold the turns of one game"));
 }
 
 #[test]
@@ -315,8 +329,10 @@ fn any_form_of_game_with_any_text_reads_back() {
 #[test]
 fn a_mangled_record_is_refused_on_one_line_or_reads_back() {
     let (mut rng, mut counts) = (Rng::with_seed(7), [0; 2]);
-    for _ in 0..5_000 {
-        let mut bytes = FIXTURE.as_bytes().to_vec();
+    let sheet = "Final;;\n[White Errors \"2\"]\nNo;White;Black;Note\n1;e2-e3A;f4-e5W;\"a\nb\"\n2;1-0\n1;d2e3;;é\n";
+    let sgf = "(;GM[Fanorona]P0[id \"é\"]RE[é]C[a];P0[1 Pickb D 3 0];P0[2 Dropb E 3];P0[3 Remove C 3 1](;P0[4 Done]))";
+    for sample in [FIXTURE, FIXTURE, sheet, sgf].repeat(1_000) {
+        let mut bytes = sample.as_bytes().to_vec();
         for _ in 0..rng.u32(1..4) {
             let at = rng.usize(..bytes.len());
             let end = bytes.len().min(at + rng.usize(..4));

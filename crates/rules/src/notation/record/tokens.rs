@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::error::LineError;
-use super::words::{is_heading, is_only_turns, is_turn};
+use super::words::{is_only_turns, is_turn};
 use super::{GameResult, Record};
 use crate::notation::error::excerpt;
 use crate::notation::text::is_blank;
@@ -93,7 +93,6 @@ impl<'a> Tokens<'a> {
                 Kind::Open => open.push(token.line),
                 Kind::Close if open.pop().is_none() => refuse(format_args!("a `)` closes no variation")),
                 Kind::Result(_) => has_result = open.is_empty() || self.rest().starts_with("\n\n"),
-                Kind::Word(_) if !has_words && self.skips_heading(token) => continue,
                 Kind::Word(_) => has_words = true,
                 _ => {}
             }
@@ -115,12 +114,16 @@ impl<'a> Tokens<'a> {
         &self.text[self.place.at..]
     }
 
-    /// Moves past blanks, and past the quotes and empty cells that a spreadsheet adds.
+    /// Moves past blanks, the quotes and empty cells that a spreadsheet adds, and the fences of Markdown.
     pub fn skip_blanks(&mut self) {
         loop {
             let rest = self.rest();
             self.take(rest.len() - rest.trim_start_matches(|next| is_blank(next) || next == '"' || next == ',').len());
-            if !self.rest().starts_with(';') {
+            if let Some(language) = self.rest().strip_prefix("```") {
+                let word = language.split(char::is_whitespace).next().unwrap_or_default();
+                self.take(3 + if word.chars().all(char::is_alphabetic) { word.len() } else { 0 });
+                continue;
+            } else if !self.rest().starts_with(';') {
                 return;
             } else if self.place.at >= self.place.cells_end {
                 let cells = cells_length(first_line(self.rest()), self.place.is_line_start);
@@ -131,16 +134,6 @@ impl<'a> Tokens<'a> {
             }
             self.take(1);
         }
-    }
-
-    /// Moves to the end of the line, if a word begins the heading of a score sheet.
-    fn skips_heading(&mut self, word: Token) -> bool {
-        let line = first_line(&self.text[self.place.at - word.written.len()..]);
-        let skips = is_heading(line);
-        if skips {
-            self.take(line.len() - word.written.len());
-        }
-        skips
     }
 
     /// Whether no game follows, to which a comment could belong.

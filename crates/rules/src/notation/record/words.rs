@@ -28,12 +28,3 @@ pub fn is_only_turns(text: &str) -> bool {
     let mut words = words.filter(|word| !without_number(word).is_empty() && GameResult::read(word).is_none());
     words.next().is_some_and(is_turn) && words.all(is_turn)
 }
-
-/// Whether a line is the heading of a score sheet, such as `No,White,Black`.
-pub fn is_heading(line: &str) -> bool {
-    let words = || line.split(|character: char| !character.is_alphabetic());
-    let has = |names: [&str; 4]| words().any(|word| names.iter().any(|name| word.eq_ignore_ascii_case(name)));
-    !line.contains(|character: char| character.is_ascii_digit() || "{}[]()".contains(character))
-        && has(["white", "blancs", "blanc", "fotsy"])
-        && has(["black", "noirs", "noir", "mainty"])
-}
