@@ -55,9 +55,8 @@ pub fn check_writable(folder: &Path) -> io::Result<()> {
     static TRIALS: AtomicU64 = AtomicU64::new(0);
     fs::create_dir_all(folder)?;
     let trial = folder.join(format!(".{}-{}.fanorona.part", process::id(), TRIALS.fetch_add(1, Relaxed)));
-    let written = fs::write(&trial, "\n");
-    fs::remove_file(&trial).ok();
-    written
+    // It stays empty, since a write could end the process at a limit on file sizes, and leave it behind.
+    File::create(&trial).map(drop).and_then(|()| fs::remove_file(&trial))
 }
 
 impl Drop for Staged {

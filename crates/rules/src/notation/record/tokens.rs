@@ -120,8 +120,8 @@ impl<'a> Tokens<'a> {
             let rest = self.rest();
             self.take(rest.len() - rest.trim_start_matches(|next| is_blank(next) || next == '"' || next == ',').len());
             if let Some(language) = self.rest().strip_prefix("```") {
-                let word = language.split(char::is_whitespace).next().unwrap_or_default();
-                self.take(3 + if word.chars().all(char::is_alphabetic) { word.len() } else { 0 });
+                let after = language.trim_start_matches(char::is_alphabetic);
+                self.take(3 + if after.starts_with('\n') { language.len() - after.len() } else { 0 });
                 continue;
             } else if !self.rest().starts_with(';') {
                 return;
