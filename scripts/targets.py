@@ -3,10 +3,12 @@
 
 import argparse
 import collections
+import contextlib
 import json
 import os
 import random
 import re
+import shlex
 import statistics
 import subprocess
 import sys
@@ -109,6 +111,51 @@ def dimy(args: argparse.Namespace, rng: random.Random) -> bool:
     return not any(counts[0] for counts in results.values())
 
 
+def sivy(args: argparse.Namespace, rng: random.Random) -> bool:
+    """Sivy from its set-up with the certificate on 7 stones. Every position reached must be proved not to be lost."""
+    command = [args.fanorona, "probe", "--batch", "-", "--json", "--tables", str(args.tables)]
+    results: dict[str, collections.Counter[float]] = collections.defaultdict(collections.Counter)
+    claims: collections.Counter[str | None] = collections.Counter()
+    with contextlib.ExitStack() as stack:
+        pipe, silence = subprocess.PIPE, subprocess.DEVNULL
+        prober = stack.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=silence, text=True))
+        ours, other = stack.enter_context(engine(args)), stack.enter_context(engine(args, "TablePath="))
+
+        def confirmed(game: Game, now: Standing) -> str:
+            assert prober.stdout
+            print(now.fen, file=prober.stdin, flush=True)
+            claim = json.loads(prober.stdout.readline())["claim"]
+            claims[claim] += 1
+            return timed(args, ours)(game, now)
+
+        def searching(rival: Engine, limits: Callable[[], str]) -> Player:
+            # A first turn by chance keeps the games apart.
+            return lambda game, now: (
+                rng.choice(now.turns) if len(game.turns) < 2 else rival.best(game.position(), limits())
+            )
+
+        opponents: dict[str, Player] = {
+            "random turns": lambda _, now: rng.choice(now.turns),
+            "our search": searching(other, lambda: f"nodes {int(2 ** rng.uniform(10, 15))}"),
+        }
+        for rival in args.rival:
+            opponents[rival] = searching(stack.enter_context(Engine(shlex.split(rival))), lambda: "movetime 20")
+        other.ask(f"setoption name NoCaptureLimit value {args.limit}\nisready", "readyok")
+        ours.ask(f"setoption name NoCaptureLimit value {args.limit}\nisready", "readyok")
+        for number in range(args.count):
+            colour, (name, opponent) = number % 2, list(opponents.items())[number // 2 % len(opponents)]
+            ours.new_game()
+            game = play(other, Game(), [opponent, confirmed] if colour else [confirmed, opponent])
+            results[name][points(game.result, colour)] += 1
+            if game.result not in (DRAW, WINS[colour]):
+                print(game.record({}))
+            progress(number + 1, f"{sum(counts[0] for counts in results.values())} lost")
+    for name, counts in results.items():
+        print(f"against {name}: {counts[1]} won, {counts[0.5]} drawn, {counts[0]} lost")
+    print("the oracle's claims before our turns:", dict(claims))
+    return not any(counts[0] for counts in results.values()) and set(claims) <= {"win", "draw", "not-loss"}
+
+
 def overrun(args: argparse.Namespace, rng: random.Random) -> bool:
     """`go movetime` on both boards: in a new process with the tables dropped from memory (on Linux), then again."""
     overruns: dict[str, list[tuple[float, str]]] = {"cold": [], "warm": []}
@@ -137,7 +184,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
     targets: list[tuple[Callable[[argparse.Namespace, random.Random], bool], int, int]]
-    targets = [(endings, 1000, 100), (dimy, 1000, 1000), (overrun, 300, 50)]
+    targets = [(endings, 1000, 100), (dimy, 1000, 1000), (sivy, 2000, 10), (overrun, 300, 50)]
     for measure, count, movetime in targets:
         command = commands.add_parser(measure.__name__, help=measure.__doc__, description=measure.__doc__)
         command.set_defaults(measure=measure)
@@ -148,6 +195,9 @@ def main() -> None:
         command.add_argument("--seed", type=int, default=1)
         if measure is endings:
             command.add_argument("--stones", type=int, default=7, choices=range(3, 11), help="the most [default: 7]")
+        if measure is sivy:
+            command.add_argument("--rival", action="append", default=[], metavar="COMMAND", help="another engine")
+            command.add_argument("--limit", type=int, default=30, help="turns without a capture [default: 30]")
     args = parser.parse_args()
     if args.count < 1 or not args.tables.is_dir():
         parser.error("give a count of at least 1, and a folder of tables that exists")

@@ -24,13 +24,14 @@ mod query;
 mod server;
 
 pub use fanorona_bulk::{perft, perft_distinct};
+pub use fanorona_oracle::{Answer, Oracle, OracleError, Proved, ProvedTurn, Search, Source};
 pub use fanorona_rules::{
     Board, Capture, Color, Diagram, NotationError, Point, Position, Rules, SetupError, Slice, Step, Turn, Value,
 };
 pub use fanorona_solver::{Build, BuildError, Estimate, Job, Progress};
 pub use fanorona_tables::{
-    InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, TableError, TableFault, TableId,
-    Tablebase,
+    Bounds, InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, TableError, TableFault,
+    TableId, Tablebase,
 };
 pub use fanorona_verify::{Check, Verified, Verify, VerifyError, VerifyEvent};
 

@@ -6,6 +6,9 @@ pub const MANIFEST: &str = include_str!("manifest.tsv");
 /// The same for the distances to the end.
 pub const ENDS: &str = include_str!("ends.tsv");
 
+/// The proved values of the positions that games reach most often.
+pub static BOOK: &[u8] = include_bytes!("book.bin");
+
 macro_rules! proofs {
     ($($name:literal,)*) => { &[$(($name, include_bytes!(concat!("proofs/", $name)))),*] };
 }
@@ -31,6 +34,9 @@ pub static CERTIFICATES: &[(&str, &[u8])] = proofs![
     "9x5-standard-f2-e3A.proof",
     "9x5-standard.proof",
 ];
+
+/// The BLAKE3 digests of the certificates that are too large to build in. They have passed `check --full` too.
+pub const LARGE_CERTIFICATES: &[&str] = &[];
 
 /// The name and the bytes of each guide of the proof search.
 pub static GUIDES: &[(&str, &[u8])] = proofs!["9x5-standard.guide",];

@@ -9,11 +9,10 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::prove::duration;
-use super::remedy::{Remedy, damaged};
+use super::remedy::{Remedy, damaged, warn};
 use super::vela_options::VelaOptions;
 use super::{Failure, Options, Status, note};
 use crate::query::analysis::AnalysisJson;
-use fanorona_bulk::machine_memory;
 use fanorona_engine::Engine;
 use fanorona_play::{Analysis, Effort, Player, is_ending};
 use fanorona_rules::notation::Record;
@@ -31,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Spend up to this long on each game, such as 30s, proving values backwards from where it enters the tables
+    /// Search each game this long for proofs, such as 30s; 0s turns the search off [default: a few seconds' work]
     #[arg(long, value_parser = duration)]
     time: Option<Duration>,
 
@@ -50,14 +49,11 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     options.board.map(|board| args.vela.variant(board, options.rules)).transpose()?;
     let assumed = args.vela.assumed(options.board_or_default(), options.rules);
     let mut records = Record::read_each(&read(&args.game)?, assumed).map_err(|error| in_file(&args.game, error))?;
-    let (tables, stop) = (options.tablebase()?, AtomicBool::new(false));
-    let proof_bytes = usize::try_from(options.memory.unwrap_or(machine_memory() / 2) / 2).unwrap_or(usize::MAX / 2);
-    let effort = Effort { proof_time: args.time, proof_bytes, nodes: args.nodes, deadline: None };
-    let analyse = |record: Record| {
-        let (engine, threads) = (Engine::new(HASH_BYTES), rayon::current_num_threads());
-        Analysis::new(&Player { threads, ..Player::new(&engine, Some(&tables)) }, &record, effort, &stop)
-    };
-    let at_once = if args.time.is_some() { 1 } else { 4 * rayon::current_num_threads() };
+    let (oracle, stop) = (options.oracle()?, AtomicBool::new(false));
+    let effort = Effort { proof_time: args.time, nodes: args.nodes, deadline: None };
+    let analyse =
+        |record: Record| Analysis::new(&Player::new(&Engine::new(HASH_BYTES), Some(&oracle)), &record, effort, &stop);
+    let at_once = if args.time.is_some_and(|time| !time.is_zero()) { 1 } else { 4 * rayon::current_num_threads() };
     let (mut failures, mut unreached, mut is_first) = (Vec::<Status>::new(), None, true);
     while let batch = records.by_ref().take(at_once).collect::<Vec<_>>()
         && !batch.is_empty()
@@ -77,9 +73,10 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
             }
         }
     }
+    warn(&oracle);
     if let Some((position, rules)) = unreached.filter(|_| !args.json && failures.is_empty()) {
         let options = &options.with_rules(rules);
-        let (folder, help) = (tables.folder().display(), Remedy::new(&position, options).help(options));
+        let (folder, help) = (oracle.tables().folder().display(), Remedy::new(&position, options).help(options));
         note(format_args!("note: the tables in {folder} do not reach the ending {position}\nhelp: {help}"));
     }
     failures.into_iter().min().map_or(Ok(()), |status| Err(Failure::silent(status)))

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::remedy::{Remedy, damaged};
+use super::remedy::{Remedy, unanswered, warn};
 use super::sheet::{Row, Sheet};
 use super::{Failure, Options, Status, note};
-use crate::query::{self, Answer, json, value_name};
-use crate::{MissingTable, Position, Probe, TableError, Tablebase};
+use crate::query::{Query, json, value_name};
+use crate::{Answer, MissingTable, Oracle, OracleError, Position, Search, Value};
 
 /// The lines that a thread takes at a time.
 const PIECE_LINES: usize = 256;
@@ -20,24 +20,24 @@ const PIECE_LINES: usize = 256;
 enum RowFault {
     Unreadable(String),
     Missing(Position, MissingTable),
-    Damaged(Position, TableError),
+    Damaged(Position, OracleError),
 }
 
 /// Faults, each with its line's number.
 type RowFaults = Vec<(u64, RowFault)>;
 
-pub fn run(file: &Path, as_json: bool, options: &Options) -> Result<(), Failure> {
+pub fn run(file: &Path, as_json: bool, search: Search, options: &Options) -> Result<(), Failure> {
     let is_stdin = file == Path::new("-");
     let name = if is_stdin { "standard input".to_owned() } else { file.display().to_string() };
     let unreadable = |error| Failure::usage(format_args!("cannot read {name}: {error}"));
     let input: Box<dyn Read> =
         if is_stdin { Box::new(io::stdin().lock()) } else { Box::new(File::open(file).map_err(unreadable)?) };
-    let batch = Batch { tables: options.tablebase()?, options, as_json };
+    let batch = Batch { oracle: options.oracle()?, search, options, as_json };
     let mut log = Log { options, status: None, helped: HashSet::new() };
     let (mut sheet, mut out) = (Sheet::new(input), BufWriter::with_capacity(1 << 16, io::stdout().lock()));
     while let Some(lines) = sheet.read().map_err(unreadable)? {
-        // One object can run to many megabytes, so JSON is written as it comes.
-        if as_json || lines.len() <= PIECE_LINES {
+        // One object can run to many megabytes, so JSON is written as it comes. A search has all the threads.
+        if as_json || search != Search::Off || lines.len() <= PIECE_LINES {
             log.add(batch.answer_all(&lines, &mut out)?);
         } else {
             let pieces = lines.par_chunks(PIECE_LINES).map(|lines| {
@@ -49,6 +49,7 @@ pub fn run(file: &Path, as_json: bool, options: &Options) -> Result<(), Failure>
                 log.add(faults);
             }
         }
+        warn(&batch.oracle);
         // The next read may wait for a program that is waiting for these answers.
         out.flush()?;
     }
@@ -56,7 +57,8 @@ pub fn run(file: &Path, as_json: bool, options: &Options) -> Result<(), Failure>
 }
 
 struct Batch<'a> {
-    tables: Tablebase,
+    oracle: Oracle,
+    search: Search,
     options: &'a Options,
     as_json: bool,
 }
@@ -83,16 +85,19 @@ impl Batch<'_> {
 
     /// Writes the position's line, unless a table is damaged.
     fn answer(&self, position: Position, out: &mut impl Write) -> io::Result<Option<RowFault>> {
-        let (tables, rules) = (&self.tables, self.options.rules);
+        let (oracle, rules) = (&self.oracle, self.options.rules);
         let written = if self.as_json {
-            Answer::new(tables, position, rules, false)
-                .map(|answer| json::write_answer(out, &answer).map(|()| answer.probe))
+            let probed = Query::new(rules, self.search, false).ask(oracle, &position);
+            probed.map(|probed| json::write_answer(out, &probed).map(|()| probed.answer))
         } else {
-            query::probe(tables, &position, rules)
-                .map(|probe| write_row(out, &position, probe.as_ref().ok()).map(|()| probe))
+            let answer = oracle.answer_briefly(&position, rules, self.search);
+            answer.map(|answer| write_row(out, &position, answer.proved.value(), answer.dtc).map(|()| answer))
         };
         Ok(match written {
-            Ok(probe) => probe?.err().map(|table| RowFault::Missing(position, table)),
+            Ok(answer) => {
+                let Answer { proved, missing, .. } = answer?;
+                missing.filter(|_| proved.value().is_none()).map(|table| RowFault::Missing(position, table))
+            }
             Err(error) => Some(RowFault::Damaged(position, error)),
         })
     }
@@ -106,9 +111,9 @@ impl Batch<'_> {
     }
 }
 
-pub fn write_row(out: &mut impl Write, position: &Position, probe: Option<&Probe>) -> io::Result<()> {
-    let value = value_name(probe.map(|probe| probe.value));
-    match probe.and_then(|probe| probe.dtc) {
+pub fn write_row(out: &mut impl Write, position: &Position, value: Option<Value>, dtc: Option<u16>) -> io::Result<()> {
+    let value = value_name(value);
+    match dtc {
         Some(dtc) => writeln!(out, "{position}\t{value}\t{dtc}"),
         None => writeln!(out, "{position}\t{value}\t-"),
     }
@@ -129,16 +134,14 @@ impl Log<'_> {
             let (status, cause, help) = match fault {
                 RowFault::Unreadable(cause) => (Status::Usage, cause, None),
                 RowFault::Missing(position, table) => {
-                    let help = || Remedy::new(&position, self.options).help(self.options);
+                    let help = || Remedy::new(&position, self.options).cheapest(None, self.options);
                     (Status::Missing, table.to_string(), self.helped.insert(table.path()).then(help))
                 }
                 RowFault::Damaged(_, error) => {
-                    let help = || damaged(&error, self.options).help.pop();
-                    (
-                        Status::Failed,
-                        error.to_string(),
-                        self.helped.insert(error.path().to_owned()).then(help).flatten(),
-                    )
+                    let help = || unanswered(&error, self.options).help.pop();
+                    let file =
+                        if let OracleError::Table(error) = &error { error.path().into() } else { PathBuf::new() };
+                    (Status::Failed, error.to_string(), self.helped.insert(file).then(help).flatten())
                 }
             };
             self.status = Some(self.status.map_or(status, |lowest| lowest.min(status)));

@@ -16,7 +16,7 @@ const DEFAULT_ENTRIES: u64 = 50_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Build every slice of up to N stones, or `all` [default: 6 on sivy and 9 on dimy, and both without --board]
+    /// Build every slice of up to N stones, or `all` [default: 6 and `4v3` on sivy and 9 on dimy, and both without --board]
     #[arg(long, value_name = "N", value_parser = stone_count)]
     stones: Option<u32>,
 
@@ -53,9 +53,9 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     };
     let mut builds = Vec::new();
     for board in boards {
-        let stones = if unasked { default_stones(board, options.rules) } else { args.stones.unwrap_or(0) };
+        let slices = if unasked { default_slices(board, options.rules) } else { args.slice.clone() };
         let build =
-            args.slice.iter().fold(limited(&folder, board, options).stones(stones), |build, &slice| build.slice(slice));
+            slices.into_iter().fold(limited(&folder, board, options).stones(args.stones.unwrap_or(0)), Build::slice);
         builds.push((board, if args.dte { build.dte() } else { build }));
     }
     if args.tsv {
@@ -101,10 +101,14 @@ pub fn perform(build: Build<'_>, folder: &Path, board: Board, options: &Options)
     Ok(())
 }
 
-fn default_stones(board: Board, rules: Rules) -> u32 {
+/// The slices that a plain `build` makes.
+pub fn default_slices(board: Board, rules: Rules) -> Vec<Slice> {
     let affordable = stones_within(board, rules, DEFAULT_ENTRIES);
     // Dimy's entries stay few, but each takes a longer search.
-    if board == Board::DIMY { affordable.min(9) } else { affordable }
+    let mut slices = Slice::up_to(board, if board == Board::DIMY { affordable.min(9) } else { affordable });
+    // The proof of sivy's draw rests on this pair.
+    slices.extend(Slice::new(4, 3).filter(|_| (board, rules) == (Board::SIVY, Rules::Standard)));
+    slices
 }
 
 impl From<BuildError> for Failure {

@@ -79,7 +79,7 @@ impl Task for ProbeLines<'_> {
         for position in self.1 {
             let probe = prober.probe_dtc(position.stones())?;
             // Writing to memory cannot fail.
-            let _ = write_row(&mut text, position, Some(&probe));
+            let _ = write_row(&mut text, position, Some(probe.value), probe.dtc);
         }
         Ok(text)
     }

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod batch;
+mod book;
 mod build;
 mod build_estimate;
 mod build_progress;
@@ -68,6 +69,8 @@ enum Command {
     Prove(prove::Args),
     /// Check certificates, and print what they prove
     Check(check::Args),
+    /// Make or extend the book of proved openings, or prove its entries again
+    Book(book::Args),
     /// Print a slice as text, a line for each symmetry class
     Export(export::Args),
     /// Give the value of the vela, the rematch, for the challenger
@@ -114,6 +117,7 @@ fn run(Cli { command, options }: Cli) -> Result<(), Failure> {
         Command::Verify(args) => verify::run(args, &options),
         Command::Prove(args) => prove::run(args, &options),
         Command::Check(args) => check::run(args, &options),
+        Command::Book(args) => book::run(args, &options),
         Command::Train(args) => train::run(args, &options),
         Command::Export(args) => export::run(args, &options),
         Command::Play(args) => play::run(args, &options),

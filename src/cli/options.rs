@@ -2,11 +2,12 @@
 
 use std::num::NonZeroU16;
 use std::path::PathBuf;
+use std::thread::available_parallelism;
 
 use bytesize::ByteSize;
 
 use super::{Failure, folder};
-use crate::{Board, Position, Rules, Tablebase};
+use crate::{Board, Oracle, Position, Rules, Tablebase};
 use fanorona_rules::notation::read_position;
 
 #[derive(clap::Args, Clone)]
@@ -54,6 +55,12 @@ impl Options {
         Tablebase::within(&self.folder()?, self.memory).map_err(Failure::failed)
     }
 
+    /// The oracle over those tables. A timed search of its own uses every thread.
+    pub fn oracle(&self) -> Result<Oracle, Failure> {
+        let threads = self.threads.map_or_else(|| available_parallelism().map_or(1, usize::from), |it| it.get().into());
+        Ok(Oracle::within(self.tablebase()?, self.memory).threads(threads))
+    }
+
     /// The same options for a game whose record or lesson sets its rules.
     pub fn with_rules(&self, rules: Rules) -> Self {
         Self { rules, ..self.clone() }
@@ -70,9 +77,9 @@ impl Options {
         self.suggest(format!("{name} --board {}", board.name()), rules, arguments)
     }
 
-    /// The command that searches for a position's value, likewise.
-    pub fn proof_command(&self, position: &Position) -> String {
-        self.suggest(format!("prove \"{position}\""), self.rules, "")
+    /// A command that takes a position, likewise.
+    pub fn position_command(&self, name: &str, position: &Position, arguments: &str) -> String {
+        self.suggest(format!("{name} \"{position}\""), self.rules, arguments)
     }
 
     fn suggest(&self, beginning: String, rules: Rules, arguments: &str) -> String {

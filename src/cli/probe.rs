@@ -2,10 +2,13 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
-use super::remedy::{Remedy, damaged};
+use super::prove::duration;
+use super::remedy::{Remedy, unanswered, warn};
 use super::{Failure, Options, batch, build, note, report};
-use crate::query::{Answer, json};
+use crate::Search;
+use crate::query::{Query, json};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,6 +24,11 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
+    /// Search this long for proofs of what cannot be looked up, such as 30s; 0s turns the search off
+    /// [default: about a second's work, and none in a batch]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    time: Option<Duration>,
+
     /// First build the tables that are missing
     #[arg(long)]
     build: bool,
@@ -32,34 +40,42 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     if let Some(file) = &args.batch {
-        return batch::run(file, args.json, options);
+        return batch::run(file, args.json, args.time.map_or(Search::Off, Search::For), options);
     }
     let position = options.position(&args.position)?;
-    // Opened anew each time, since a build may replace a file that was open.
-    let ask = || options.tablebase().map(|tables| Answer::new(&tables, position, options.rules, args.line));
-    let mut answer = ask()?;
+    let is_complete = |oracle| {
+        Query::new(options.rules, Search::Off, args.line).ask(&oracle, &position).is_ok_and(|it| it.is_complete())
+    };
     if args.build
-        && !answer.as_ref().is_ok_and(Answer::is_complete)
+        && !is_complete(options.oracle()?)
         && let Some(build) = Remedy::new(&position, options).within_reach(options)?
     {
         build::perform(build, &options.folder()?, position.board(), options)?;
-        answer = ask()?;
     }
-    let answer = answer.map_err(|error| damaged(&error, options))?;
+    let (oracle, search) = (options.oracle()?, args.time.map_or(Search::Brief, Search::For));
+    let probed = Query::new(options.rules, search, args.line).ask(&oracle, &position);
+    warn(&oracle);
+    let probed = probed.map_err(|error| unanswered(&error, options))?;
 
     let mut out = BufWriter::new(io::stdout().lock());
-    if args.json { json::write_answer(&mut out, &answer) } else { report::write(&mut out, &answer) }?;
+    if args.json { json::write_answer(&mut out, &probed) } else { report::write(&mut out, &probed) }?;
     out.flush()?;
 
-    let help = || Remedy::new(&position, options).help(options);
-    match &answer.probe {
-        Err(table) => return Err(Failure::missing(table).help(help())),
-        Ok(_) if args.json || answer.is_complete() => {}
-        Ok(_) => note(format_args!(
+    let (answer, remedy) = (&probed.answer, || Remedy::new(&position, options));
+    match (answer.proved.value(), &answer.missing) {
+        (None, Some(table)) => {
+            return Err(Failure::missing(table).help(remedy().cheapest(answer.seconds_left, options)));
+        }
+        _ if args.json || probed.is_complete() => {}
+        (_, None) => note(format_args!(
             "note: the tables in {} do not give every value and distance above\nhelp: {}",
             options.folder()?.display(),
-            help()
+            remedy().help(options)
         )),
+        _ if args.time.is_none() && answer.turns.iter().any(|turn| turn.proved.value().is_none()) => {
+            note("note: some turns have no exact value; `--time 1m` searches for them");
+        }
+        _ => {}
     }
     Ok(())
 }

@@ -14,10 +14,11 @@ use super::build_estimate::megabytes;
 use super::interrupt::stoppable;
 use super::progress::Ticker;
 use super::{Failure, Options, folder, note, remedy};
+pub use crate::query::duration;
 use crate::{Position, ProbeError, Tablebase};
 use fanorona_bulk::machine_memory;
 use fanorona_oracle::proof::{Archive, Guide, Progress, ProofError, Prover, Question, default_folder};
-use fanorona_tables::tablebase::{Deadline, Inventory};
+use fanorona_tables::tablebase::{Bounds, Deadline, Inventory};
 use fanorona_verify::certificate::{CertificateFault, Claim, Part};
 
 #[derive(clap::Args)]
@@ -51,12 +52,6 @@ pub struct Args {
     json: bool,
 }
 
-/// Reads a length of time. A bare number is seconds.
-pub fn duration(text: &str) -> Result<Duration, &'static str> {
-    let seconds = || Duration::try_from_secs_f64(text.parse().ok()?).ok();
-    humantime::parse_duration(text).ok().or_else(seconds).ok_or("give a time such as 500ms, 90s, 30m or 2h")
-}
-
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let (began, position) = (Instant::now(), options.position(&args.position)?);
     let (threads, memory) = (rayon::current_num_threads(), options.memory.unwrap_or(machine_memory() / 2));
@@ -70,7 +65,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let tables = Tablebase::with_cache(options.folder()?, third).map_err(Failure::failed)?;
     let mut prover = Prover::new(&tables, position.board(), options.rules);
     prover.horizon = tables.inventory(position.board(), options.rules).horizon(args.stones.unwrap_or(u32::MAX));
-    let guide = Guide::read(&Guide::path(tables.folder(), position.board(), options.rules), position.board());
+    let guide = Guide::open(tables.folder(), position.board(), options.rules);
     prover.guide = guide.map_err(|error| failure(error, options))?;
     (prover.threads, prover.memory) = (threads, 2 * third);
 
@@ -80,13 +75,17 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let archive = Archive::open(&prover, (position, question), (&out, is_folder));
     let run = Run { args: &args, options, prover: &prover, position, began };
     let mut archive = archive.map_err(|error| failure(error, options))?;
+    archive.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     if let Some(count) = args.jobs {
         return run.list_jobs(&mut archive, count.get().into());
     }
     let progress = run.search(&mut archive)?;
-    match prover.answer(&position, question) {
-        Some(claims) => run.finish(archive, &claims, &progress),
-        None => run.give_up(&archive.unfinished, &progress),
+    let claims = prover.answer(&position, question);
+    let bounds =
+        archive.confirm_all_but(claims.as_deref().unwrap_or_default()).map_err(|error| failure(error, options))?;
+    match claims {
+        Some(claims) => run.finish(archive, &claims, bounds, &progress),
+        None => run.give_up(&archive.unfinished, bounds, &progress),
     }
 }
 
@@ -124,7 +123,13 @@ impl Run<'_> {
         format!("proving {aim}: {done} positions expanded; {jobs} jobs left, guessed at {work_left:.1e} more{time}")
     }
 
-    fn finish(&self, archive: Archive<'_>, claims: &[Claim], progress: &Progress) -> Result<(), Failure> {
+    fn finish(
+        &self,
+        archive: Archive<'_>,
+        claims: &[Claim],
+        bounds: Bounds,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
         let (ticker, checked) = (Ticker::start(), AtomicU64::new(0));
         let show = |part: &Part| {
             let done = checked.fetch_add(part.positions, Relaxed) + part.positions;
@@ -139,11 +144,11 @@ impl Run<'_> {
             note("the certificate was there already");
         }
         stored.files.iter().for_each(|file| note(format_args!("wrote {}", file.display())));
-        self.print(progress, Some(stored.positions), &stored.files)
+        self.print(bounds, progress, Some(stored.positions), &stored.files)
     }
 
-    fn give_up(&self, unfinished: &Path, progress: &Progress) -> Result<(), Failure> {
-        self.print(progress, None, &[])?;
+    fn give_up(&self, unfinished: &Path, bounds: Bounds, progress: &Progress) -> Result<(), Failure> {
+        self.print(bounds, progress, None, &[])?;
         let (board, rules) = (self.position.board(), self.options.rules);
         let gap = Inventory::of(&self.options.folder()?, board, rules).first_gap();
         let mut failure = Failure::failed(format_args!("stopped while {}", self.standing(progress))).help(
@@ -160,8 +165,13 @@ impl Run<'_> {
         Err(failure)
     }
 
-    fn print(&self, progress: &Progress, positions: Option<u64>, files: &[PathBuf]) -> Result<(), Failure> {
-        let bounds = self.prover.proved(&self.position);
+    fn print(
+        &self,
+        bounds: Bounds,
+        progress: &Progress,
+        positions: Option<u64>,
+        files: &[PathBuf],
+    ) -> Result<(), Failure> {
         let value = bounds.value().map_or("unknown".to_owned(), |value| value.to_string());
         let claim = bounds.claim().unwrap_or("unknown");
         if !self.args.json {

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use super::{Failure, Options, build};
-use crate::{Board, Build, Position, Slice, TableError, TableFault, TableId};
+use super::{Failure, Options, build, note};
+use crate::{Board, Build, Oracle, OracleError, Position, Slice, TableError, TableFault, TableId};
 use fanorona_bulk::machine_memory;
 use fanorona_rules::{Grid, Portable, Stones};
 use fanorona_tables::index::sets;
@@ -17,6 +17,10 @@ use fanorona_tables::tablebase::Inventory;
 
 /// A build that would take longer than this is not offered.
 const LONGEST_BUILD: Duration = Duration::from_secs(24 * 60 * 60);
+/// A build this quick is offered at once, without a look at what a search might do.
+const QUICK_BUILD: Duration = Duration::from_secs(120);
+/// The time that is suggested for a search, over the prover's guess.
+const SEARCH_MARGIN: f64 = 4.0;
 /// With more placings of one side's stones, a build is out of reach, and estimating it would take seconds.
 const MOST_SETS: u64 = 1 << 36;
 /// After this many positions, captures are no longer followed to see how few tables would do.
@@ -68,13 +72,40 @@ impl Remedy {
 
     /// The build, unless this machine has too little memory for it or would need more than a day.
     pub fn within_reach(&self, options: &Options) -> Result<Option<Build<'static>>, Failure> {
+        Ok(self.build(options)?.map(|(build, _)| build))
+    }
+
+    /// The quickest of three things that would settle a position's value: the default tables, on which a search does
+    /// much better; a longer search, if one is guessed to need so many seconds; or the position's own tables.
+    pub fn cheapest(&self, seconds: Option<f64>, options: &Options) -> String {
+        let Some(position) = self.position else { return self.help(options) };
+        let build_time = self.build(options).ok().flatten().map_or(Duration::MAX, |(_, time)| time);
+        let search_time =
+            seconds.and_then(|seconds| Duration::try_from_secs_f64(SEARCH_MARGIN * seconds.max(1.0)).ok());
+        let lacks_defaults = options.folder().is_ok_and(|folder| {
+            let defaults = build::default_slices(self.board, options.rules);
+            !Inventory::of(&folder, self.board, options.rules).missing(&defaults, Kind::Values).is_empty()
+        });
+        if lacks_defaults && build_time > QUICK_BUILD {
+            let command = options.command("build", self.board, options.rules, "");
+            format!("a proof search reaches much further with the default tables: build them with `{command}`")
+        } else if let Some(time) = search_time.filter(|&time| time < build_time.min(LONGEST_BUILD)) {
+            let time = format!("--time {}s", time.as_secs().next_multiple_of(10));
+            format!("a longer search may settle it: `{}`", options.position_command("probe", &position, &time))
+        } else {
+            self.help(options)
+        }
+    }
+
+    fn build(&self, options: &Options) -> Result<Option<(Build<'static>, Duration)>, Failure> {
         if self.slices.iter().any(|slice| sets::count(self.board.size(), slice.mover()) > MOST_SETS) {
             return Ok(None);
         }
         let build = build::limited(&options.folder()?, self.board, options);
         let build = self.slices.iter().fold(build, |build, &slice| build.slice(slice));
         let estimate = build.quick_estimate()?;
-        Ok((estimate.least_memory <= machine_memory() && estimate.time <= LONGEST_BUILD).then_some(build))
+        Ok((estimate.least_memory <= machine_memory() && estimate.time <= LONGEST_BUILD)
+            .then_some((build, estimate.time)))
     }
 
     /// The command that builds the slices, or why there is none.
@@ -83,7 +114,7 @@ impl Remedy {
         // If the estimate fails, so will the command, and it will say why.
         if let Ok(None) = self.within_reach(options) {
             let proof = self.position.map_or_else(String::new, |position| {
-                format!("; try a proof search with `{}`", options.proof_command(&position))
+                format!("; try a proof search with `{}`", options.position_command("prove", &position, ""))
             });
             return format!(
                 "building the tables up to {} is out of reach: it needs more memory than this machine has, \
@@ -103,6 +134,19 @@ fn building(board: Board, arguments: &str, options: &Options) -> String {
 /// A missing table of the options' board, with the arguments that make `build` supply it.
 pub fn unbuilt(error: impl Display, arguments: &str, options: &Options) -> Failure {
     Failure::missing(error).help(building(options.board_or_default(), arguments, options))
+}
+
+/// An error of the oracle's, with what would help.
+pub fn unanswered(error: &OracleError, options: &Options) -> Failure {
+    match error {
+        OracleError::Table(error) => damaged(error, options),
+        error => Failure::failed(error).help("check the tables with `fanorona verify`"),
+    }
+}
+
+/// Names the files that the oracle has passed over since the last call.
+pub fn warn(oracle: &Oracle) {
+    oracle.take_warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
 }
 
 /// A table that cannot be used, with the command that replaces it where that would help.

@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 
 use super::{Failure, Options};
 use crate::server::{self, Access, AllowedOrigin, Reach, Site};
-use fanorona_play::Books;
+use fanorona_oracle::Oracle;
 use tracing::level_filters::LevelFilter;
 
 #[derive(clap::Args)]
@@ -35,8 +35,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let (tables, with_folder, mut without_folder) = (options.tablebase()?, options.clone(), options.clone());
     without_folder.tables = None;
     let site = Site {
-        books: Books::new(tables.folder()),
-        tables,
+        oracle: Oracle::within(tables.unmapped(), options.memory),
         board: options.board_or_default(),
         rules: options.rules,
         build_command: Box::new(move |board, rules, arguments, names_folder| {
@@ -67,8 +66,8 @@ fn listen(Args { host, port, .. }: &Args) -> Result<TcpListener, Failure> {
 
 /// Logs how far the tables go. The server starts whatever they lack.
 fn log_tables(site: &Site) {
-    let (folder, board) = (site.tables.folder().display(), site.board.name());
-    match site.tables.installed().map(|installed| Reach::new(site, &installed, site.board, site.rules, true)) {
+    let (folder, board) = (site.oracle.tables().folder().display(), site.board.name());
+    match site.oracle.tables().installed().map(|_| Reach::new(site, site.board, site.rules, true)) {
         Ok(Reach { stones: 0, build: Some(command), .. }) => {
             tracing::warn!("{folder} holds no tables of {board}: build them with `{command}`");
         }

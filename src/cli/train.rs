@@ -74,7 +74,7 @@ pub fn run(Args { network, time, afresh, seed }: Args, options: &Options) -> Res
     let train = || -> Result<PathBuf, ProofError> {
         match network {
             Network::Guide { stones, .. } => {
-                let guide = if afresh { Guide::default() } else { Guide::read(&path, board)? };
+                let guide = if afresh { Guide::default() } else { Guide::open(tables.folder(), board, rules)? };
                 let horizon = tables.inventory(board, rules).horizon(stones.unwrap_or(u32::MAX));
                 let (guide, path) = (train_guide((board, rules), (&tables, &horizon), guide, &course)?, destination());
                 guide.write(&path).map(|()| path)

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
+use super::value_name;
 use fanorona_play::{Analysis, Verdict};
-use fanorona_rules::Value;
 use fanorona_rules::notation::{Entry, Mark};
-use fanorona_tables::tablebase::Bounds;
 
 #[derive(Serialize)]
 struct Object<'a> {
@@ -15,7 +14,7 @@ struct Object<'a> {
     board: String,
     rules: String,
     fen: String,
-    value: String,
+    value: &'static str,
     result: String,
     moves: Vec<Move>,
     earliest_loss: Option<Place>,
@@ -28,9 +27,9 @@ struct Move {
     number: String,
     r#move: String,
     fen: String,
-    value: String,
-    before: String,
-    claim: Option<String>,
+    value: &'static str,
+    before: &'static str,
+    claim: Option<&'static str>,
     mistake: bool,
     mark: Option<&'static str>,
     better: Option<String>,
@@ -68,9 +67,9 @@ impl Serialize for AnalysisJson<'_> {
             number: record.number(at),
             r#move: entry.turn.to_string(),
             fen: entry.turn.after().to_string(),
-            value: value(verdict.after),
-            before: value(verdict.before),
-            claim: claim(verdict.after),
+            value: value_name(verdict.after.value()),
+            before: value_name(verdict.before.value()),
+            claim: verdict.after.claim(),
             mistake: verdict.is_mistake(),
             mark: verdict.mark().map(Mark::symbol),
             better: verdict.better.as_ref().map(ToString::to_string),
@@ -90,7 +89,7 @@ impl Serialize for AnalysisJson<'_> {
             board: record.variant.board.to_string(),
             rules: record.variant.rules.to_string(),
             fen: record.first.to_string(),
-            value: value(analysis.first),
+            value: value_name(analysis.first.value()),
             result: record.result.to_string(),
             moves: record.main.entries.iter().zip(&analysis.verdicts).enumerate().map(turn).collect(),
             earliest_loss: analysis.earliest_loss().map(place),
@@ -101,18 +100,5 @@ impl Serialize for AnalysisJson<'_> {
             summary: analysis.summary(),
         };
         object.serialize(serializer)
-    }
-}
-
-fn value(bounds: Bounds) -> String {
-    bounds.value().map_or_else(|| "unknown".to_owned(), |value| value.to_string())
-}
-
-/// In the words of `check`.
-fn claim(bounds: Bounds) -> Option<String> {
-    match (bounds.low, bounds.high) {
-        (Value::Draw, Value::Win) => Some("not-loss".to_owned()),
-        (Value::Loss, Value::Draw) => Some("not-win".to_owned()),
-        _ => bounds.value().map(|value| value.to_string()),
     }
 }

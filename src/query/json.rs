@@ -4,15 +4,19 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::{Answer, value_name};
-use crate::{LineEnd, Position, RankedTurn};
+use super::{Probed, value_name};
+use crate::{LineEnd, Position, ProvedTurn};
 
 #[derive(Serialize, Default)]
 struct Object<'a> {
     fen: Option<String>,
     value: &'static str,
+    claim: Option<&'static str>,
+    source: Option<String>,
     dtc: Option<u16>,
     dte: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    needs: Option<Needs>,
     moves: Moves<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<Moves<'a>>,
@@ -22,9 +26,16 @@ struct Object<'a> {
     error: Option<&'a str>,
 }
 
+/// What would settle an unknown value: a table, or a search guessed at so many seconds.
+#[derive(Serialize)]
+struct Needs {
+    table: Option<String>,
+    seconds: Option<f64>,
+}
+
 /// Spelled out one at a time as they are written, since there may be hundreds of thousands.
 #[derive(Default)]
-struct Moves<'a>(&'a [RankedTurn]);
+struct Moves<'a>(&'a [ProvedTurn]);
 
 #[derive(Serialize)]
 struct Move {
@@ -33,6 +44,8 @@ struct Move {
     captures: Vec<String>,
     sacrifice: bool,
     value: &'static str,
+    claim: Option<&'static str>,
+    source: Option<String>,
     dtc: Option<u16>,
     dte: Option<u16>,
 }
@@ -44,26 +57,35 @@ impl Serialize for Moves<'_> {
             fen: ranked.turn.after().to_string(),
             captures: ranked.turn.captured().map(|point| point.to_string()).collect(),
             sacrifice: ranked.sacrifice,
-            value: value_name(ranked.value),
+            value: value_name(ranked.proved.value()),
+            claim: ranked.proved.bounds.claim(),
+            source: ranked.proved.source.map(|source| source.to_string()),
             dtc: ranked.dtc,
             dte: ranked.dte,
         }))
     }
 }
 
-pub fn write_answer(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
-    let line_end = answer.line.as_ref().map(|line| match line.end {
+pub fn write_answer(out: &mut impl Write, probed: &Probed) -> io::Result<()> {
+    let (answer, line) = (&probed.answer, probed.line_turns());
+    let line_end = probed.line.as_ref().map(|line| match line.end {
         LineEnd::GameOver => "game-over",
         LineEnd::Repetition => "repetition",
         _ => "unknown",
     });
     let object = Object {
         fen: Some(answer.position.to_string()),
-        value: value_name(answer.value()),
-        dtc: answer.dtc(),
-        dte: answer.dte(),
+        value: value_name(answer.proved.value()),
+        claim: answer.proved.bounds.claim(),
+        source: answer.proved.source.map(|source| source.to_string()),
+        dtc: answer.dtc,
+        dte: answer.dte,
+        needs: answer.proved.value().is_none().then(|| Needs {
+            table: answer.missing.as_ref().map(|missing| missing.table().to_string()),
+            seconds: answer.seconds_left.filter(|seconds| seconds.is_finite()).map(f64::ceil),
+        }),
         moves: Moves(&answer.turns),
-        line: answer.line.as_ref().map(|line| Moves(&line.turns)),
+        line: line.as_deref().map(Moves),
         line_end,
         ..Object::default()
     };

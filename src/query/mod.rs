@@ -1,60 +1,55 @@
-//! All that the tables say of a position, for `probe` and for the server.
+//! The oracle's answers and a game's analysis, in the shapes that the command line and the server share.
 
 pub mod analysis;
 pub mod json;
 
-use crate::{
-    Line, LineEnd, MissingTable, Position, Probe, ProbeError, RankedTurn, Rules, TableError, Tablebase, Value,
-};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-pub struct Answer {
-    pub position: Position,
+use crate::{Answer, Line, LineEnd, Oracle, OracleError, Position, ProvedTurn, Rules, Search, Value};
+
+/// An answer, with the best line if that was asked for.
+pub struct Probed {
+    pub answer: Answer,
     pub rules: Rules,
-    pub probe: Result<Probe, MissingTable>,
-    /// Best first.
-    pub turns: Vec<RankedTurn>,
     pub line: Option<Line>,
 }
 
-impl Answer {
-    pub fn new(tables: &Tablebase, position: Position, rules: Rules, with_line: bool) -> Result<Self, TableError> {
-        Ok(Self {
-            position,
-            rules,
-            probe: answered(tables.probe(&position, rules))?,
-            turns: tables.rank_turns(&position, rules)?,
-            line: with_line.then(|| tables.best_line(&position, rules)).transpose()?,
-        })
+/// What to ask of a position.
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    pub rules: Rules,
+    pub search: Search,
+    pub with_line: bool,
+    pub stop: &'a AtomicBool,
+}
+
+impl Query<'_> {
+    pub fn new(rules: Rules, search: Search, with_line: bool) -> Self {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self { rules, search, with_line, stop: &NEVER }
     }
 
-    pub fn value(&self) -> Option<Value> {
-        self.probe.as_ref().ok().map(|probe| probe.value)
+    pub fn ask(self, oracle: &Oracle, position: &Position) -> Result<Probed, OracleError> {
+        let answer = oracle.answer_unless_stopped(position, self.rules, self.search, self.stop)?;
+        let line = self.with_line.then(|| oracle.tables().best_line(position, self.rules)).transpose()?;
+        Ok(Probed { answer, rules: self.rules, line })
     }
+}
 
-    pub fn dtc(&self) -> Option<u16> {
-        self.probe.as_ref().ok()?.dtc
-    }
-
-    pub fn dte(&self) -> Option<u16> {
-        self.probe.as_ref().ok()?.dte
-    }
-
+impl Probed {
     /// Whether more tables would add nothing but distances to the end.
     pub fn is_complete(&self) -> bool {
         let is_known = |value, dtc: Option<u16>| value == Some(Value::Draw) || dtc.is_some();
-        is_known(self.value(), self.dtc())
-            && self.turns.iter().all(|turn| is_known(turn.value, turn.dtc))
+        is_known(self.answer.proved.value(), self.answer.dtc)
+            && self.answer.turns.iter().all(|turn| is_known(turn.proved.value(), turn.dtc))
             && !self.line.as_ref().is_some_and(|line| matches!(line.end, LineEnd::Missing(_)))
     }
-}
 
-/// A position's value and dtc, with no search for its dte. A missing table is an answer, and only a bad one an error.
-pub fn probe(tables: &Tablebase, position: &Position, rules: Rules) -> Result<Result<Probe, MissingTable>, TableError> {
-    answered(tables.probe_dtc(position, rules))
-}
-
-fn answered(probe: Result<Probe, ProbeError>) -> Result<Result<Probe, MissingTable>, TableError> {
-    probe.map_or_else(|error| error.into_missing().map(Err), |probe| Ok(Ok(probe)))
+    /// The best line's turns, in the shape of the others.
+    pub fn line_turns(&self) -> Option<Vec<ProvedTurn>> {
+        Some(self.line.as_ref()?.turns.iter().cloned().map(Into::into).collect())
+    }
 }
 
 /// A value as every output spells it.
@@ -65,4 +60,10 @@ pub fn value_name(value: Option<Value>) -> &'static str {
         Some(Value::Loss) => "loss",
         None => "unknown",
     }
+}
+
+/// Reads a length of time. A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = || Duration::try_from_secs_f64(text.parse().ok()?).ok();
+    humantime::parse_duration(text).ok().or_else(seconds).ok_or("give a time such as 500ms, 90s, 30m or 2h")
 }

@@ -56,9 +56,8 @@ impl Context<'_> {
 
     /// The position in `fen`, which must be given.
     pub fn position(&self) -> Result<Position, HttpError> {
-        let missing = || {
-            HttpError::bad_request("the paracounteder `fen` is missing: give one such as ?fen=3WW4/W8/9/2B6/1B1B5_w")
-        };
+        let missing =
+            || HttpError::bad_request("the parameter `fen` is missing: give one such as ?fen=3WW4/W8/9/2B6/1B1B5_w");
         let text = self.params.text("fen").ok_or_else(missing)?;
         let is_start = text.to_ascii_lowercase().starts_with("start");
         let board = self.params.get("board")?.or(is_start.then_some(self.site.board));

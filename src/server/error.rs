@@ -55,6 +55,12 @@ impl From<NotationError> for HttpError {
     }
 }
 
+impl From<crate::OracleError> for HttpError {
+    fn from(error: crate::OracleError) -> Self {
+        Self::internal(error)
+    }
+}
+
 impl From<TableError> for HttpError {
     fn from(error: TableError) -> Self {
         Self::internal(error)

@@ -42,10 +42,15 @@ type Handler = fn(&Context<'_>) -> Reply;
 /// Each request must carry its client's `IpAddr` as an extension.
 pub fn router(server: &Arc<Server>) -> Router {
     use MethodFilter as Verb;
-    let probe_work = |params: &Params| if api::probe::is_quick(params) { Work::Lookup } else { Work::HeavyProbe };
+    let line_work = |params: &Params| if params.text("time").is_some() { Work::LongSearch } else { Work::HeavyProbe };
+    let probe_work = |params: &Params| match params.text("time") {
+        Some(_) => Work::LongSearch,
+        None if api::probe::is_quick(params) => Work::Lookup,
+        None => Work::HeavyProbe,
+    };
     let routes = Router::new()
         .route("/probe", route(Verb::GET, probe_work, api::probe::probe))
-        .route("/mainline", route(Verb::GET, |_| Work::HeavyProbe, api::probe::mainline))
+        .route("/mainline", route(Verb::GET, line_work, api::probe::mainline))
         .route("/tables", route(Verb::GET, |_| Work::Query, api::tables::tables))
         .route("/stats", route(Verb::GET, |_| Work::Query, api::tables::stats))
         .route("/app/forms", route(Verb::GET, |_| Work::Query, app::forms::forms))

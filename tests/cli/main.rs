@@ -12,6 +12,7 @@ mod engine;
 mod export;
 mod folders;
 mod frame;
+mod oracle;
 mod outputs;
 mod play;
 mod probe;

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU32;
 
 use rayon::prelude::*;
 
-use crate::certificate::{CertificateFault, Leaves, Part, Walk, all_stand};
+use crate::certificate::{CertificateFault, Part, Walk, all_stand};
 use crate::referee::Mirrors;
 use crate::set::Set;
 use crate::verifier::{Checked, Judge, Memo, Search, sweep};
@@ -62,12 +62,7 @@ impl<'a, S: Bits, T: Tables<S>> Audit<'a, S, T> {
         }
         let Self { walk, tables, .. } = &*self;
         parts.par_iter().with_max_len(1).enumerate().try_for_each(|(place, part)| {
-            let mut leaves = Leaves::new(&walk.referee, tables);
-            let mut judge = |stones: Stones<S>, claim: Claim| match leaves.holds(stones, claim)? {
-                true => Ok(()),
-                false => Err(CertificateFault::FalseLeaf(game.text(stones), claim)),
-            };
-            walk.through(part, &mut judge, &mut |_, _| {}).map(|()| on_passed(place)).map_err(|fault| (place, fault))
+            walk.check(part, tables).map(|()| on_passed(place)).map_err(|fault| (place, fault))
         })?;
         let mirrors = Mirrors::new(game);
         self.shown.statements.extend(parts.iter().flat_map(|part| part.root.consequences(&mirrors)));

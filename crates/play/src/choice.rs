@@ -13,8 +13,8 @@ use fanorona_tables::tablebase::{Bounds, MissingTable};
 pub enum Source {
     /// The tables, or the end of the game.
     Tables,
-    /// A certificate that covers the position.
-    Certificate,
+    /// The book, a certificate, or a proof that was searched for.
+    Proof(fanorona_oracle::Source),
     /// The engine's search, or a lower level's judgement.
     Search,
 }
@@ -35,8 +35,10 @@ pub struct Choice {
     pub missing: Option<MissingTable>,
     /// A table that could not be used, and was treated as missing.
     pub damage: Option<TableError>,
-    /// Why the certificates could not be used.
-    pub unread: Option<String>,
+    /// Why certificates were passed over, or a proof search failed.
+    pub warnings: Vec<String>,
+    /// Whether the player's last turn was proved not to lose, and no such turn was found now.
+    pub leaves_proof: bool,
 }
 
 /// A turn that the tables or a certificate value.
@@ -51,9 +53,12 @@ pub struct ValuedLine {
 }
 
 impl Choice {
+    /// What to tell a user when [`leaves_proof`](Self::leaves_proof) is set.
+    pub const LEAVES_PROOF: &str = "no proof is at hand from here on, so this turn is an estimate";
+
     pub(super) fn new(game: &Game, candidate: Candidate, source: Source, estimate: Option<Report>) -> Self {
         let Candidate { bounds, is_unconfirmed, dtc, dte, .. } = candidate;
-        let value = bounds.value().or((source == Source::Certificate).then_some(bounds.low));
+        let value = bounds.value().or(matches!(source, Source::Proof(_)).then_some(bounds.low));
         Self {
             turn: turn_between(game.variant(), &game.position(), &candidate.after()).expect("a candidate is legal"),
             source,
@@ -63,7 +68,8 @@ impl Choice {
             lines: Vec::from_iter(value.map(|value| ValuedLine { value, dtc, positions: vec![candidate.after()] })),
             missing: None,
             damage: None,
-            unread: None,
+            warnings: Vec::new(),
+            leaves_proof: false,
         }
     }
 
@@ -74,9 +80,11 @@ impl Choice {
 
     /// What is known of the turn, as in `proved to win, in 12 more turns at most` or `estimated at +0.40 stones`.
     pub fn reason(&self) -> String {
-        let proved = proved_phrase(self.proved).map(|phrase| match (self.proved.value(), self.dte) {
-            (Some(Value::Win), Some(dte @ 1..)) => format!("{phrase}, in {} at most", turns(dte.into())),
-            _ if self.source == Source::Certificate => format!("{phrase}, by a certificate"),
+        let proved = proved_phrase(self.proved).map(|phrase| match (self.proved.value(), self.dte, self.source) {
+            (Some(Value::Win), Some(dte @ 1..), _) => format!("{phrase}, in {} at most", turns(dte.into())),
+            (.., Source::Proof(fanorona_oracle::Source::Book)) => format!("{phrase}, by the book"),
+            (.., Source::Proof(fanorona_oracle::Source::Certificate)) => format!("{phrase}, by a certificate"),
+            (.., Source::Proof(fanorona_oracle::Source::Search)) => format!("{phrase}, by a search"),
             _ => phrase.to_owned(),
         });
         let estimate = self.score().filter(|_| self.proved.value().is_none()).map(estimate_phrase);

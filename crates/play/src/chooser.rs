@@ -1,4 +1,4 @@
-//! One choice at full strength: from the tables where they give the value, then from a certificate, then by search.
+//! One choice at full strength: from the tables where they give the value, then from a proof, then by search.
 
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use super::choice::ValuedLine;
 use super::ending::{Ending, Plan, Terms};
 use super::level::FRESH_HASH_BYTES;
-use super::lookup::Lookup;
 use super::survey::{Candidate, line_to_end, measure, prefer, survey};
 use super::{Choice, Game, Player, Source, rematch};
 use fanorona_engine::{Budget, Engine, Limits, Report, Request};
+use fanorona_oracle::{Guidance, Lookup, Oracle};
 use fanorona_rules::{Board, Position, Slice, Value};
 use fanorona_tables::table::Kind;
 use fanorona_tables::tablebase::{Bounds, Deadline};
@@ -25,6 +25,22 @@ const ENDING_STONES: u32 = 9;
 /// On a board larger than sivy's, a position with more stones than this can have so many turns that one probe overruns
 /// the clock. No tables come near it, so they are not asked.
 const CROWDED_STONES: u32 = 20;
+
+/// The share of a turn's time that a proof search may take.
+const PROOF_SHARE: f64 = 0.25;
+/// Its work where neither time nor nodes are limited, in about microseconds.
+const UNTIMED_PROOF_WORK: u64 = 100_000;
+/// A draw that no certificate prescribes is left for a turn that is estimated at this many hundredths of a stone.
+const PROMISING_SCORE: i32 = 100;
+
+/// What the oracle has beyond the tables.
+#[derive(Default)]
+struct Proofs {
+    guidance: Guidance,
+    was_on_proved_ground: bool,
+    /// Why the proof search failed.
+    failure: Option<String>,
+}
 
 /// The state of one choice.
 pub struct Chooser<'a> {
@@ -54,8 +70,8 @@ impl<'a> Chooser<'a> {
 
     pub fn choose(&self, mut candidates: Vec<Candidate>, has_all: bool, on_depth: &mut dyn FnMut(&Report)) -> Choice {
         let Request { variant, position, .. } = self.request;
-        let tables = self.player.tables.filter(|_| variant.vela_at(&position).is_some() || !is_crowded(&position));
-        let (mut lookup, terms) = (Lookup::new(tables, variant, self.deadline(Reach::Far, 1.0)), Terms::of(self.game));
+        let oracle = self.player.oracle.filter(|_| variant.vela_at(&position).is_some() || !is_crowded(&position));
+        let (mut lookup, terms) = (Lookup::new(oracle, variant, self.deadline(Reach::Far, 1.0)), Terms::of(self.game));
         if rematch::solve(&self.request, &mut lookup, self.deadline(Reach::Inside, 0.7).at, &mut candidates).is_some() {
             let rank = |candidate: &Candidate| (candidate.bounds.low, candidate.bounds.high);
             let best = candidates.iter().map(rank).max();
@@ -66,8 +82,6 @@ impl<'a> Chooser<'a> {
             }
             return self.search(self.player.engine, self.request, candidates, on_depth);
         }
-        let advice =
-            self.player.books.map_or(Ok(None), |books| books.advice(self.game, self.deadline(Reach::Near, 0.5)));
         let mut reach = reach(&mut lookup, &position);
         // Asking for the value alone is the quickest way to a turn that keeps it, which the survey then finds at once.
         lookup.set_deadline(self.deadline(reach, 0.5));
@@ -84,16 +98,15 @@ impl<'a> Chooser<'a> {
         for candidate in &mut candidates {
             candidate.bounds.high = candidate.bounds.high.min(known.high);
         }
-        let prescribed = advice.as_ref().ok().and_then(|advice| prescribed(&terms, &candidates, (*advice)?));
+        let proofs = if shown.low == known.high {
+            Proofs::default()
+        } else {
+            self.consult(&mut lookup, &terms, &mut candidates)
+        };
         let mut choice = if shown.low == known.high {
             self.end_game(&mut lookup, &terms, candidates, (shown.low, reach), on_depth)
-        } else if let Some(prescribed) = prescribed {
-            // A certificate against losing takes no interest in winning.
-            let may_gain = prescribed.bounds.low < known.high;
-            let found = may_gain.then(|| self.search(self.player.engine, self.request, candidates, on_depth));
-            let wins =
-                |found: &Choice| found.score().is_some_and(|score| score.is_decisive() && score.hundredths() > 0);
-            found.filter(wins).unwrap_or_else(|| Choice::new(self.game, prescribed, Source::Certificate, None))
+        } else if !proofs.guidance.follow.is_empty() {
+            self.follow(&proofs.guidance, candidates, on_depth)
         } else {
             let missing = missing.or_else(|| lookup.missed());
             // Where only time was lacking, a sure draw is not staked on a turn that there was no time to look up.
@@ -108,8 +121,57 @@ impl<'a> Chooser<'a> {
             let missing = missing.filter(|_| is_ending(&position));
             Choice { missing, ..self.search(self.player.engine, self.request, candidates, on_depth) }
         };
-        (choice.damage, choice.unread) = (lookup.damage, advice.err());
+        choice.leaves_proof =
+            proofs.was_on_proved_ground && choice.proved.low == Value::Loss && choice.proved.high > Value::Loss;
+        choice.warnings = oracle.map(Oracle::take_warnings).into_iter().flatten().chain(proofs.failure).collect();
+        choice.damage = lookup.damage;
         choice
+    }
+
+    /// Asks the oracle, which may search for a while, and narrows the candidates' bounds by what it proves.
+    fn consult(&self, lookup: &mut Lookup<'a>, terms: &Terms, candidates: &mut [Candidate]) -> Proofs {
+        let (game, afters) = (self.game.positions(), candidates.iter().map(Candidate::after).collect::<Vec<_>>());
+        lookup.set_deadline(self.deadline_from_now(PROOF_SHARE / 2.0));
+        let Some(adviser) = lookup.adviser(&game, &afters) else { return Proofs::default() };
+        let shown: Vec<Bounds> = candidates.iter().map(|candidate| candidate.bounds).collect();
+        let is_spoiled = |at: usize| terms.draws(&candidates[at]);
+        let Request { limits, stop, .. } = self.request;
+        let budget = match (self.time_left(), limits.nodes) {
+            (Some(time), None) => fanorona_oracle::Budget::time(time.target.mul_f64(PROOF_SHARE), stop),
+            (_, nodes) => fanorona_oracle::Budget::work(nodes.unwrap_or(UNTIMED_PROOF_WORK), stop),
+        };
+        let budget = budget.until(self.deadline_from_now(PROOF_SHARE).at);
+        let failure = adviser.search(&adviser.guidance(&shown, &is_spoiled), budget).err().map(|it| it.to_string());
+        let guidance = adviser.guidance(&shown, &is_spoiled);
+        for (candidate, proved) in candidates.iter_mut().zip(&guidance.turns) {
+            candidate.bounds = proved.bounds;
+            candidate.is_unconfirmed = terms.may_draw(candidate);
+        }
+        Proofs { guidance, was_on_proved_ground: adviser.was_on_proved_ground(), failure }
+    }
+
+    /// The turn that the engine finds most testing among those that keep to a proof.
+    fn follow(&self, guidance: &Guidance, mut candidates: Vec<Candidate>, on_depth: &mut dyn FnMut(&Report)) -> Choice {
+        let source = |at: usize| guidance.turns[at].source.map_or(Source::Search, Source::Proof);
+        let first = guidance.follow[0];
+        // A proof against losing takes no interest in winning, so the engine may look at the turns that might.
+        let may_gain = |at: usize| !guidance.is_binding && candidates[at].bounds.high == Value::Win;
+        let places: Vec<usize> =
+            (0..candidates.len()).filter(|at| guidance.follow.contains(at) || may_gain(*at)).collect();
+        if places.len() == 1 && !self.request.searches_lone_turn {
+            return Choice::new(self.game, candidates.swap_remove(first), source(first), None);
+        }
+        let considered = places.iter().map(|&at| candidates[at].clone()).collect();
+        let found = self.search(self.player.engine, self.request, considered, on_depth);
+        let is_promising = found.score().is_some_and(|score| match guidance.turns[first].source {
+            Some(fanorona_oracle::Source::Certificate) => score.is_decisive() && score.hundredths() > 0,
+            _ => score.hundredths() >= PROMISING_SCORE,
+        });
+        match guidance.follow.iter().find(|&&at| candidates[at].after() == found.turn.after()) {
+            Some(&at) => Choice { source: source(at), ..found },
+            None if is_promising => found,
+            None => Choice::new(self.game, candidates.swap_remove(first), source(first), None),
+        }
     }
 
     /// Chooses in a position whose value is known, as is a turn that keeps it.
@@ -204,6 +266,13 @@ impl<'a> Chooser<'a> {
         Some(Budget { target: target.saturating_sub(spent), limit: limit.saturating_sub(spent) })
     }
 
+    /// The deadline after a share of the time that is left.
+    fn deadline_from_now(&self, share: f64) -> Deadline<'a> {
+        let now = Instant::now();
+        let at = self.time_left().and_then(|time| now.checked_add(time.target.mul_f64(share)));
+        Deadline { earliest: now, at, stop: self.request.stop }
+    }
+
     /// The deadline after `part` of the tables' share of the time. That share is smaller, and the engine's larger, the
     /// further the position is from the tables.
     fn deadline(&self, reach: Reach, part: f64) -> Deadline<'a> {
@@ -225,15 +294,6 @@ pub fn is_ending(position: &Position) -> bool {
 
 fn is_crowded(position: &Position) -> bool {
     position.board().size() > Board::SIVY.size() && position.slice().is_some_and(|it| it.stones() > CROWDED_STONES)
-}
-
-/// The turn that a certificate prescribes, unless the tables contradict it or it would let a win end in a draw.
-fn prescribed(terms: &Terms, candidates: &[Candidate], (after, least): (Position, Value)) -> Option<Candidate> {
-    let mut candidate = candidates.iter().find(|candidate| candidate.after() == after)?.clone();
-    candidate.bounds.low = candidate.bounds.low.max(least);
-    candidate.is_unconfirmed = terms.may_draw(&candidate);
-    let is_spoiled = least == Value::Win && terms.draws(&candidate);
-    (least <= candidate.bounds.high && !is_spoiled).then_some(candidate)
 }
 
 fn reach(lookup: &mut Lookup<'_>, position: &Position) -> Reach {

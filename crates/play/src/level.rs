@@ -15,7 +15,7 @@ pub(super) const FRESH_HASH_BYTES: usize = 1 << 18;
 /// The level `easy` looks at the replies to this many of its best turns.
 const MAX_RECHECKED: usize = 24;
 
-/// A strength. Only the last uses tables and certificates.
+/// A strength. Only the last asks the oracle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     /// Likes to take many stones, and does not look at the reply.
@@ -26,7 +26,7 @@ pub enum Level {
     Medium,
     /// Searches a few turns ahead.
     Hard,
-    /// Makes no mistake where tables or certificates reach, and elsewhere searches as long as it may.
+    /// Makes no mistake where the oracle reaches, and elsewhere searches as long as it may.
     Perfect,
 }
 

@@ -1,7 +1,6 @@
 //! Games as people and programs play them.
 
 mod analysis;
-mod books;
 mod choice;
 mod chooser;
 mod ending;
@@ -9,7 +8,7 @@ mod game;
 mod input;
 mod lesson;
 mod level;
-mod lookup;
+mod openings;
 mod player;
 mod protocol;
 mod rematch;
@@ -18,12 +17,12 @@ mod successors;
 mod survey;
 
 pub use analysis::{Analysis, Effort, Verdict};
-pub use books::Books;
 pub use choice::{Choice, Source};
 pub use chooser::is_ending;
 pub use game::{Game, Status};
 pub use input::{Event, Input, first_word};
 pub use lesson::{Language, Lesson};
 pub use level::Level;
+pub use openings::frequencies;
 pub use player::Player;
 pub use protocol::{Settings, speak};

@@ -8,17 +8,16 @@ use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
 
 use super::chooser::Chooser;
-use super::{Books, Choice, Game, Level, Source};
+use super::{Choice, Game, Level, Source};
 use fanorona_engine::{Engine, Limits, Report, Request};
+use fanorona_oracle::Oracle;
 use fanorona_rules::Position;
-use fanorona_tables::tablebase::Tablebase;
 
 /// It holds no state of its own, so threads can share one.
 #[derive(Clone, Copy)]
 pub struct Player<'a> {
     pub engine: &'a Engine,
-    pub tables: Option<&'a Tablebase>,
-    pub books: Option<&'a Books>,
+    pub oracle: Option<&'a Oracle>,
     pub threads: usize,
     /// How many of the best turns to report.
     pub lines: usize,
@@ -31,9 +30,9 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    /// A player with one thread, one line and no certificates.
-    pub fn new(engine: &'a Engine, tables: Option<&'a Tablebase>) -> Self {
-        Self { engine, tables, books: None, threads: 1, lines: 1, whole_lines: false, only: None, seed: 0 }
+    /// A player with one thread and one line.
+    pub fn new(engine: &'a Engine, oracle: Option<&'a Oracle>) -> Self {
+        Self { engine, oracle, threads: 1, lines: 1, whole_lines: false, only: None, seed: 0 }
     }
 
     /// A turn for the side to move; `None` if it has none. With no limits, a search goes on until it is stopped.
@@ -58,7 +57,7 @@ impl<'a> Player<'a> {
             threads: self.threads,
             limits,
             searches_lone_turn: self.only.is_some(),
-            tables: self.tables,
+            tables: self.oracle.map(Oracle::tables),
             ..Request::new(game.variant(), position, stop)
         };
         let chooser = Chooser { player: self, game, request, began };

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use super::lookup::Lookup;
 use super::survey::Candidate;
 use fanorona_engine::{Limits, Request};
+use fanorona_oracle::Lookup;
 use fanorona_oracle::vela::{Effort, Solver};
 use fanorona_rules::{Slice, Value};
 use fanorona_tables::tablebase::Bounds;
@@ -51,15 +51,15 @@ mod tests {
 
     use crate::{Game, Level, Player, Status};
     use fanorona_engine::{Engine, Limits};
+    use fanorona_oracle::Oracle;
     use fanorona_rules::{Board, Color, NoCapture, Rules, Value, Variant, Vela};
     use fanorona_solver::Build;
-    use fanorona_tables::Tablebase;
 
     #[test]
     fn a_won_vela_is_known_to_be_won_from_its_first_turn_to_its_last() {
         let (folder, board): (_, Board) = (tempfile::tempdir().unwrap(), "5x3".parse().unwrap());
         Build::new(&folder, board, Rules::Standard).slice("7v2".parse().unwrap()).run().unwrap();
-        let (tables, engine, stop) = (Tablebase::open(&folder).unwrap(), Engine::new(1 << 16), AtomicBool::new(false));
+        let (tables, engine, stop) = (Oracle::open(&folder).unwrap(), Engine::new(1 << 16), AtomicBool::new(false));
         let limits = Limits { depth: Some(2), ..Limits::default() };
         for (seed, challenger) in (0..10).zip([Color::White, Color::Black].into_iter().cycle()) {
             let vela = Vela::new(board, challenger, Some(2), NoCapture::Loses).ok();

@@ -7,8 +7,8 @@ use fanorona_rules::{Position, Value, Variant};
 use fanorona_tables::tablebase::{Bounds, Deadline};
 use rustc_hash::FxHashSet;
 
-use super::lookup::Lookup;
 use super::successors::{captures, is_quiet, successors, visit_successors};
+use fanorona_oracle::Lookup;
 
 /// Of more than twice this many turns, those that take the fewest stones are left out.
 const MAX_CANDIDATES: usize = 2_048;

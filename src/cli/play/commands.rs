@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use super::screen::{self, say, say_wrapped};
 use super::session::{INTERRUPTED, Session};
@@ -100,7 +101,10 @@ impl Session<'_> {
         let mut alone = Game::from_position(self.current.game.variant(), self.current.game.position());
         alone.play(turn.clone());
         self.play(turn)?;
-        let analysis = self.current.lesson.map(|_| self.analysis(&alone, Effort { nodes: 0, ..Effort::default() }));
+        let analysis = self
+            .current
+            .lesson
+            .map(|_| self.analysis(&alone, Effort { nodes: 0, proof_time: Some(Duration::ZERO), deadline: None }));
         match analysis.and_then(|analysis| analysis.verdicts[0].fault()) {
             Some(fault) => say_wrapped(format_args!("That turn {fault} Type `undo` to try again.")),
             None => Ok(()),

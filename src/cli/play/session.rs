@@ -7,9 +7,9 @@ use super::screen::{self, say, say_wrapped};
 use super::{Args, CurrentGame, SavedGames, Side};
 use crate::cli::remedy::{Remedy, damaged};
 use crate::cli::{Failure, Options, engine, folder, note};
-use crate::{Build, Tablebase};
+use crate::{Build, Oracle};
 use fanorona_engine::{Budget, Engine, Limits};
-use fanorona_play::{Books, Choice, Event, Input, Lesson, Level, Player};
+use fanorona_play::{Choice, Event, Input, Lesson, Level, Player};
 use fanorona_rules::notation::{GameResult, excerpt};
 use fanorona_rules::{Turn, Variant};
 
@@ -25,8 +25,7 @@ pub struct Session<'a> {
     options: &'a Options,
     pub current: CurrentGame,
     pub saved: SavedGames,
-    tables: Tablebase,
-    books: Books,
+    oracle: Oracle,
     engine: Engine,
     seed: u64,
     input: Input,
@@ -39,7 +38,7 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(args: &'a Args, options: &'a Options, current: CurrentGame, saved: SavedGames) -> Result<Self, Failure> {
-        let (tables, input) = (options.tablebase()?, engine::input()?);
+        let (oracle, input) = (options.oracle()?, engine::input()?);
         let wake = input.waker();
         let on_signal = move || {
             INTERRUPTED.store(true, SeqCst);
@@ -47,14 +46,12 @@ impl<'a> Session<'a> {
         };
         ctrlc::set_handler(on_signal).map_err(|error| Failure::failed(format_args!("cannot catch Ctrl-C: {error}")))?;
         let (engine, seed) = (Engine::new(HASH_BYTES), args.seed.unwrap_or_else(|| fastrand::u64(..)));
-        let books = Books::new(tables.folder());
         Ok(Self {
             args,
             options,
             current,
             saved,
-            tables,
-            books,
+            oracle,
             engine,
             seed,
             input,
@@ -113,7 +110,7 @@ impl<'a> Session<'a> {
             let Variant { board, rules, .. } = lesson.variant();
             let stones = if lesson == Lesson::Row { 2 * board.stones_per_side() } else { LESSON_STONES };
             if let Err(error) =
-                Build::new(self.tables.folder(), board, rules).stones(stones).stop_on(&INTERRUPTED).run()
+                Build::new(self.oracle.tables().folder(), board, rules).stones(stones).stop_on(&INTERRUPTED).run()
             {
                 note(format_args!("note: hints will be estimates, as the lesson's tables cannot be built: {error}"));
             }
@@ -124,10 +121,9 @@ impl<'a> Session<'a> {
 
     pub fn player(&self) -> Player<'_> {
         Player {
-            books: Some(&self.books),
             threads: rayon::current_num_threads(),
             seed: self.seed,
-            ..Player::new(&self.engine, Some(&self.tables))
+            ..Player::new(&self.engine, Some(&self.oracle))
         }
     }
 
@@ -143,8 +139,11 @@ impl<'a> Session<'a> {
             let help = Remedy::new(&game.position(), &options).help(&options);
             note(format_args!("note: play is not perfect here, as {table}\nhelp: {help}"));
         }
-        let damage = choice.damage.as_ref().map(|error| damaged(error, self.options));
-        if let Some(failure) = damage.or(choice.unread.as_ref().map(Failure::failed))
+        choice.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        if choice.leaves_proof {
+            note(format_args!("note: {}", Choice::LEAVES_PROOF));
+        }
+        if let Some(failure) = choice.damage.as_ref().map(|error| damaged(error, self.options))
             && !std::mem::replace(&mut self.has_reported_damage, true)
         {
             failure.report();

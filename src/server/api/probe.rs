@@ -1,6 +1,9 @@
 //! `/probe` and `/mainline`: the object of `probe --json`, without and with `--line`.
 
-use crate::query::{Answer, json};
+use std::time::Duration;
+
+use crate::Search;
+use crate::query::{Probed, Query, duration, json};
 use crate::server::context::{Context, Reply, check_turns};
 use crate::server::error::HttpError;
 use crate::server::params::Params;
@@ -9,6 +12,8 @@ use fanorona_rules::{Color, Position};
 
 /// Up to here a position has few turns, and the search over its captures is short whatever tables are installed.
 const MAX_QUICK_STONES: u32 = 10;
+
+const MAX_SEARCH_TIME: Duration = Duration::from_secs(10);
 
 pub fn probe(context: &Context<'_>) -> Reply {
     answer(context, false)
@@ -23,9 +28,9 @@ pub fn is_quick(params: &Params) -> bool {
     params.text("fen").is_none_or(|text| read_position(text, None, None).is_ok_and(|position| is_small(&position)))
 }
 
-pub fn to_json(answer: &Answer) -> Reply {
-    let mut text = Vec::with_capacity(256 * (1 + answer.turns.len()));
-    json::write_answer(&mut text, answer).map_err(HttpError::internal)?;
+pub fn to_json(probed: &Probed) -> Reply {
+    let mut text = Vec::with_capacity(256 * (1 + probed.answer.turns.len()));
+    json::write_answer(&mut text, probed).map_err(HttpError::internal)?;
     Ok(text)
 }
 
@@ -34,7 +39,20 @@ fn answer(context: &Context<'_>, with_line: bool) -> Reply {
     if !is_small(&position) {
         check_turns(&position, rules)?;
     }
-    to_json(&Answer::new(&context.site.tables, position, rules, with_line)?)
+    let search = context.params.text("time").map_or(Ok(Search::Off), |text| search_time(text).map(Search::For))?;
+    let probed =
+        Query { stop: context.stop, ..Query::new(rules, search, with_line) }.ask(&context.site.oracle, &position);
+    context.site.oracle.take_warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
+    to_json(&probed?)
+}
+
+fn search_time(text: &str) -> Result<Duration, HttpError> {
+    let time = duration(text)
+        .map_err(|cause| HttpError::bad_request(format_args!("the parameter `time` is wrong: {cause}")))?;
+    if time > MAX_SEARCH_TIME {
+        return Err(HttpError::over_limit(format_args!("`time` is over the limit of {} s", MAX_SEARCH_TIME.as_secs())));
+    }
+    Ok(time)
 }
 
 fn is_small(position: &Position) -> bool {

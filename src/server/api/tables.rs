@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use crate::server::context::{Context, Reply, reply};
 use crate::server::site::Site;
-use fanorona_rules::{Board, Rules, Slice};
+use fanorona_rules::{Board, Rules};
 use fanorona_tables::table::{Summary, TableId};
 use fanorona_tables::tablebase::InstalledTable;
 
@@ -22,10 +22,8 @@ pub struct Reach {
 
 impl Reach {
     /// With `names_folder`, the command may hold the path of the tables.
-    pub fn new(site: &Site, installed: &[InstalledTable], board: Board, rules: Rules, names_folder: bool) -> Self {
-        let is_installed = |slice: Slice| installed.iter().any(|table| table.id == TableId::new(board, rules, slice));
-        let lacking = Slice::up_to(board, u32::MAX).into_iter().find(|&slice| !is_installed(slice));
-        let (stones, arguments) = match lacking.map(Slice::stones) {
+    pub fn new(site: &Site, board: Board, rules: Rules, names_folder: bool) -> Self {
+        let (stones, arguments) = match site.oracle.tables().inventory(board, rules).first_gap() {
             None => (2 * board.stones_per_side(), None),
             Some(2) => (0, Some(String::new())),
             Some(stones) => (stones - 1, Some(format!("--stones {stones}"))),
@@ -37,7 +35,7 @@ impl Reach {
 
 pub fn tables(context: &Context<'_>) -> Reply {
     let (board, rules): (Option<Board>, Option<Rules>) = (context.params.get("board")?, context.params.get("rules")?);
-    let mut installed = context.site.tables.installed()?;
+    let mut installed = context.site.oracle.tables().installed()?;
     installed
         .retain(|table| board.is_none_or(|it| it == table.id.board) && rules.is_none_or(|it| it == table.id.rules));
     let entry = |table: &InstalledTable| -> Json {
@@ -52,15 +50,15 @@ pub fn tables(context: &Context<'_>) -> Reply {
         })
     };
     reply(&json!({
-        "folder": context.client.is_local.then(|| context.site.tables.folder().display().to_string()),
+        "folder": context.client.is_local.then(|| context.site.oracle.tables().folder().display().to_string()),
         "tables": installed.iter().map(entry).collect::<Json>(),
-        "reach": Reach::new(context.site, &installed, context.board()?, context.rules()?, context.client.is_local),
+        "reach": Reach::new(context.site, context.board()?, context.rules()?, context.client.is_local),
     }))
 }
 
 /// A table that cannot be read gets an error in its row, and the other rows are still given.
 pub fn stats(context: &Context<'_>) -> Reply {
-    let (board, rules, tables) = (context.board()?, context.rules()?, &context.site.tables);
+    let (board, rules, tables) = (context.board()?, context.rules()?, context.site.oracle.tables());
     let row = |id: TableId| match tables.summary(id) {
         Ok(Summary { wins, draws, losses, longest, .. }) => json!({
             "slice": id.slice.to_string(),

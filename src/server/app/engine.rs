@@ -29,19 +29,21 @@ pub fn reply(context: &Context<'_>) -> Reply {
     }
     check_turns(&game.position(), game.variant().rules)?;
     let engine = Engine::new(HASH_BYTES);
-    let player = Player { seed, books: Some(&context.site.books), ..Player::new(&engine, Some(&context.site.tables)) };
+    let player = Player { seed, ..Player::new(&engine, Some(&context.site.oracle)) };
     let choice = player.choose(&game, level, limits(context, REPLY_TIME), context.stop).ok_or_else(|| over(""))?;
     let mut object = played(&choice.turn);
     object["value"] = json!(value_name(choice.proved.value()));
-    object["warning"] =
-        json!(choice.damage.map(|error| error.to_string()).or(choice.unread).map(|it| context.report(it)));
+    object["claim"] = json!(choice.proved.claim());
+    object["leaves_proof"] = json!(choice.leaves_proof);
+    let faults = choice.damage.map(|error| error.to_string()).into_iter().chain(choice.warnings);
+    object["warning"] = json!(faults.map(|fault| context.report(fault)).reduce(|first, _| first));
     context::reply(&object)
 }
 
 pub fn estimate(context: &Context<'_>) -> Reply {
     let (variant, position) = context.setup()?;
     check_turns(&position, variant.rules)?;
-    let (limits, tables) = (limits(context, ESTIMATE_TIME), Some(&context.site.tables));
+    let (limits, tables) = (limits(context, ESTIMATE_TIME), Some(context.site.oracle.tables()));
     let request =
         Request { lines: MAX_ESTIMATED_TURNS, limits, tables, ..Request::new(variant, position, context.stop) };
     let report = Engine::new(HASH_BYTES).search(&request, |_| {});

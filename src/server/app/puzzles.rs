@@ -7,13 +7,14 @@ use axum::http::StatusCode;
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
-use crate::query::{self, Answer};
+use crate::query::{Probed, Query};
 use crate::server::api::probe::to_json;
 use crate::server::context::{Context, Reply};
 use crate::server::error::HttpError;
+use fanorona_oracle::{Oracle, OracleError, Search};
 use fanorona_rules::{Board, Color, Point, Position, Rules, Slice, Value};
-use fanorona_tables::table::{TableError, TableId};
-use fanorona_tables::tablebase::{Deadline, LineEnd, Tablebase};
+use fanorona_tables::table::Kind;
+use fanorona_tables::tablebase::{Deadline, LineEnd};
 
 const SEARCH_TIME: Duration = Duration::from_secs(4);
 /// Small tables may hold no puzzle of a kind, so the search ends after this many tries even with time left.
@@ -61,7 +62,7 @@ pub fn puzzles(context: &Context<'_>) -> Reply {
         }
         let position = random_position(board, slices[rng.usize(..slices.len())], &mut points, &mut rng)?;
         if tried.insert(position)
-            && let Some(answer) = puzzle(&context.site.tables, position, rules, &difficulty)?
+            && let Some(answer) = puzzle(&context.site.oracle, position, rules, &difficulty)?
         {
             found.push(to_json(&answer)?);
         }
@@ -81,13 +82,14 @@ fn slices(context: &Context<'_>, board: Board, rules: Rules) -> Result<Vec<Slice
             return Err(HttpError::bad_request(format_args!("unknown set {name:?}: give all or three-against-five")));
         }
     };
-    let installed = context.site.tables.installed()?;
-    let has = |slice| installed.iter().any(|table| table.id == TableId::new(board, rules, slice) && table.has_dtc);
+    let installed = context.site.oracle.tables().inventory(board, rules);
     let mut slices: Vec<Slice> = Slice::up_to(board, MAX_STONES).into_iter().filter(is_in_set).collect();
-    slices.retain(|slice| slice.reachable(board).all(has));
+    slices.retain(|&slice| {
+        [Kind::Values, Kind::Distances].iter().all(|&kind| installed.missing(&[slice], kind).is_empty())
+    });
     // Only slices within two stones of the largest are used.
     let Some(largest) = slices.last().copied() else {
-        let folder = context.site.tables.folder().display();
+        let folder = context.site.oracle.tables().folder().display();
         let folder = if context.client.is_local { folder.to_string() } else { "the server's folder".to_owned() };
         return Err(HttpError::new(StatusCode::NOT_FOUND, format_args!("the tables for this set are not in {folder}")));
     };
@@ -104,12 +106,16 @@ fn random_position(board: Board, slice: Slice, points: &mut [Point], rng: &mut R
 
 /// The answer for a position, if it is a puzzle of this difficulty. The cheaper tests come first.
 fn puzzle(
-    tables: &Tablebase,
+    oracle: &Oracle,
     position: Position,
     rules: Rules,
     difficulty: &Difficulty,
-) -> Result<Option<Answer>, TableError> {
-    let Ok(probe) = query::probe(tables, &position, rules)? else { return Ok(None) };
+) -> Result<Option<Probed>, OracleError> {
+    let tables = oracle.tables();
+    let probe = match tables.probe_dtc(&position, rules) {
+        Ok(probe) => probe,
+        Err(error) => return Ok(error.into_missing().map(|_| None)?),
+    };
     let is_too_long = probe.dtc.is_some_and(|turns| usize::from(turns) > *difficulty.length.end());
     if probe.value != Value::Win || is_too_long {
         return Ok(None);
@@ -123,7 +129,7 @@ fn puzzle(
     if !is_alone || 1 + others().count() < MIN_CHOICES || (is_greedy && !difficulty.may_be_greedy) {
         return Ok(None);
     }
-    let answer = Answer::new(tables, position, rules, true)?;
+    let answer = Query::new(rules, Search::Off, true).ask(oracle, &position)?;
     let line = answer.line.as_ref().filter(|line| line.end == LineEnd::GameOver);
     Ok(line.is_some_and(|line| difficulty.length.contains(&line.turns.len())).then_some(answer))
 }

@@ -15,6 +15,8 @@ use fanorona_rules::Turn;
 use fanorona_rules::notation::{Assumed, Entry, Record, RecordError};
 
 const REVIEW_TIME: Duration = Duration::from_secs(5);
+/// The part of it that goes to proofs.
+const PROOF_TIME: Duration = Duration::from_millis(2500);
 /// Enough to find a blunder, and few enough to search a whole game in `REVIEW_TIME`.
 const NODES_PER_TURN: u64 = 20_000;
 const MAX_GAMES: usize = 500;
@@ -33,8 +35,9 @@ pub fn review(context: &Context<'_>) -> Reply {
     }
 
     let engine = Engine::new(HASH_BYTES);
-    let effort = Effort { nodes: NODES_PER_TURN, deadline: Some(deadline), ..Effort::default() };
-    let analysis = Analysis::new(&Player::new(&engine, Some(&context.site.tables)), record, effort, context.stop);
+    let proof_time = Some(PROOF_TIME.mul_f64(context.time_share));
+    let effort = Effort { proof_time, nodes: NODES_PER_TURN, deadline: Some(deadline) };
+    let analysis = Analysis::new(&Player::new(&engine, Some(&context.site.oracle)), record, effort, context.stop);
     let annotated = |(entry, verdict): (&Entry, &Verdict)| -> Json {
         let mut object = played(&entry.turn);
         object["comments"] = json!(entry.comments);

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{CertificateFault, Part};
+use super::{CertificateFault, Leaves, Part};
 use crate::referee::{Mirrors, Referee};
-use crate::{Bits, Claim, Game, Stones};
+use crate::{Bits, Claim, Game, Stones, Tables};
 
 /// The referee of one game, with its symmetries.
 pub struct Walk<S> {
@@ -25,6 +25,16 @@ impl<S: Bits> Walk<S> {
     /// Panics unless the word `S` has more bits than the board has points.
     pub fn new(game: Game) -> Self {
         Self { game, referee: Referee::new(game), mirrors: Mirrors::new(game) }
+    }
+
+    /// Walks a part, and judges its leaves by the tables.
+    pub fn check(&self, part: &Part, tables: &dyn Tables<S>) -> Result<(), CertificateFault> {
+        let mut leaves = Leaves::new(&self.referee, tables);
+        let mut judge = |stones: Stones<S>, claim: Claim| match leaves.holds(stones, claim)? {
+            true => Ok(()),
+            false => Err(CertificateFault::FalseLeaf(self.game.text(stones), claim)),
+        };
+        self.through(part, &mut judge, &mut |_, _| {})
     }
 
     /// Follows a part from its root, depth first. Each position that ends the game or lies in the part's slices goes

@@ -8,7 +8,7 @@ use fanorona_tables::table::{Table, TableError};
 use rayon::prelude::*;
 pub use writer::{write_ends, write_table};
 
-/// Each read opens the file, which is slow on a cluster's file system.
+/// The blocks that a thread takes at a time.
 const BLOCKS_PER_READ: usize = 32;
 
 /// Unpacks all values in parallel, four to a byte, lowest bits first, as `Value as u8`.

@@ -1,4 +1,4 @@
-//! A certificate's sets as a strategy to play. They are taken on trust: `check` confirms them.
+//! A certificate's sets as a strategy to play.
 
 use std::path::Path;
 
@@ -54,6 +54,15 @@ impl SafeSet {
             let block = set.blocks[..set.blocks.partition_point(|block| block.first <= number)].last();
             block.is_some_and(|block| block.numbers().is_ok_and(|numbers| numbers.binary_search(&number).is_ok()))
         })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sets.is_empty()
+    }
+
+    /// Whether the strategy shows that the side to move cannot win, and has an answer to whatever he plays.
+    pub fn is_safe(&self, position: &Position, tables: &Tablebase) -> Result<bool, ProbeError> {
+        Ok(self.contains(position) || Leaves::new(self.grid(), tables, &self.resting).is_safe(position.stones())?)
     }
 
     /// A turn that does not lose: into the set, into its tables, or into an exchange of captures that ends in them.

@@ -1,5 +1,6 @@
 //! Where a proof is stored: one file that holds all of it, or a folder of certificates that rest on one another.
 
+use std::cell::RefCell;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,13 +9,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::journal::Journal;
-use super::library::about;
+use super::library::{about, bounds_of};
 use super::strategy::write_part;
 use super::{Progress, ProofError, Prover, Question};
+use crate::certificates::{read_checked, remember};
 use fanorona_rules::{Board, Position, Rules};
 use fanorona_tables::table::{Staged, check_writable};
-use fanorona_tables::tablebase::Deadline;
-use fanorona_verify::certificate::{Certificate, Checker, Claim, EXTENSION, Part, Statement, certificates_in};
+use fanorona_tables::tablebase::{Bounds, Deadline};
+use fanorona_verify::certificate::{Certificate, Checker, Claim, EXTENSION, Part, Statement};
 
 /// A folder's files stay below this, which hosts of repositories accept.
 const LARGEST_FILE: usize = 45_000_000;
@@ -37,6 +39,8 @@ pub struct Archive<'a> {
     journal: Journal,
     /// The journal's folder.
     pub unfinished: PathBuf,
+    /// Why files of the folder were passed over.
+    pub warnings: Vec<String>,
 }
 
 /// A certificate that has passed its check, and is stored.
@@ -55,8 +59,12 @@ impl<'a> Archive<'a> {
     ) -> Result<Self, ProofError> {
         let Prover { board, rules, .. } = *prover;
         let name = is_folder.then(|| name(&position, rules, question));
+        let warnings = RefCell::new(Vec::new());
         let (unfinished, earlier) = match &name {
-            Some(name) => (path.join(format!("{name}.work")), read_folder(path, board, rules)?),
+            Some(name) => {
+                let files = read_checked(path, prover.tables, (board, rules), &|text| warnings.borrow_mut().push(text));
+                (path.join(format!("{name}.work")), files.into_iter().flat_map(|file| file.parts).collect())
+            }
             None if fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > 0) => {
                 (path.with_added_extension("work"), read_parts(path, board, rules)?)
             }
@@ -70,7 +78,17 @@ impl<'a> Archive<'a> {
         parts.retain(|part| part.slices.iter().all(|&slice| prover.horizon.contains(slice)));
         prover.library.add_all(board, &parts);
         journal.stored = prover.library.since(0).len();
-        Ok(Self { prover, position, question, path: path.to_owned(), name, earlier, journal, unfinished })
+        Ok(Self {
+            prover,
+            position,
+            question,
+            path: path.to_owned(),
+            name,
+            earlier,
+            journal,
+            unfinished,
+            warnings: warnings.into_inner(),
+        })
     }
 
     /// Works until the question is answered or the deadline passes, and keeps the journal.
@@ -81,6 +99,18 @@ impl<'a> Archive<'a> {
     /// What is left as about `count` jobs with their estimates, for other machines to prove into the same folder.
     pub fn share_out(&mut self, count: usize, deadline: Deadline<'_>) -> Result<Vec<(Statement, f32)>, ProofError> {
         self.prover.share_out(&self.position, (self.question, count), deadline, &mut self.journal)
+    }
+
+    /// What is proved of the position besides some claims, once the checker has confirmed it.
+    pub fn confirm_all_but(&self, claims: &[Claim]) -> Result<Bounds, ProofError> {
+        let Prover { board, rules, tables, memory, .. } = *self.prover;
+        let (proved, implied) = (self.prover.proved(&self.position), claims.iter().map(|&claim| bounds_of(claim)));
+        if implied.fold(Bounds::ANY, Bounds::and) != proved {
+            let parts = self.prover.library.supporting(Claim::ALL.map(|claim| about(&self.position, claim)).into());
+            let parts: Vec<&Part> = parts.iter().map(Arc::as_ref).collect();
+            Checker { board, rules, parts: &parts, tables, memory: memory as u64, on_part: &|_| {} }.run()?;
+        }
+        Ok(proved)
     }
 
     /// Has the checker confirm some proved claims, then stores them in place of the journal.
@@ -102,7 +132,11 @@ impl<'a> Archive<'a> {
         parts.retain(|part| !earlier.contains(&Arc::as_ptr(part)));
         let files = match &self.name {
             _ if parts.is_empty() => Vec::new(),
-            Some(name) => write_parts(&self.path, name, (board, rules), &parts)?,
+            Some(name) => {
+                let files = write_parts(&self.path, name, (board, rules), &parts)?;
+                files.iter().for_each(|file| _ = fs::read(file).map(|bytes| remember(file, &bytes)));
+                files
+            }
             None => {
                 let all: Vec<&Part> = self.earlier.iter().chain(&parts).map(Arc::as_ref).collect();
                 write_file(&self.path, &Certificate::bytes_of(board, rules, &all))?;
@@ -120,14 +154,6 @@ fn name(position: &Position, rules: Rules, question: Question) -> String {
     let which = if *position == Position::start(position.board()) { "start".to_owned() } else { sum() };
     let claim = if let Question::Whether(claim) = question { format!("-{claim}") } else { String::new() };
     format!("{}-{rules}-{which}{claim}", position.board())
-}
-
-/// The parts for one board and rule set in a folder, which need not exist.
-pub(super) fn read_folder(folder: &Path, board: Board, rules: Rules) -> Result<Vec<Arc<Part>>, ProofError> {
-    let files = if folder.exists() { certificates_in(folder).map_err(ProofError::at(folder))? } else { Vec::new() };
-    let read = files.iter().map(|file| read_parts(file, board, rules));
-    let ours = read.filter(|parts| !matches!(parts, Err(ProofError::OtherGame(..))));
-    Ok(ours.collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 pub(super) fn read_parts(file: &Path, board: Board, rules: Rules) -> Result<Vec<Arc<Part>>, ProofError> {

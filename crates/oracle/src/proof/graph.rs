@@ -1,19 +1,24 @@
 //! The positions that one thread has expanded, each known by its whole stones and never by a hash.
 
 use std::convert::Infallible;
+use std::mem::take;
 use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashMap;
 
 use super::Prover;
 use super::guide::Guesser;
 use fanorona_rules::{Bits, Grid, Kernel, SliceSet, Stones, Value};
-use fanorona_tables::tablebase::{ProbeError, Prober};
+use fanorona_tables::tablebase::{ProbeError, Prober, Reader};
 use fanorona_verify::certificate::{Claim, Statement};
 
 /// Each turn in a row without a capture adds this to the logarithm of a new guess. Standoffs are the guide's blind
 /// spot, and this turns the search away from them.
 const IDLE_PENALTY: f32 = 0.3;
+
+/// So many steps of a probe's search take about as long as a visit or a guess.
+const PROBE_STEPS_PER_WORK: u64 = 16;
 
 /// What was first thought of a successor: settled by the tables, or eight times the logarithm of its size.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,7 +90,9 @@ pub struct Graph<'a, K: Kernel> {
     pub nodes: Vec<Node>,
     guesses: Vec<Guess>,
     listed: Vec<Stones<K::Set>>,
-    pub expansions: u64,
+    /// Since the last [`report`](Self::report).
+    expansions: u64,
+    work: u64,
 }
 
 impl<'a, K: Kernel> Graph<'a, K> {
@@ -94,8 +101,14 @@ impl<'a, K: Kernel> Graph<'a, K> {
 
     pub fn new(grid: Grid<K>, prover: &'a Prover<'a>) -> Self {
         let (index, nodes, guesses, listed) = Default::default();
-        let (guesser, prober) = (Guesser::new(grid, prover.guide.0.as_ref()), prover.tables.prober(grid));
-        Self { grid, horizon: &prover.horizon, guesser, prober, index, nodes, guesses, listed, expansions: 0 }
+        let (guesser, prober) = (Guesser::new(grid, prover.guide.0.as_deref()), prover.tables.prober(grid));
+        Self { grid, horizon: &prover.horizon, guesser, prober, index, nodes, guesses, listed, expansions: 0, work: 0 }
+    }
+
+    /// Adds its counts to those of all threads.
+    pub fn report(&mut self, prover: &Prover<'_>) {
+        prover.expansions.fetch_add(take(&mut self.expansions), Relaxed);
+        prover.work.fetch_add(take(&mut self.work), Relaxed);
     }
 
     pub fn bytes(&self) -> usize {
@@ -125,6 +138,7 @@ impl<'a, K: Kernel> Graph<'a, K> {
         idle: u32,
         children: &mut Vec<Child<K::Set>>,
     ) -> Result<(), ProbeError> {
+        self.work += 1;
         self.listed.clear();
         successors(&self.grid, stones, &mut self.listed);
         let first = match self.nodes[at as usize].guesses {
@@ -165,9 +179,11 @@ impl<'a, K: Kernel> Graph<'a, K> {
     }
 
     pub fn guess(&mut self, stones: Stones<K::Set>, claim: Claim, idle: u32) -> Result<Guess, ProbeError> {
+        self.work += 1;
         if self.horizon.settles(stones) {
             let least = if matches!(claim, Claim::Win | Claim::NotWin) { Value::Win } else { Value::Draw };
             let holds = self.prober.reaches(stones, least)? == claim.prover_moves();
+            self.work += self.prober.work() / PROBE_STEPS_PER_WORK;
             return Ok(if holds { Guess::HOLDS } else { Guess::FAILS });
         }
         Ok(Guess::of(self.guesser.log_sizes(stones)[claim as usize] + IDLE_PENALTY * idle as f32))

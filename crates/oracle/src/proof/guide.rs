@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::ProofError;
 use super::archive::{default_folder, write_file};
@@ -19,7 +20,7 @@ pub(super) const OUTPUT_SCALE: f32 = 4.0;
 
 /// A rule of thumb on the material, and a network that corrects it if one was trained.
 #[derive(Clone, Default)]
-pub struct Guide(pub(super) Option<SizeNetwork>);
+pub struct Guide(pub(super) Option<Arc<SizeNetwork>>);
 
 impl Guide {
     /// Where the guide for a folder of tables lies. It belongs with them, since they decide what is hard.
@@ -27,12 +28,24 @@ impl Guide {
         default_folder(tables).join(format!("{board}-{rules}.guide"))
     }
 
+    /// The guide among some tables, or else the built-in one.
+    pub fn open(tables: &Path, board: Board, rules: Rules) -> Result<Self, ProofError> {
+        let found = Self::read(&Self::path(tables, board, rules), board)?;
+        Ok(if found.is_trained() { found } else { Self::built_in(board, rules) })
+    }
+
+    /// The rule of thumb alone, if none ships for this game.
+    pub fn built_in(board: Board, rules: Rules) -> Self {
+        let bytes = fanorona_data::GUIDES.iter().find(|(name, _)| *name == format!("{board}-{rules}.guide"));
+        Self(bytes.map(|(_, bytes)| SizeNetwork::from_bytes(board, bytes).expect("the tests read this guide").into()))
+    }
+
     /// With no file there, the rule of thumb alone.
     pub fn read(path: &Path, board: Board) -> Result<Self, ProofError> {
         match fs::read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self(None)),
             bytes => SizeNetwork::from_bytes(board, &bytes.map_err(ProofError::at(path))?)
-                .map(|network| Self(Some(network)))
+                .map(|network| Self(Some(network.into())))
                 .map_err(|error| ProofError::Guide(path.to_owned(), error)),
         }
     }

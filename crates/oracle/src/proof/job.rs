@@ -4,10 +4,8 @@
 //! only pending, as in Tarjan's search for strong components: it is kept when all that it leans on has the same
 //! result, and undone otherwise. The opposite result holds at once, since it was reached against the odds.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
+use super::Prover;
 use super::graph::{Child, Graph, State, statement};
-use super::library::Library;
 use super::selection::{SWITCH_RATIO, Selection, SuccessorState};
 use fanorona_rules::{Kernel, Stones};
 use fanorona_tables::tablebase::ProbeError;
@@ -39,9 +37,7 @@ pub struct Limit {
 
 pub struct Job<'a, 'g, K: Kernel> {
     graph: &'a mut Graph<'g, K>,
-    library: &'a Library,
-    /// Where the expansions are counted for all threads.
-    count: &'a AtomicU64,
+    prover: &'a Prover<'a>,
     /// Whether to stop, given the bytes in use.
     must_stop: &'a dyn Fn(usize) -> bool,
     children: Vec<Child<K::Set>>,
@@ -52,19 +48,14 @@ pub struct Job<'a, 'g, K: Kernel> {
 }
 
 impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
-    pub fn new(
-        graph: &'a mut Graph<'g, K>,
-        library: &'a Library,
-        count: &'a AtomicU64,
-        must_stop: &'a dyn Fn(usize) -> bool,
-    ) -> Self {
+    pub fn new(graph: &'a mut Graph<'g, K>, prover: &'a Prover<'a>, must_stop: &'a dyn Fn(usize) -> bool) -> Self {
         let (children, states, pending) = Default::default();
-        Self { graph, library, count, must_stop, children, states, pending, clock: 0, stopped: false }
+        Self { graph, prover, must_stop, children, states, pending, clock: 0, stopped: false }
     }
 
     /// Works on an open node. Gives the earliest entry of any node that what is still pending may lean on.
     pub fn visit(&mut self, at: u32, stones: Stones<K::Set>, claim: Claim, limit: Limit) -> Result<u32, ProbeError> {
-        if let Some(holds) = self.library.verdict(statement(stones, claim)) {
+        if let Some(holds) = self.prover.verdict(statement(stones, claim)) {
             self.graph.nodes[at as usize].state = State::Settled(holds);
             return Ok(u32::MAX);
         }
@@ -165,7 +156,7 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
     fn tick(&mut self) {
         self.clock += 1;
         if self.clock.is_multiple_of(VISITS_PER_STOP_CHECK) {
-            self.count.fetch_add(std::mem::take(&mut self.graph.expansions), Relaxed);
+            self.graph.report(self.prover);
             self.stopped = self.stopped || (self.must_stop)(self.graph.bytes());
         }
     }

@@ -5,7 +5,8 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use rustc_hash::FxHashMap;
 
-use fanorona_rules::{Board, Grid, Portable, Position, Rules};
+use fanorona_rules::{Board, Grid, Portable, Position, Rules, Stones, Value};
+use fanorona_tables::Bounds;
 use fanorona_verify::certificate::{Claim, Part, Statement, in_order};
 
 /// Each part is added after those that it cites, so citations never go round.
@@ -42,10 +43,17 @@ impl Library {
         is_proved(statement).then_some(true).or_else(|| is_proved(contrary).then_some(false))
     }
 
-    /// The part that proves a statement, and its place.
-    pub fn find(&self, statement: Statement) -> Option<(usize, Arc<Part>)> {
+    /// What is proved of some canonical stones.
+    pub fn bounds(&self, stones: Stones<u128>) -> Bounds {
         let proved = self.proved();
-        proved.places.get(&statement).map(|&place| (place, Arc::clone(&proved.parts[place])))
+        let claims = Claim::ALL.into_iter().filter(|&claim| proved.places.contains_key(&Statement { stones, claim }));
+        claims.map(bounds_of).fold(Bounds::ANY, Bounds::and)
+    }
+
+    /// The part that proves a statement.
+    pub fn find(&self, statement: Statement) -> Option<Arc<Part>> {
+        let proved = self.proved();
+        proved.places.get(&statement).map(|&place| Arc::clone(&proved.parts[place]))
     }
 
     /// The parts that were added after the first `count`.
@@ -73,4 +81,14 @@ impl Library {
 pub fn about(position: &Position, claim: Claim) -> Statement {
     let grid = Grid::new(Portable::<u128>::default(), position.board(), Rules::default());
     Statement { stones: grid.symmetries().canonical(position.stones()), claim }
+}
+
+/// The values that meet a claim.
+pub fn bounds_of(claim: Claim) -> Bounds {
+    match claim {
+        Claim::Win => Bounds::exactly(Value::Win),
+        Claim::NotLoss => Bounds { low: Value::Draw, high: Value::Win },
+        Claim::NotWin => Bounds { low: Value::Loss, high: Value::Draw },
+        Claim::Loss => Bounds::exactly(Value::Loss),
+    }
 }

@@ -24,8 +24,11 @@ mod worker;
 
 pub use archive::{Archive, default_folder, write_file};
 pub use error::ProofError;
+pub(crate) use graph::successors;
 pub use guide::Guide;
+pub(crate) use library::bounds_of;
 pub use plan::Question;
-pub use prover::{Progress, Prover};
-pub use strategies::Book;
+pub use prover::{Given, Progress, Prover};
+pub(crate) use strategies::wait_for;
+pub use strategies::{Advice, Strategies};
 pub use training::train_guide;

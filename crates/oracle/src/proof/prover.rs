@@ -1,36 +1,45 @@
 //! A proof from start to finish.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
 use super::job::STACK_BYTES;
 use super::journal::Journal;
-use super::library::{Library, about};
+use super::library::{Library, about, bounds_of};
 use super::team::Team;
 use super::worker::{NewWorker, Worker};
 use super::{Guide, ProofError, Question};
-use fanorona_rules::{Board, Instructions, Position, Rules, SliceSet, Value};
+use fanorona_rules::{Board, Instructions, Position, Rules, SliceSet, Stones};
 use fanorona_tables::tablebase::{Bounds, Deadline, Tablebase};
-use fanorona_verify::certificate::{Claim, Statement};
+use fanorona_verify::certificate::{Claim, Part, Statement};
 
 /// How often progress is reported.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Proves positions of one board and rule set. What it has proved helps it with the next.
 pub struct Prover<'a> {
-    pub(super) tables: &'a Tablebase,
+    pub(crate) tables: &'a Tablebase,
     pub(super) board: Board,
-    pub(super) rules: Rules,
+    pub(crate) rules: Rules,
     /// The slices in which a proof ends.
     pub horizon: SliceSet,
     pub guide: Guide,
     pub threads: usize,
     /// The bytes for the search, which the tables' cache is no part of.
     pub memory: usize,
-    pub(super) library: Library,
+    /// What is proved elsewhere. A part that cites it does not stand by itself.
+    pub given: Given<'a>,
+    /// A search ends once [`work`](Self::work) has come to this.
+    pub max_work: u64,
+    pub(crate) library: Library,
     pub(super) expansions: AtomicU64,
+    pub(super) work: AtomicU64,
 }
+
+/// Gives bounds on the value of some canonical stones.
+pub type Given<'a> = &'a (dyn Fn(Stones<u128>) -> Bounds + Sync);
 
 /// How far a proof has come.
 #[derive(Debug, Clone, Default)]
@@ -50,27 +59,40 @@ impl<'a> Prover<'a> {
     /// With less memory for a thread, its jobs would be too small to get anywhere.
     pub const LEAST_MEMORY: usize = 8 << 20;
 
+    /// About the [`work`](Self::work) that goes with one expansion.
+    pub const WORK_PER_EXPANSION: f64 = 14.0;
+
     /// A prover over all the installed tables, with one thread, 256 MB and no trained guide.
     pub fn new(tables: &'a Tablebase, board: Board, rules: Rules) -> Self {
-        let (horizon, (guide, library, expansions)) =
-            (tables.inventory(board, rules).horizon(u32::MAX), Default::default());
-        Self { tables, board, rules, horizon, guide, threads: 1, memory: 256_000_000, library, expansions }
+        let (horizon, given) = (tables.inventory(board, rules).horizon(u32::MAX), &|_| Bounds::ANY);
+        let (guide, library, expansions, work) = Default::default();
+        let (threads, memory, max_work) = (1, 256_000_000, u64::MAX);
+        Self { tables, board, rules, horizon, guide, threads, memory, given, max_work, library, expansions, work }
     }
 
-    /// Searches for a position's value until the deadline, and gives what is proved of it by then.
-    pub fn bounds(&self, position: &Position, deadline: Deadline<'_>) -> Result<Bounds, ProofError> {
-        self.search(position, Question::Value, deadline, None, &|_| {})?;
-        Ok(self.proved(position))
+    /// Whether a canonical statement is true, if that is given or a part shows it.
+    pub fn verdict(&self, statement: Statement) -> Option<bool> {
+        self.library.verdict(statement).or_else(|| {
+            let given = (self.given)(statement.stones);
+            let holds = |claim: Claim| bounds_of(claim).contains(given);
+            holds(statement.claim).then_some(true).or(holds(statement.claim.contrary()).then_some(false))
+        })
     }
 
-    /// What the parts so far show of a position.
+    /// What is given of a position, or shown by the parts so far. They have not been checked.
     pub fn proved(&self, position: &Position) -> Bounds {
-        let is_possible = |value: &Value| {
-            let denies = |&claim: &Claim| !claim.is_met_by(*value) && self.has_proved(position, claim);
-            !Claim::ALL.iter().any(denies)
-        };
-        let possible = || [Value::Loss, Value::Draw, Value::Win].into_iter().filter(is_possible);
-        Bounds { low: possible().min().unwrap_or(Value::Loss), high: possible().max().unwrap_or(Value::Win) }
+        let stones = about(position, Claim::Win).stones;
+        self.library.bounds(stones).and((self.given)(stones))
+    }
+
+    /// The visits, guesses and probes of all its searches, each weighted to count about a microsecond.
+    pub fn work(&self) -> u64 {
+        self.work.load(Relaxed)
+    }
+
+    /// Gives up its parts, each after those that it cites.
+    pub(crate) fn take_parts(&mut self) -> Vec<Arc<Part>> {
+        std::mem::take(&mut self.library).since(0)
     }
 
     /// The claims that answer a question, if they are proved.
@@ -79,7 +101,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Works until the question is answered or the deadline passes. A journal is first replayed, and then kept.
-    pub(super) fn search(
+    pub(crate) fn search(
         &self,
         position: &Position,
         question: Question,
@@ -158,6 +180,6 @@ impl<'a> Prover<'a> {
     }
 
     fn has_proved(&self, position: &Position, claim: Claim) -> bool {
-        self.library.verdict(about(position, claim)) == Some(true)
+        self.verdict(about(position, claim)) == Some(true)
     }
 }

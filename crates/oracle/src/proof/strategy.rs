@@ -22,7 +22,7 @@ pub fn write_part(prover: &Prover<'_>, root: Statement, turns: &dyn Fn(Statement
             }
         } else if !met.insert(statement) {
             continue;
-        } else if prover.library.verdict(statement) == Some(true) {
+        } else if prover.verdict(statement) == Some(true) {
             cites.push(statement);
         } else {
             let (consequences, choice) = turns(statement);

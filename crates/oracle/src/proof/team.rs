@@ -56,7 +56,7 @@ impl<'a> Team<'a> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.is_over.load(Relaxed) || self.deadline.has_passed()
+        self.is_over.load(Relaxed) || self.prover.work() >= self.prover.max_work || self.deadline.has_passed()
     }
 
     /// Ends every thread's work. The first error is kept.
@@ -113,7 +113,7 @@ impl<'a> Team<'a> {
         }
         let mut splits = 0;
         loop {
-            shared.top.consult(&self.prover.library);
+            shared.top.consult(&|statement| self.prover.verdict(statement));
             let plan = Plan::new(&mut shared.top, &roots);
             // If even the weaker claim has failed, so has the stronger.
             let cost = |claim: &Claim| match plan.costs[roots[claim.weakened() as usize]] {
@@ -166,7 +166,7 @@ impl<'a> Team<'a> {
 
     fn conclude(&self, top: &TopTree, plan: &Plan, claim: Claim) {
         let root = about(&self.position, claim);
-        if self.prover.library.verdict(root).is_none() {
+        if self.prover.verdict(root).is_none() {
             let part: Part = write_part(self.prover, root, &|statement| plan.turns(top, statement));
             self.prover.library.add(part);
         }

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use tempfile::TempDir;
 
 use super::*;
+use crate::certificates::Certificates;
 use fanorona_engine::Schedule;
 use fanorona_rules::{Board, Position, Rules, Value};
 use fanorona_solver::Build;
@@ -97,13 +98,17 @@ fn a_false_claim_is_answered_by_its_contrary() {
     }
 }
 
+/// What a search shows of the board's start.
+fn start_bounds(prover: &Prover<'_>, deadline: Deadline<'_>) -> Bounds {
+    let start = Position::start(prover.board);
+    prover.search(&start, Question::Value, deadline, None, &|_| {}).unwrap();
+    prover.proved(&start)
+}
+
 #[test]
 fn a_passed_deadline_proves_nothing() {
     let deadline = Deadline { at: Some(Instant::now()), ..never() };
-    assert_eq!(
-        prover(Rules::Standard, 0).bounds(&Position::start(board(Rules::Standard)), deadline).unwrap(),
-        Bounds::ANY
-    );
+    assert_eq!(start_bounds(&prover(Rules::Standard, 0), deadline), Bounds::ANY);
 }
 
 #[test]
@@ -117,11 +122,11 @@ fn a_trained_guide_is_stored_and_changes_no_value() {
     assert!(matches!(Guide::read(&path, Board::DIMY), Err(ProofError::Guide(..))));
     let prover = Prover { guide: Guide::read(&path, board(Rules::Standard)).unwrap(), ..prover };
     assert!(prover.guide.is_trained());
-    assert_eq!(prover.bounds(&Position::start(board(Rules::Standard)), never()).unwrap(), Bounds::exactly(Value::Win));
+    assert_eq!(start_bounds(&prover, never()), Bounds::exactly(Value::Win));
 }
 
 #[test]
-fn the_book_keeps_its_claim_against_any_reply() {
+fn a_strategy_keeps_its_claim_against_any_reply() {
     let (rules, start, mut random) = (Rules::Standard, Position::start(board(Rules::Standard)), Rng::with_seed(2));
     let drawn: Position = "BBBBB/2WBW/WWWWW b".parse().unwrap();
     let (prover, folder) = (prover(rules, 0), TempDir::new().unwrap());
@@ -130,11 +135,12 @@ fn the_book_keeps_its_claim_against_any_reply() {
         Archive::open(&prover, (position, Question::Value), place).unwrap().share_out(20, never()).unwrap();
         prove(&prover, position, Question::Value, &folder);
     }
-    let book = Book::open(folder.path(), board(rules), rules).unwrap();
+    let warn = |warning| panic!("{warning}");
+    let book = Certificates::open(&default_folder(folder.path()), tables(), (board(rules), rules), &warn).strategies;
     for (first, claim) in [(start, Claim::Win), (drawn, Claim::NotLoss)].into_iter().cycle().take(60) {
         let mut game = vec![first];
         while let Some(other) = random.choice(game[game.len() - 1].turns(rules)).filter(|_| game.len() < 60) {
-            let next = if game.len() % 2 == 1 { book.advice(&game, never()).unwrap().0 } else { other.after() };
+            let next = if game.len() % 2 == 1 { book.advice(&game, never()).unwrap().after } else { other.after() };
             let kept = if game.len() % 2 == 1 { claim.reversed() } else { claim };
             assert!(kept.is_met_by(tables().value(&next, rules).unwrap()));
             game.push(next);

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::library::Library;
 use super::worker::Worker;
 use fanorona_tables::tablebase::ProbeError;
 use fanorona_verify::certificate::Statement;
@@ -87,11 +86,11 @@ impl TopTree {
         Ok(())
     }
 
-    /// Closes the nodes that the library has settled.
-    pub fn consult(&mut self, library: &Library) {
+    /// Closes the nodes that have a verdict by now.
+    pub fn consult(&mut self, verdict: &dyn Fn(Statement) -> Option<bool>) {
         for Node { statement, status } in &mut self.nodes {
             if matches!(status, Status::Open(_) | Status::Split(_))
-                && let Some(holds) = library.verdict(*statement)
+                && let Some(holds) = verdict(*statement)
             {
                 *status = if holds { Status::Proved } else { Status::Failed };
             }

@@ -1,5 +1,7 @@
 //! Teaching the guide by temporal differences: a position's size should follow from its successors'.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 
 use super::Guide;
@@ -27,9 +29,10 @@ pub fn train_guide(
     guide: Guide,
     course: &Schedule<'_>,
 ) -> Result<Guide, ProbeError> {
-    let network = guide.0.unwrap_or_else(|| SizeNetwork::random(board, &mut Rng::with_seed(course.seed)));
+    let network =
+        guide.0.map_or_else(|| SizeNetwork::random(board, &mut Rng::with_seed(course.seed)), Arc::unwrap_or_clone);
     let trained = Instructions::default().dispatch(board, rules, Training { tables, horizon, network, course })?;
-    Ok(Guide(Some(trained)))
+    Ok(Guide(Some(trained.into())))
 }
 
 struct Training<'a> {

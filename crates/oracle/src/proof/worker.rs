@@ -1,7 +1,6 @@
 //! A thread's search as the top tree sees it: it is given statements, and hands back parts and notes.
 
 use std::collections::VecDeque;
-use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashSet;
 
@@ -100,9 +99,9 @@ impl<K: Kernel> Worker for Searcher<'_, K> {
         if self.graph.nodes[at as usize].state == State::Open {
             let clock = trial.unwrap_or(allowed).min(2.0 * MAX_OVERRUN * self.capacity()).max(LEAST_VISITS) as u32;
             let must_stop = |bytes: usize| bytes > memory || stop();
-            let mut search = Job::new(&mut self.graph, &self.prover.library, &self.prover.expansions, &must_stop);
+            let mut search = Job::new(&mut self.graph, self.prover, &must_stop);
             search.visit(at, stones, job.claim, Limit { work: allowed, clock, depth: 0, idle: 0 })?;
-            self.prover.expansions.fetch_add(std::mem::take(&mut self.graph.expansions), Relaxed);
+            self.graph.report(self.prover);
         }
         // A job that is handed back has had its trial or looks harder, or the same one could be tried for ever.
         let node = &mut self.graph.nodes[at as usize];
@@ -136,7 +135,7 @@ impl<K: Kernel> Searcher<'_, K> {
     }
 
     fn publish(&self, root: Statement) {
-        if self.prover.library.verdict(root).is_none() {
+        if self.prover.verdict(root).is_none() {
             let turns = |statement: Statement| {
                 let choice = self.graph.find(statement).map_or(0, |node| node.choice);
                 (self.graph.consequences(statement), choice)

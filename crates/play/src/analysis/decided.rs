@@ -16,6 +16,14 @@ pub struct DecidingTurn {
     pub better: Option<Turn>,
 }
 
+/// The side that has lost, on the board or by the record's result.
+pub fn loser(record: &Record, game: &Game) -> Option<Color> {
+    match (game.status(), record.result) {
+        (Status::Won(winner), _) | (_, GameResult::Won(winner)) => Some(!winner),
+        _ => None,
+    }
+}
+
 /// The place of the turn after which the game's loser never again had a proved draw or win, if it is proved to lose.
 /// The loser of an unfinished game is the side that has a lost position at its end.
 pub fn deciding_turn(record: &Record, game: &Game, verdicts: &[Verdict]) -> Option<usize> {
@@ -26,9 +34,9 @@ pub fn deciding_turn(record: &Record, game: &Game, verdicts: &[Verdict]) -> Opti
         high == Value::Loss || (high == Value::Draw && verdicts[at].is_unconfirmed)
     };
     let last = verdicts.len().checked_sub(1)?;
-    let loser = match (game.status(), record.result) {
-        (Status::Won(winner), _) | (_, GameResult::Won(winner)) => !winner,
-        (Status::Ongoing, GameResult::Unfinished) => {
+    let loser = match (loser(record, game), game.status(), record.result) {
+        (Some(loser), ..) => loser,
+        (_, Status::Ongoing, GameResult::Unfinished) => {
             [Color::White, Color::Black].into_iter().find(|&it| loses(last, it))?
         }
         _ => return None,

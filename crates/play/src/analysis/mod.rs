@@ -10,14 +10,13 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
-use self::decided::{DecidingTurn, deciding_turn};
+use self::decided::{DecidingTurn, deciding_turn, loser};
 use self::terms::History;
-use super::books::advice;
-use super::lookup::Lookup;
-use super::successors::turn_between;
+use super::successors::{successors, turn_between};
 use super::{Game, Level, Player, Status};
 use fanorona_engine::{Budget, Limits, Report, Request, Score};
 use fanorona_oracle::proof::ProofError;
+use fanorona_oracle::{Lookup, Oracle};
 use fanorona_rules::notation::Record;
 use fanorona_rules::{Position, Rules, Turn, Value, Variant};
 use fanorona_tables::table::TableError;
@@ -28,13 +27,15 @@ const DOUBTFUL: i32 = 100;
 /// Beyond this a game looks decided, and how decided no longer matters.
 const MAX_FELT_SCORE: i32 = 600;
 
+/// The proof search's work on a game, unless a time is given.
+const DEFAULT_PROOF_WORK: u64 = 5 * fanorona_oracle::Budget::SECOND;
+
 /// How much work an analysis may take.
 #[derive(Debug, Clone, Copy)]
 pub struct Effort {
-    /// The time for proving the values that the tables do not give.
+    /// The time for proving the values that cannot be looked up. `None` is a few seconds' worth of work, which gives the
+    /// same result on any machine.
     pub proof_time: Option<Duration>,
-    /// The memory for that.
-    pub proof_bytes: usize,
     /// The search for each estimate; 0 makes none.
     pub nodes: u64,
     /// Whatever is not known by then stays unknown.
@@ -43,7 +44,7 @@ pub struct Effort {
 
 impl Default for Effort {
     fn default() -> Self {
-        Self { proof_time: None, proof_bytes: 256 << 20, nodes: 50_000, deadline: None }
+        Self { proof_time: None, nodes: 50_000, deadline: None }
     }
 }
 
@@ -105,16 +106,21 @@ impl Analysis {
         let (variant, game) = (record.variant, Game::from_record(record));
         let positions = game.positions();
         let deadline = Deadline { earliest: Instant::now(), at: effort.deadline, stop };
-        let mut lookup = Lookup::new(player.tables, variant, deadline);
+        let mut lookup = Lookup::new(player.oracle, variant, deadline);
         let mut known: FxHashMap<Position, Bounds> = FxHashMap::default();
         for position in positions.iter().rev() {
             known.entry(*position).or_insert_with(|| {
-                lookup.solve_vela(position).map_or_else(|| lookup.bounds(position, 1), Bounds::exactly)
+                lookup.solve_vela(position).map_or_else(|| look_up(&mut lookup, position), Bounds::exactly)
             });
         }
         let mut alone: Vec<Bounds> = positions.iter().map(|position| known[position]).collect();
         infer(&mut alone);
-        let proved = proofs::prove((player, variant), (effort, deadline), &positions, &mut alone);
+        let budget = match effort.proof_time {
+            Some(time) => fanorona_oracle::Budget::time(time, stop),
+            None => fanorona_oracle::Budget::work(DEFAULT_PROOF_WORK, stop),
+        };
+        let loser = loser(record, &game);
+        let proved = proofs::prove(&lookup, (variant, loser), budget.until(effort.deadline), &positions, &mut alone);
         let history = &History::new(&game, &positions);
         let bounds = history.apply(&mut lookup, &alone);
         let verdict = |at: usize| Verdict {
@@ -144,9 +150,10 @@ impl Analysis {
             // The terms never undo a draw that the position alone holds.
             let needs_terms = history.may_draw(at) && (least == Value::Win || alone[at].low < least);
             analyst.turn_worth(at, least, needs_terms).or_else(|| {
-                let book = proved.as_ref().ok()?.as_ref().filter(|_| !needs_terms)?;
-                let (after, value) = advice(book, variant, &positions[..=at], deadline)?;
-                turn_between(variant, &positions[at], &after).filter(|_| value >= least)
+                let afters = successors(variant, &positions[at]);
+                let adviser = lookup.adviser(&positions[..=at], &afters).filter(|_| !needs_terms)?;
+                let turns = adviser.guidance(&vec![Bounds::ANY; afters.len()], &|_| false).turns;
+                turn_between(variant, &positions[at], &afters[turns.iter().position(|it| it.bounds.low >= least)?])
             })
         };
         for (at, verdict) in verdicts.iter_mut().enumerate().rev().filter(|(_, verdict)| verdict.is_mistake()) {
@@ -178,6 +185,11 @@ impl Analysis {
     pub fn earliest_loss(&self) -> Option<usize> {
         self.verdicts.iter().position(|it| it.after.high == Value::Loss && it.before.high > Value::Loss)
     }
+}
+
+fn look_up(lookup: &mut Lookup<'_>, position: &Position) -> Bounds {
+    let shown = lookup.bounds(position, 1);
+    if shown.value().is_some() { shown } else { shown.and(lookup.recall(position).bounds) }
 }
 
 /// Narrows the bounds of a game's positions by one another: no turn is worth more than the position that has it.
@@ -246,7 +258,7 @@ impl Analyst<'_> {
                 quiet_left: self.history.left(at),
                 only,
                 limits: self.limits(depth),
-                tables: self.player.tables,
+                tables: self.player.oracle.map(Oracle::tables),
                 ..Request::new(self.variant, position, self.deadline.stop)
             };
             self.player.engine.search(&request, |_| {})

@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use super::infer;
 use crate::Game;
 use crate::ending::{ROUTE_WORK, Route, Terms};
-use crate::lookup::Lookup;
 use crate::successors::is_quiet;
 use crate::survey::or_drawn;
+use fanorona_oracle::Lookup;
 
 /// The search for one position gets a third of the work that is left for the game, but at least this much.
 const MIN_WORK: u64 = 2_000;

@@ -11,9 +11,9 @@ use route::Soonest;
 pub use terms::Terms;
 
 use super::Game;
-use super::lookup::Lookup;
 use super::successors::successors;
 use super::survey::{Candidate, measure, prefer};
+use fanorona_oracle::Lookup;
 use fanorona_rules::{Color, Value, Variant};
 
 /// The work of a search for a way round repetitions or within a limit: a second or two.

@@ -8,9 +8,9 @@
 use rustc_hash::FxHashMap;
 
 use super::terms::{Terms, min_turns};
-use crate::lookup::Lookup;
 use crate::successors::{captures, successors};
 use crate::survey::Candidate;
+use fanorona_oracle::Lookup;
 use fanorona_rules::{Color, Position, Slice, Value, Variant};
 
 /// More turns than any game has, with room to add to it.

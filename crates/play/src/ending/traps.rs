@@ -1,9 +1,9 @@
 //! How likely the opponent is to go wrong after a turn.
 
 use super::terms::Terms;
-use crate::lookup::Lookup;
 use crate::successors::{captures, successors};
 use crate::survey::Candidate;
+use fanorona_oracle::Lookup;
 use fanorona_rules::{Position, Value, Variant};
 
 /// No more turns are weighed after this much probing: about a tenth of a second of it.

@@ -38,7 +38,8 @@ pub fn speak(input: Input, settings: Settings) -> io::Result<()> {
             Command::Quit => break,
             Command::Stop | Command::PonderHit => {}
             Command::IsReady => {
-                state.settings.books.iter().for_each(|books| books.prepare(state.settings.variant));
+                let Variant { board, rules, .. } = state.settings.variant;
+                state.settings.oracle.iter().for_each(|oracle| oracle.prepare(board, rules));
                 say("readyok")?;
             }
             Command::Ask(question) => state.answer(&question)?,
@@ -155,11 +156,14 @@ impl State {
         };
         let ponder = self.expected_reply(&choice).map(|reply| format!(" ponder {reply:#}")).unwrap_or_default();
         let lacks = [choice.damage.map(|error| error.to_string()), choice.missing.map(|table| table.to_string())];
-        for lack in lacks.into_iter().chain([choice.unread]).flatten() {
+        for lack in lacks.into_iter().flatten().chain(choice.warnings) {
             if !self.reported.contains(&lack) {
                 say(info::string(&lack))?;
                 self.reported.push(lack);
             }
+        }
+        if choice.leaves_proof {
+            say(info::string(Choice::LEAVES_PROOF))?;
         }
         say(format_args!("bestmove {:#}{ponder}", choice.turn))
     }
@@ -185,9 +189,9 @@ impl State {
         inbox: &mut Inbox,
     ) -> io::Result<Option<Choice>> {
         let (began, game) = (Instant::now(), &self.game);
-        let Settings { ref engine, ref tables, ref books, lines, threads, .. } = self.settings;
-        let plain = Player::new(engine, tables.as_ref());
-        let player = Player { books: books.as_ref(), lines, whole_lines: true, only, threads, ..plain };
+        let Settings { ref engine, ref oracle, lines, threads, .. } = self.settings;
+        let plain = Player::new(engine, oracle.as_ref());
+        let player = Player { lines, whole_lines: true, only, threads, ..plain };
         let think = |stop: &AtomicBool| {
             let mut said_at = None;
             // A reader that has gone is noticed at the next reply.

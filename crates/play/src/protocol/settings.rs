@@ -5,9 +5,9 @@ use std::hint::black_box;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::Books;
 use fanorona_bulk::machine_memory;
 use fanorona_engine::Engine;
+use fanorona_oracle::Oracle;
 use fanorona_rules::notation::excerpt;
 use fanorona_rules::{Board, Color, NoCapture, Rules, Variant, Vela};
 use fanorona_tables::tablebase::Tablebase;
@@ -39,8 +39,7 @@ pub struct Settings {
     pub(super) variant: Variant,
     pub(super) limit: Option<u32>,
     pub(super) engine: Engine,
-    pub(super) tables: Option<Tablebase>,
-    pub(super) books: Option<Books>,
+    pub(super) oracle: Option<Oracle>,
     pub(super) lines: usize,
     pub(super) threads: usize,
     /// Whether `bestmove` names the reply to ponder on.
@@ -80,8 +79,7 @@ impl Settings {
             variant: Variant::plain(board, rules),
             limit: Some(DEFAULT_LIMIT),
             engine: Engine::new((hash as usize) << 20),
-            books: Some(Books::new(tables.folder())),
-            tables: Some(tables),
+            oracle: Some(Oracle::within(tables, memory)),
             lines: 1,
             threads,
             ponders: false,
@@ -156,8 +154,8 @@ impl Settings {
     fn set_tables(&mut self, value: &str) -> Result<(), Box<dyn Error>> {
         let unquoted = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
         let folder = Some(unquoted).filter(|folder| !["", EMPTY].contains(folder)).map(Path::new);
-        self.tables = folder.map(|folder| Tablebase::within(folder, self.memory)).transpose()?;
-        self.books = self.tables.as_ref().map(|tables| Books::new(tables.folder()));
+        let tables = folder.map(|folder| Tablebase::within(folder, self.memory)).transpose()?;
+        self.oracle = tables.map(|tables| Oracle::within(tables, self.memory));
         Ok(())
     }
 }

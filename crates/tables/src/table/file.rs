@@ -1,16 +1,16 @@
 //! One file, as a header and numbered blocks of bytes.
 //!
-//! The file is opened anew for each read. A mapping would kill the process if the file were cut short, and a
-//! descriptor for each of hundreds of files would pass the usual limits. Every block's checksum takes in the header
-//! that was first read, so whatever has happened to the file since, a read gives that table's bytes or an error.
+//! No descriptor is kept, since hundreds of files would pass the usual limits. Every block's checksum takes in the
+//! header that was first read, so if the file changes later, a read gives that table's bytes or an error.
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{self, Path, PathBuf};
 
+use memmap2::Mmap;
 use zstd::bulk::Decompressor;
 
 use super::header::{DIRECTORY_LINE_BYTES, HEADER_BYTES, Header, Seal};
@@ -27,6 +27,15 @@ thread_local! {
     static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
 }
 
+/// How a file's blocks are read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    /// Through a mapping. The system kills the process if it reads there after the file has been cut short.
+    Mapped,
+    /// By opening the file anew each time, which takes some microseconds more.
+    Reopened,
+}
+
 /// A file whose header and length have been checked. Each block is checked when it is read.
 pub struct TableFile {
     pub header: Header,
@@ -34,16 +43,21 @@ pub struct TableFile {
     path: PathBuf,
     /// Still names the file after the process changes its working folder.
     absolute_path: PathBuf,
+    map: Option<Mmap>,
     seal: Seal,
 }
 
 impl TableFile {
-    pub fn open(folder: &Path, id: TableId, kind: Kind) -> Result<Self, TableError> {
+    pub fn open(folder: &Path, id: TableId, kind: Kind, access: Access) -> Result<Self, TableError> {
         let path = id.path(folder, kind);
         let failed = |fault| TableError::new(&path, Some(id), fault);
-        let (header, seal) = read_header(&path, id, kind).map_err(failed)?;
+        let (header, seal, file) = read_header(&path, id, kind).map_err(failed)?;
         let absolute_path = path::absolute(&path).map_err(|error| failed(TableFault::Read(error)))?;
-        Ok(Self { header, path, absolute_path, seal })
+        // SAFETY: the mapping is only read, and stays as it is while nothing writes into the file. Tables are written
+        // under another name and put in place by rename, which leaves a mapped one untouched.
+        let map = (access == Access::Mapped).then(|| unsafe { Mmap::map(&file) }).transpose();
+        let map = map.map_err(|error| failed(TableFault::Read(error)))?;
+        Ok(Self { header, path, absolute_path, map, seal })
     }
 
     /// The error for contents that cannot be right.
@@ -85,6 +99,20 @@ impl TableFile {
     pub fn read_blocks(
         &self,
         blocks: Range<u64>,
+        visit: impl FnMut(u64, &[u8]) -> Result<(), TableError>,
+    ) -> Result<(), TableError> {
+        match &self.map {
+            Some(map) => self.read_from(Cursor::new(&map[..]), blocks, visit),
+            None => {
+                self.read_from(File::open(&self.absolute_path).map_err(|error| self.read_error(error))?, blocks, visit)
+            }
+        }
+    }
+
+    fn read_from(
+        &self,
+        mut file: impl Read + Seek,
+        blocks: Range<u64>,
         mut visit: impl FnMut(u64, &[u8]) -> Result<(), TableError>,
     ) -> Result<(), TableError> {
         let outside = |block: u64| self.damaged(format!("block {block} lies outside it"));
@@ -92,7 +120,6 @@ impl TableFile {
             return Err(outside(blocks.end - 1));
         }
         let failed = |error| self.read_error(error);
-        let mut file = File::open(&self.absolute_path).map_err(failed)?;
         let (mut start, lines) = read_directory(&mut file, &self.header, blocks.clone()).map_err(failed)?;
         file.seek(SeekFrom::Start(start.min(self.header.length))).map_err(failed)?;
         let wanted = lines.last().map_or(0, |line| line.end.saturating_sub(start));
@@ -125,7 +152,7 @@ impl TableFile {
 }
 
 /// Reads the header, and checks it against the file's path and length.
-fn read_header(path: &Path, id: TableId, kind: Kind) -> Result<(Header, Seal), TableFault> {
+fn read_header(path: &Path, id: TableId, kind: Kind) -> Result<(Header, Seal, File), TableFault> {
     let metadata = fs::metadata(path).map_err(TableFault::reading)?;
     // Opening a named pipe would wait for ever.
     if !metadata.is_file() {
@@ -150,7 +177,7 @@ fn read_header(path: &Path, id: TableId, kind: Kind) -> Result<(Header, Seal), T
     {
         return Err(TableFault::damaged("its last block does not end where it does"));
     }
-    Ok((header, Seal::new(&bytes)))
+    Ok((header, Seal::new(&bytes), file))
 }
 
 struct DirectoryLine {
@@ -160,7 +187,11 @@ struct DirectoryLine {
 }
 
 /// The offset at which the first of some blocks begins, and their lines of the directory.
-fn read_directory(file: &mut File, header: &Header, blocks: Range<u64>) -> io::Result<(u64, Vec<DirectoryLine>)> {
+fn read_directory(
+    file: &mut (impl Read + Seek),
+    header: &Header,
+    blocks: Range<u64>,
+) -> io::Result<(u64, Vec<DirectoryLine>)> {
     // A block begins where the one before it ends.
     let first = blocks.start.saturating_sub(1);
     let mut bytes = vec![[0; DIRECTORY_LINE_BYTES]; (blocks.end - first) as usize];

@@ -18,6 +18,7 @@ mod summary;
 pub use codec::packed_value;
 pub use distances::DistanceBlock;
 pub use error::{TableError, TableFault};
+pub use file::Access;
 pub use id::{Kind, Metric, TableId, game_folder};
 pub use manifest::Manifest;
 pub use reader::Table;

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::file::TableFile;
+use super::file::{Access, TableFile};
 use super::header::{BLOCK_CHECKPOINTS, Header};
 use super::{DistanceBlock, Kind, Metric, Summary, TableError, TableFault, TableId, codec};
 use fanorona_rules::Outcome;
@@ -19,6 +19,7 @@ const ENDS_RECHECK_MICROSECONDS: u64 = 200;
 /// An open table. Its distances are opened when they are first needed.
 pub struct Table {
     folder: PathBuf,
+    access: Access,
     values: TableFile,
     /// By `Metric as usize`.
     distances: [OnceLock<TableFile>; 2],
@@ -30,13 +31,25 @@ pub struct Table {
 impl Table {
     /// Opens the values. [`TableError::is_missing`] tells an absent table from a bad one.
     pub fn open(folder: &Path, id: TableId) -> Result<Self, TableError> {
-        let (values, distances) = (open_file(folder, id, Kind::Values)?, Default::default());
-        Ok(Self { folder: folder.to_owned(), values, distances, opened: Instant::now(), no_ends_until: 0.into() })
+        Self::open_with(folder, id, Access::Mapped)
+    }
+
+    pub fn open_with(folder: &Path, id: TableId, access: Access) -> Result<Self, TableError> {
+        let (values, distances) = (open_file(folder, id, Kind::Values, access)?, Default::default());
+        Ok(Self {
+            folder: folder.to_owned(),
+            access,
+            values,
+            distances,
+            opened: Instant::now(),
+            no_ends_until: 0.into(),
+        })
     }
 
     /// Fails if a build of the metric would overwrite a file that may be sound: a newer release's, or an unreadable one.
     pub fn check_replaceable(folder: &Path, id: TableId, metric: Metric) -> Result<(), TableError> {
-        let mut errors = metric.written().iter().filter_map(|&kind| TableFile::open(folder, id, kind).err());
+        let mut errors =
+            metric.written().iter().filter_map(|&kind| TableFile::open(folder, id, kind, Access::Reopened).err());
         errors.find(TableError::may_be_sound).map_or(Ok(()), Err)
     }
 
@@ -194,7 +207,7 @@ impl Table {
         if let Some(file) = self.distances[metric as usize].get() {
             return Ok(file);
         }
-        let file = open_file(&self.folder, self.id(), metric.kind())?;
+        let file = open_file(&self.folder, self.id(), metric.kind(), self.access)?;
         let (layout, summary) = (|header: &Header| (header.entries, header.block_bits), file.header.summary);
         let belongs = match metric {
             Metric::Dtc => summary == *self.summary(),
@@ -218,8 +231,8 @@ impl Table {
     }
 }
 
-fn open_file(folder: &Path, id: TableId, kind: Kind) -> Result<TableFile, TableError> {
-    let file = TableFile::open(folder, id, kind)?;
+fn open_file(folder: &Path, id: TableId, kind: Kind, access: Access) -> Result<TableFile, TableError> {
+    let file = TableFile::open(folder, id, kind, access)?;
     if file.header.length <= MAX_BYTES_CHECKED_AT_OPEN {
         file.check()?;
     }

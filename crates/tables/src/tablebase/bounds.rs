@@ -4,7 +4,7 @@ use std::ops::Neg;
 
 use fanorona_rules::Value;
 
-/// The values from `low` to `high`: those that a position may have, or those that a search must tell apart.
+/// The values from `low` to `high`, which are those that a position may still have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Bounds {
     /// The value is at least this.

@@ -5,7 +5,7 @@ use std::{fmt, fs, io};
 
 use super::store::Store;
 use super::{InstalledTable, Inventory, Line, MissingTable, Probe, ProbeError, Prober, RankedTurn, folder};
-use crate::table::{Kind, Summary, TableError, TableFault, TableId};
+use crate::table::{Access, Kind, Summary, TableError, TableFault, TableId};
 use fanorona_rules::{Board, Grid, Instructions, Kernel, Position, Rules, Task, Value};
 
 /// A folder of tables, for any board and rule set. Share one between threads, and they share its cache.
@@ -68,6 +68,14 @@ impl Tablebase {
             _ => return Ok(Self { store: Store::new(root, bytes), instructions: Instructions::default() }),
         };
         Err(TableError::new(&root, None, TableFault::Read(error)))
+    }
+
+    /// Reads the tables that it opens from now on without mapping them, for a service that must outlive a file that is
+    /// cut short or copied over. A block that is not cached then costs some microseconds more.
+    #[must_use]
+    pub fn unmapped(mut self) -> Self {
+        self.store.access = Access::Reopened;
+        self
     }
 
     /// The folder that is searched: the one above the boards' subfolders.

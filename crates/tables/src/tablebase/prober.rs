@@ -2,7 +2,7 @@
 
 use super::search::Search;
 use super::store::Store;
-use super::{MissingTable, Probe, ProbeError};
+use super::{Bounds, MissingTable, Probe, ProbeError};
 use crate::table::{Kind, Metric, TableError};
 use fanorona_rules::{Bits, Grid, Kernel, Slice, Stones, Value};
 
@@ -30,7 +30,7 @@ impl<'a, K: Kernel> Prober<'a, K> {
 
     /// Whether the mover has at least a draw, or a win. That takes less search than his value.
     pub fn reaches(&mut self, stones: Stones<K::Set>, least: Value) -> Result<bool, ProbeError> {
-        let window = super::Bounds { low: if least == Value::Win { Value::Draw } else { Value::Loss }, high: least };
+        let window = Bounds { low: if least == Value::Win { Value::Draw } else { Value::Loss }, high: least };
         self.search.forget();
         let bounds = self.search.grid.kernel.run(
             #[inline(always)]
@@ -53,13 +53,24 @@ impl<'a, K: Kernel> Prober<'a, K> {
         Ok(Probe { value, dtc: self.dtc(stones, value)?, dte: None })
     }
 
-    /// [`Search::settle`], on the kernel's instructions.
+    /// The mover's value, or else a slice whose table is missing.
     #[inline]
     pub(super) fn settle(&mut self, stones: Stones<K::Set>, budget: u64) -> Result<Result<Value, Slice>, TableError> {
-        self.search.grid.kernel.run(
+        Ok(self.bounds_or_gap(stones, budget)?.1)
+    }
+
+    /// The same, after the bounds that the search found.
+    #[inline]
+    pub(super) fn bounds_or_gap(
+        &mut self,
+        stones: Stones<K::Set>,
+        budget: u64,
+    ) -> Result<(Bounds, Result<Value, Slice>), TableError> {
+        let bounds = self.search.grid.kernel.run(
             #[inline(always)]
-            || self.search.settle(stones, budget),
-        )
+            || self.search.bounds(stones, budget),
+        )?;
+        Ok((bounds, bounds.value().ok_or_else(|| self.search.gap())))
     }
 
     /// The dtc of a position whose value is known.

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Prober;
 use super::prober::BUDGET;
+use super::{Bounds, Prober};
 use crate::table::{TableError, TableId};
 use fanorona_rules::{Kernel, Position, Turn, Value};
 
@@ -26,6 +26,8 @@ pub struct RankedTurn {
     pub sacrifice: bool,
     /// Where the value is unknown, a table that it needs.
     pub missing: Option<TableId>,
+    /// What the tables show of the value, which may be something even where they do not settle it.
+    pub bounds: Bounds,
 }
 
 impl RankedTurn {
@@ -57,19 +59,19 @@ impl<K: Kernel> Prober<'_, K> {
         let mut budget = TURNS_BUDGET;
         for (turns_left, turn) in (1..=turns.len() as u64).rev().zip(turns) {
             let after = turn.after().stones();
-            let (value, dtc, dte) = match answers.get(&after) {
+            let (bounds, value, dtc, dte) = match answers.get(&after) {
                 Some(&answer) => answer,
                 None => {
-                    let value = self.settle(after, (budget / turns_left).min(BUDGET))?;
+                    let (bounds, value) = self.bounds_or_gap(after, (budget / turns_left).min(BUDGET))?;
                     budget = budget.saturating_sub(self.search.work);
                     let dtc = value.map_or(Ok(None), |value| self.dtc(after, value))?;
                     let dte = value.map_or(Ok(None), |value| self.dte(after, value))?;
-                    *answers.entry(after).or_insert((value, dtc, dte))
+                    *answers.entry(after).or_insert((-bounds, value, dtc, dte))
                 }
             };
             let missing = value.err().map(|slice| self.search.id(slice));
             let value = value.ok().map(|value| -value);
-            ranked.push(RankedTurn { turn, value, dtc, dte, sacrifice: !grid.is_quiet(after), missing });
+            ranked.push(RankedTurn { turn, value, dtc, dte, sacrifice: !grid.is_quiet(after), missing, bounds });
         }
         let all_have_dte = |value| ranked.iter().all(|turn| turn.value != Some(value) || turn.dte.is_some());
         let [wins_by_dte, losses_by_dte] = [Value::Win, Value::Loss].map(all_have_dte);

@@ -41,7 +41,7 @@ pub struct Search<'a, K: Kernel> {
     root: Stones<K::Set>,
     /// The largest missing slice that the present root has met, or may yet meet.
     pub missing: Option<Slice>,
-    /// Once it has passed, [`bounds`](Self::bounds) gives what it has so far. [`settle`](Self::settle) must have none.
+    /// Once it has passed, [`bounds`](Self::bounds) gives what it has so far. A probe that must be exact has none.
     pub deadline: Option<Deadline<'a>>,
 }
 
@@ -73,17 +73,14 @@ impl<'a, K: Kernel> Search<'a, K> {
         TableId::new(self.grid.board(), self.grid.rules, slice)
     }
 
-    /// The mover's value, or else a slice whose table is missing. The search gives up after `budget`
-    /// work, but only if a table that it could reach is missing.
-    #[inline(always)]
-    pub fn settle(&mut self, stones: Stones<K::Set>, budget: u64) -> Result<Result<Value, Slice>, TableError> {
-        if let Some(value) = self.bounds(stones, budget)?.value() {
-            return Ok(Ok(value));
-        }
-        Ok(Err(self.missing.or_else(|| self.find_missing()).expect("only a missing table widens the bounds")))
+    /// The table for lack of which the last search left its value open.
+    #[cold]
+    pub fn gap(&mut self) -> Slice {
+        self.missing.or_else(|| self.find_missing()).expect("only a missing table widens the bounds")
     }
 
-    /// What the tables show of the mover's value, with the budget of [`settle`](Self::settle).
+    /// What the tables show of the mover's value. The search gives up after `budget` work, but only if a table that it
+    /// could reach is missing.
     #[inline(always)]
     pub fn bounds(&mut self, stones: Stones<K::Set>, budget: u64) -> Result<Bounds, TableError> {
         self.bounds_within(stones, Bounds::ANY, budget)

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::cache::Cache;
 use crate::index::{CHECKPOINT_SETS, Run, sets};
-use crate::table::{Metric, Table, TableError, TableId, packed_value};
+use crate::table::{Access, Metric, Table, TableError, TableId, packed_value};
 use fanorona_rules::{Grid, Kernel, Outcome, Rules, Slice, Stones, Value};
 
 /// How many lengths a board's side can have: the odd numbers to 13.
@@ -21,11 +21,17 @@ pub struct Store {
     root: PathBuf,
     games: Box<[OnceLock<Box<GameTables>>; GAMES]>,
     pub cache: Cache,
+    pub access: Access,
 }
 
 impl Store {
     pub fn new(root: PathBuf, cache_bytes: usize) -> Self {
-        Self { root, games: Box::new([const { OnceLock::new() }; GAMES]), cache: Cache::new(cache_bytes) }
+        Self {
+            root,
+            access: Access::Mapped,
+            games: Box::new([const { OnceLock::new() }; GAMES]),
+            cache: Cache::new(cache_bytes),
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -44,7 +50,7 @@ impl Store {
 
     #[cold]
     fn open(&self, id: TableId) -> Result<Option<&Table>, TableError> {
-        let table = match Table::open(&self.root, id) {
+        let table = match Table::open_with(&self.root, id, self.access) {
             Err(error) if error.is_missing() => return Ok(None),
             other => other?,
         };

@@ -1,8 +1,8 @@
 //! Checking certificates against tables that are open for probing, and taken as right.
 
 use bytesize::ByteSize;
-use fanorona_audit::certificate::all_stand;
-use fanorona_audit::{self as audit, Audit, PartFault};
+use fanorona_audit::certificate::{Walk, all_stand};
+use fanorona_audit::{self as audit, Audit, Depth, PartFault, Tables};
 use fanorona_rules::{Board, Rules};
 use fanorona_tables::Tablebase;
 
@@ -27,13 +27,6 @@ pub enum CheckError {
     Tables(#[from] VerifyError),
 }
 
-impl CheckError {
-    /// Whether the check needs a table that is not installed, which says nothing against the certificates.
-    pub fn is_missing_table(&self) -> bool {
-        matches!(self, Self::Tables(VerifyError::Table(error)) if error.is_missing())
-    }
-}
-
 impl From<PartFault> for CheckError {
     fn from((place, fault): PartFault) -> Self {
         match fault {
@@ -43,23 +36,33 @@ impl From<PartFault> for CheckError {
     }
 }
 
-/// Checks parts that were found lying about, and that nobody has asked to wait for. They must hold all that they cite.
-///
-/// The work is bounded by their size in bytes: a part that promises more positions than any prover could pack into its
-/// stream is refused at once. The tables are not verified.
-pub fn check_found(
-    board: Board,
-    rules: Rules,
-    parts: &[&Part],
-    tables: &Tablebase,
-    memory: u64,
-) -> Result<(), CheckError> {
-    if let Some(place) = parts.iter().position(|part| part.positions > MAX_POSITIONS_A_BYTE * part.size() as u64) {
-        let (positions, bytes) = (parts[place].positions, parts[place].size());
+impl Part {
+    /// Refuses a part that promises more positions than any prover could pack into its stream, so that the work on a file
+    /// which nobody has asked to wait for is bounded by its size.
+    pub fn check_size(&self) -> Result<(), CertificateFault> {
+        let (positions, bytes) = (self.positions, self.size());
+        if positions <= MAX_POSITIONS_A_BYTE * bytes as u64 {
+            return Ok(());
+        }
         let how = format!("it promises {positions} positions in {bytes} bytes, which is more than is checked unasked");
-        return Err(CheckError::Part(place, CertificateFault::Damaged(how)));
+        Err(CertificateFault::Damaged(how))
     }
-    Checker { board, rules, parts, tables, memory, on_part: &|_| {} }.run()
+
+    /// Walks one part against the tables. If it passes, its claim is true provided that the statements it cites are.
+    pub fn check_walk(&self, rules: Rules, tablebase: &Tablebase) -> Result<(), CertificateFault> {
+        fn walk<S: audit::Bits>(part: &Part, mut tables: Probes<'_>) -> Result<(), CertificateFault> {
+            let (part, walk) = (part.for_audit(), Walk::<S>::new(convert::game(tables.board, tables.rules)));
+            part.slices.iter().try_for_each(|&slice| Tables::<S>::load(&mut tables, slice, Depth::Values))?;
+            walk.check(&part, &tables)
+        }
+        let tables = Probes { tablebase, board: self.root.board(), rules, distances: None };
+        if tables.board.size() < u64::BITS { walk::<u64>(self, tables) } else { walk::<u128>(self, tables) }
+    }
+
+    /// The number of the turn at the root, if the prover moves there and the part chooses it.
+    pub fn first_choice(&self) -> Option<u32> {
+        self.for_audit().choices().ok().filter(|_| self.claim.prover_moves())?.next()?.ok()
+    }
 }
 
 /// A check of parts of one board and rule set, on rayon's threads.

@@ -82,8 +82,15 @@ impl Set {
     }
 }
 
+/// The board that a certificate's first bytes name. Nothing is checked.
+pub fn board_of(path: &Path) -> Option<Board> {
+    let mut bytes = [0; PREAMBLE + 2];
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut bytes)).ok().filter(|()| bytes.starts_with(MAGIC))?;
+    Board::new(bytes[PREAMBLE].into(), bytes[PREAMBLE + 1].into()).ok()
+}
+
 /// A file's bytes, or only the first few if they are not a certificate's: something else may be endless.
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let (mut file, mut bytes) = (fs::File::open(path)?, Vec::new());
     file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
     if bytes == MAGIC {

@@ -11,12 +11,12 @@ mod set;
 #[cfg(test)]
 mod tests;
 
-pub use check::{CheckError, Checker, check_found};
+pub use check::{CheckError, Checker};
 pub use fanorona_audit::certificate::CertificateFault;
 use fanorona_audit::{self as audit, certificate as plain};
 pub use fanorona_audit::{Claim, Depth};
 use fanorona_rules::{Board, Color, Position, Rules, Slice, Stones};
-pub use file::{EXTENSION, certificates_in, encode_choice};
+pub use file::{EXTENSION, board_of, certificates_in, encode_choice, read_bytes};
 pub use proof::{Basis, Conclusion, ProofCheck, ProofEvent, ProofReport, needs};
 pub use records::Records;
 pub use set::Set;

@@ -240,12 +240,13 @@ fn parts_that_contradict_one_another_are_no_draw() {
 #[test]
 fn a_found_file_passes_only_if_it_is_true_and_of_honest_size() {
     let (tablebase, empty) = (Tablebase::open(tables()).unwrap(), Tablebase::open(tables().join("none")).unwrap());
-    let found =
-        |parts: &[Part], tables| check_found(board(), Rules::Standard, &Vec::from_iter(parts), tables, u64::MAX);
+    let found = |parts: &[Part], tables| {
+        parts.iter().try_for_each(|part| part.check_size().and_then(|()| part.check_walk(Rules::Standard, tables)))
+    };
     assert!(found(&with_choices(|_| {}), &tablebase).is_ok());
-    assert!(found(&with_choices(|_| {}), &empty).unwrap_err().is_missing_table());
+    assert!(matches!(found(&with_choices(|_| {}), &empty), Err(CertificateFault::Tables(_))));
     let false_win = Part { slices: Slice::up_to(board(), 2), ..part(STANDOFF.parse().unwrap(), Claim::Win, &[]) };
-    assert!(matches!(found(&[false_win], &tablebase), Err(CheckError::Part(0, CertificateFault::FalseLeaf(..)))));
+    assert!(matches!(found(&[false_win], &tablebase), Err(CertificateFault::FalseLeaf(..))));
     let endless = Part { positions: 1_000_000, ..part(Position::start(board()), Claim::NotLoss, &vec![0; 500_000]) };
     assert!(found(&[endless], &tablebase).unwrap_err().to_string().contains("promises 1000000 positions"));
 }

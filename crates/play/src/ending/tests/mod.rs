@@ -11,14 +11,14 @@ use tempfile::TempDir;
 
 use crate::{Analysis, Choice, Effort, Game, Level, Player, Status};
 use fanorona_engine::{Engine, Limits};
+use fanorona_oracle::Oracle;
 use fanorona_rules::Color::{Black, White};
 use fanorona_rules::{Position, Slice, Value};
 use fanorona_solver::Build;
-use fanorona_tables::Tablebase;
 use fanorona_tables::table::{Kind, TableId};
 
 /// Tables less some of their files.
-fn tables(lacks: impl Fn(Slice, Kind) -> bool) -> (TempDir, Tablebase) {
+fn tables(lacks: impl Fn(Slice, Kind) -> bool) -> (TempDir, Oracle) {
     let (folder, board, rules) = (TempDir::new().unwrap(), variant().board, variant().rules);
     Build::new(&folder, board, rules).stones(STONES).dte().run().unwrap();
     for slice in Slice::up_to(board, STONES) {
@@ -26,16 +26,16 @@ fn tables(lacks: impl Fn(Slice, Kind) -> bool) -> (TempDir, Tablebase) {
             fs::remove_file(TableId::new(board, rules, slice).path(folder.path(), kind)).unwrap();
         }
     }
-    let tables = Tablebase::open(&folder).unwrap();
+    let tables = Oracle::open(&folder).unwrap();
     (folder, tables)
 }
 
 /// All the tables, without and with distances to the end.
-fn both_kinds() -> [(TempDir, Tablebase); 2] {
+fn both_kinds() -> [(TempDir, Oracle); 2] {
     [tables(|_, kind| kind == Kind::Ends), tables(|_, _| false)]
 }
 
-fn choose(tables: &Tablebase, game: &Game) -> Choice {
+fn choose(tables: &Oracle, game: &Game) -> Choice {
     let limits = Limits { nodes: Some(2_000), ..Limits::default() };
     Player::new(&Engine::new(1 << 12), Some(tables))
         .choose(game, Level::Perfect, limits, &AtomicBool::new(false))
@@ -58,7 +58,7 @@ fn wins(least: u32) -> Vec<Position> {
 
 /// White must win against a defence that takes any draw, and otherwise delays or repeats.
 #[track_caller]
-fn convert(tables: &Tablebase, mut game: Game, needs: &Needs, repeats: bool) {
+fn convert(tables: &Oracle, mut game: Game, needs: &Needs, repeats: bool) {
     while game.status() == Status::Ongoing {
         let history = game.history();
         let delay = |turn: &fanorona_rules::Turn| {
@@ -75,7 +75,7 @@ fn convert(tables: &Tablebase, mut game: Game, needs: &Needs, repeats: bool) {
 
 /// The mover's turn must keep the game's value, which it returns, and White must convert a win.
 #[track_caller]
-fn judge(tables: &Tablebase, game: &Game) -> Value {
+fn judge(tables: &Oracle, game: &Game) -> Value {
     let (before, choice, mut next) = (value(game, White), choose(tables, game), game.clone());
     next.play(choice.turn);
     assert_eq!(value(&next, White), before, "{}", next.to_record());
@@ -101,9 +101,9 @@ fn every_long_win_and_a_sample_of_the_rest_is_converted() {
 fn with_distances_to_the_end_wins_are_the_shortest() {
     let (_folder, tables) = tables(|_, _| false);
     for position in wins(2).into_iter().step_by(23) {
-        let (mut game, dte) = (fresh(position), tables.probe(&position, variant().rules).unwrap().dte);
+        let (mut game, dte) = (fresh(position), tables.tables().probe(&position, variant().rules).unwrap().dte);
         while game.status() == Status::Ongoing {
-            let longest = || tables.rank_turns(&game.position(), variant().rules).unwrap().swap_remove(0).turn;
+            let longest = || tables.tables().rank_turns(&game.position(), variant().rules).unwrap().swap_remove(0).turn;
             game.play(if game.position().side_to_move() == White { choose(&tables, &game).turn } else { longest() });
         }
         assert_eq!((game.status(), Some(game.played().len() as u16)), (Status::Won(White), dte), "{position}");
@@ -254,7 +254,7 @@ fn with_some_tables_nothing_false_is_claimed_and_nothing_known_is_given_up() {
         let choice = choose(&tables, &fresh(*position));
         let kept = worth(&choice.turn.after());
         assert!((choice.proved.low..=choice.proved.high).contains(&kept), "{position}");
-        if tables.value(position, variant().rules).is_ok() {
+        if tables.tables().value(position, variant().rules).is_ok() {
             assert_eq!(kept, worth(position), "{position}");
             known += 1;
         } else if choice.proved.value().is_none() {

@@ -1,9 +1,11 @@
-//! The tables as a player sees them: in any form of the game, against the clock, and never as an error.
+//! The oracle as a player sees it: in any form of the game, against the clock, and never as an error.
 
-use fanorona_oracle::vela::{Effort, Solver};
+use super::proof::ProofError;
+use super::vela::{Effort, Solver};
+use super::{Adviser, Budget, Oracle, ProofSearch, Proved};
 use fanorona_rules::{Position, Slice, Value, Variant};
 use fanorona_tables::table::{Kind, TableError};
-use fanorona_tables::tablebase::{Bounds, Deadline, MissingTable, ProbeError, Reader, Tablebase};
+use fanorona_tables::tablebase::{Bounds, Deadline, MissingTable, ProbeError, Reader};
 
 /// What a probe may spend on solving a position of the vela.
 const VELA_POSITIONS: u64 = 50_000;
@@ -11,7 +13,7 @@ const VELA_BYTES: usize = 1 << 20;
 
 /// Probes for one game. What a missing or damaged table would have said is unknown, and the table is noted.
 pub struct Lookup<'a> {
-    tables: Option<&'a Tablebase>,
+    oracle: Option<&'a Oracle>,
     reader: Option<Box<dyn Reader<'a> + 'a>>,
     variant: Variant,
     deadline: Deadline<'a>,
@@ -22,9 +24,9 @@ pub struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(tables: Option<&'a Tablebase>, variant: Variant, deadline: Deadline<'a>) -> Self {
-        let reader = tables.map(|tables| tables.reader(variant.board, variant.rules));
-        let mut lookup = Self { tables, reader, variant, deadline, work: 0, damage: None };
+    pub fn new(oracle: Option<&'a Oracle>, variant: Variant, deadline: Deadline<'a>) -> Self {
+        let reader = oracle.map(|oracle| oracle.tables().reader(variant.board, variant.rules));
+        let mut lookup = Self { oracle, reader, variant, deadline, work: 0, damage: None };
         lookup.set_deadline(deadline);
         lookup
     }
@@ -40,7 +42,7 @@ impl<'a> Lookup<'a> {
         self.deadline.has_passed()
     }
 
-    /// What is proved of the mover's value. Beyond the tables it takes one of `shares` parts of a probe's budget.
+    /// What the tables show of the mover's value. Where some are missing, it takes one of `shares` parts of a probe's budget.
     pub fn bounds(&mut self, position: &Position, shares: usize) -> Bounds {
         if let Some(winner) = self.variant.winner(position) {
             return Bounds::exactly(if winner == position.side_to_move() { Value::Win } else { Value::Loss });
@@ -51,6 +53,41 @@ impl<'a> Lookup<'a> {
         let bounds = self.ask(|reader| reader.bounds(position, shares).map(Some));
         self.work += 1 + self.reader.as_ref().map_or(0, |reader| reader.work());
         bounds.unwrap_or(Bounds::ANY)
+    }
+
+    /// What the book, the certificates and earlier searches show of the mover's value.
+    pub fn recall(&self, position: &Position) -> Proved {
+        let Some(oracle) = self.oracle.filter(|_| self.variant.vela_at(position).is_none()) else {
+            return Proved::NOTHING;
+        };
+        let knowledge = oracle.knowledge(self.variant.board, self.variant.rules);
+        knowledge.certificates(self.deadline);
+        knowledge.recall(position)
+    }
+
+    /// Advice among some turns of the last of a game's positions. Nothing beyond the tables knows the vela.
+    pub fn adviser<'g>(&self, game: &'g [Position], afters: &'g [Position]) -> Option<Adviser<'g>>
+    where
+        'a: 'g,
+    {
+        let game = &game[game.partition_point(|position| self.variant.vela_at(position).is_some())..];
+        let oracle = self.oracle.filter(|_| !game.is_empty())?;
+        Some(Adviser::new(
+            oracle,
+            oracle.knowledge(self.variant.board, self.variant.rules),
+            (game, afters),
+            self.deadline,
+        ))
+    }
+
+    /// Runs proof searches within a budget. What they prove can then be [recalled](Self::recall).
+    pub fn prove(
+        &self,
+        budget: Budget<'_>,
+        work: impl FnOnce(&mut ProofSearch<'_>) -> Result<(), ProofError>,
+    ) -> Result<(), ProofError> {
+        let Some(oracle) = self.oracle else { return Ok(()) };
+        oracle.prove(&oracle.knowledge(self.variant.board, self.variant.rules), budget, work)
     }
 
     /// The largest table that the last call of [`bounds`](Self::bounds) looked for in vain.
@@ -81,7 +118,8 @@ impl<'a> Lookup<'a> {
 
     /// One of a slice's files, if the folder lacks it.
     pub fn lacking(&self, slice: Slice, kind: Kind) -> Option<MissingTable> {
-        Some(self.reader.as_ref()?.lacking(slice, kind)).filter(|file| !file.path().exists())
+        let installed = self.oracle?.tables().inventory(self.variant.board, self.variant.rules);
+        Some(self.reader.as_ref()?.lacking(slice, kind)).filter(|_| !installed.has(slice, kind))
     }
 
     /// The value of a position in which the vela is on, if a short search reaches the tables.
@@ -89,7 +127,9 @@ impl<'a> Lookup<'a> {
         let Deadline { earliest, at, stop } = self.deadline;
         let (positions, deadline) = (Some(VELA_POSITIONS), at.map(|at| at.max(earliest)));
         let effort = Effort { bytes: VELA_BYTES, is_parallel: false, positions, deadline, stop };
-        match Solver::new(self.tables.filter(|_| !self.is_late())?, self.variant, position, effort)?.value(position) {
+        match Solver::new(self.oracle.filter(|_| !self.is_late())?.tables(), self.variant, position, effort)?
+            .value(position)
+        {
             Err(ProbeError::Table(error)) => self.ask(|_| Err(error)),
             result => result.ok().flatten(),
         }

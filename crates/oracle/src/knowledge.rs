@@ -1,0 +1,169 @@
+//! What is known of one board and rule set beyond the tables: the book, the certificates, and what was proved here.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::book::{Book, Section};
+use super::certificates::Certificates;
+use super::proof::{Given, Guide, Prover, Strategies, default_folder, successors, wait_for};
+use super::{Proved, Source};
+use fanorona_rules::{Board, Grid, Portable, Position, Rules, Stones, Value};
+use fanorona_tables::tablebase::Deadline;
+use fanorona_tables::{Bounds, Tablebase};
+use fanorona_verify::certificate::Part;
+
+/// The proofs that searches have found are forgotten once they pass through this many positions in all.
+const MAX_KEPT_POSITIONS: u64 = 4_000_000;
+/// What keeping a part costs, in positions, however small it is.
+const POSITIONS_PER_PART: u64 = 10;
+
+/// Reading certificates that need no check takes less than this.
+const READING_TIME: Duration = Duration::from_millis(300);
+
+pub struct Knowledge {
+    tables: Arc<Tablebase>,
+    grid: Grid<Portable<u128>>,
+    opened: Instant,
+    book: Section<'static>,
+    certificates: OnceLock<Certificates>,
+    guide: OnceLock<Guide>,
+    /// The searches' proofs, and their size in positions.
+    found: RwLock<(Arc<Strategies>, u64)>,
+    warnings: Mutex<Vec<String>>,
+}
+
+impl Knowledge {
+    /// Checking a new certificate can take longer than a turn may, so the certificates are read in the background.
+    pub fn open(tables: &Arc<Tablebase>, board: Board, rules: Rules) -> Arc<Self> {
+        let knowledge = Arc::new(Self {
+            tables: Arc::clone(tables),
+            grid: Grid::new(Portable::default(), board, rules),
+            opened: Instant::now(),
+            book: Book::built_in().section(board, rules),
+            certificates: OnceLock::new(),
+            guide: OnceLock::new(),
+            found: RwLock::new((Strategies::new(rules).into(), 0)),
+            warnings: Mutex::default(),
+        });
+        let reader = Arc::clone(&knowledge);
+        if thread::Builder::new().spawn(move || _ = reader.wait_for_certificates()).is_err() {
+            knowledge.wait_for_certificates();
+        }
+        knowledge
+    }
+
+    pub fn wait_for_certificates(&self) -> &Certificates {
+        let (folder, warn) = (default_folder(self.tables.folder()), |warning| self.warn(warning));
+        self.certificates.get_or_init(|| Certificates::open(&folder, &self.tables, self.game(), &warn))
+    }
+
+    /// The certificates, if they have been read by the deadline. Those that need no check are always waited for.
+    pub fn certificates(&self, deadline: Deadline<'_>) -> Option<&Certificates> {
+        wait_for(
+            &self.certificates,
+            Deadline { earliest: deadline.earliest.max(self.opened + READING_TIME), ..deadline },
+        )
+    }
+
+    /// All that is known of the mover's value without a look at the position's turns.
+    pub fn recall(&self, position: &Position) -> Proved {
+        let is_in_set = self.certificates.get().is_some_and(|it| it.sets.contains(position));
+        let high = if is_in_set { Value::Draw } else { Value::Win };
+        let (stones, in_sets) =
+            (self.canonical(position), Proved::new(Bounds { high, ..Bounds::ANY }, Source::Certificate));
+        self.shipped_or_checked(stones).and(in_sets).and(Proved::new(self.found().bounds(stones), Source::Search))
+    }
+
+    /// What the book and the certificates' roots show of some canonical stones. A search can ask this at every node.
+    pub fn shipped_or_checked(&self, stones: Stones<u128>) -> Proved {
+        let certified = self.certificates.get().map_or(Bounds::ANY, |it| it.strategies.bounds(stones));
+        let book = self.book.get(stones).map_or(Bounds::ANY, |entry| entry.bounds);
+        Proved::new(book, Source::Book).and(Proved::new(certified, Source::Certificate))
+    }
+
+    /// The turns with which the proofs of a position begin: the canonical stones after each, and what it is sure of.
+    pub fn best_turns(&self, position: &Position) -> Vec<(Stones<u128>, Proved)> {
+        let stones = self.canonical(position);
+        let book = self.book.get(stones).and_then(|entry| Some((entry.turn?.into(), entry.bounds.low)));
+        let certified = self.certificates.get().and_then(|it| it.strategies.first_choice(stones));
+        let choices = [
+            (book, Source::Book),
+            (certified, Source::Certificate),
+            (self.found().first_choice(stones), Source::Search),
+        ];
+        let turn = |(choice, source): (Option<(u32, Value)>, Source)| {
+            let (choice, low) = choice?;
+            let after = *self.successors(stones).get(choice as usize)?;
+            Some((self.grid.symmetries().canonical(after), Proved::new(Bounds { low, ..Bounds::ANY }, source)))
+        };
+        choices.into_iter().filter_map(turn).collect()
+    }
+
+    /// Whether anything is known of a position that one of a position's turns leads to.
+    pub fn knows_a_turn(&self, position: &Position) -> bool {
+        let after = |stones| Position::from_stones(position.board(), stones, !position.side_to_move());
+        self.successors(position.stones()).into_iter().any(|stones| self.recall(&after(stones)) != Proved::NOTHING)
+    }
+
+    /// Whether some canonical stones are those of a position.
+    pub fn is_image(&self, canonical: Stones<u128>, position: &Position) -> bool {
+        canonical == self.canonical(position)
+    }
+
+    /// The proofs that searches have found.
+    pub fn found(&self) -> Arc<Strategies> {
+        Arc::clone(&self.found.read().unwrap_or_else(PoisonError::into_inner).0)
+    }
+
+    /// Keeps parts that have passed the checker.
+    pub fn keep(&self, parts: Vec<Arc<Part>>) {
+        let mut found = self.found.write().unwrap_or_else(PoisonError::into_inner);
+        if found.1 > MAX_KEPT_POSITIONS {
+            *found = (Strategies::new(self.grid.rules).into(), 0);
+        }
+        for part in parts {
+            found.1 += part.positions + POSITIONS_PER_PART;
+            found.0.library.add(part);
+        }
+    }
+
+    /// A prover over the tables that are installed now.
+    pub fn prover<'a>(&'a self, given: Given<'a>, threads: usize, memory: usize) -> Prover<'a> {
+        let (board, rules) = self.game();
+        let guide = self.guide.get_or_init(|| {
+            Guide::open(self.tables.folder(), board, rules).unwrap_or_else(|error| {
+                self.warn(format!("{error}; it is passed over"));
+                Guide::built_in(board, rules)
+            })
+        });
+        let mut prover = Prover::new(&self.tables, board, rules);
+        prover.memory = memory.max(2 * Prover::LEAST_MEMORY);
+        prover.threads = threads.min(prover.memory / (2 * Prover::LEAST_MEMORY));
+        (prover.guide, prover.given) = (guide.clone(), given);
+        prover
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn canonical(&self, position: &Position) -> Stones<u128> {
+        self.grid.symmetries().canonical(position.stones())
+    }
+
+    /// The distinct positions after the legal turns, in the order by which a certificate and the book number them.
+    pub fn successors(&self, stones: Stones<u128>) -> Vec<Stones<u128>> {
+        let mut all = Vec::new();
+        successors(&self.grid, stones, &mut all);
+        all
+    }
+
+    fn game(&self) -> (Board, Rules) {
+        (self.grid.board(), self.grid.rules)
+    }
+
+    fn warn(&self, warning: String) {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+    }
+}

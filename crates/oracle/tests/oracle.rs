@@ -1,0 +1,121 @@
+//! The oracle over few tables, against the complete tables of small boards.
+
+use std::fs;
+use std::sync::atomic::AtomicBool;
+
+use fanorona_oracle::book::{Book, BookMaker, Entries, Entry, Recheck};
+use fanorona_oracle::{Budget, Oracle, Proved, Search, Source};
+use fanorona_rules::{Board, Position, Rules, Value};
+use fanorona_solver::Build;
+use fanorona_tables::{Bounds, Tablebase};
+use tempfile::TempDir;
+
+fn board() -> Board {
+    Board::new(5, 3).unwrap()
+}
+
+fn built(rules: Rules, stones: u32) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    Build::new(&folder, board(), rules).stones(stones).run().unwrap();
+    folder
+}
+
+/// The positions of random games.
+fn positions(rules: Rules, count: usize) -> Vec<Position> {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut next = |position: &Position| random.choice(position.turns(rules)).map(|turn| turn.after());
+    let game = || std::iter::successors(Some(Position::start(board())), &mut next).take(8).collect::<Vec<_>>();
+    std::iter::repeat_with(game).flatten().take(count).collect()
+}
+
+#[track_caller]
+fn assert_allows(proved: Proved, value: Value, position: &Position) {
+    assert!(proved.bounds.contains(Bounds::exactly(value)), "{position} is a {value}, not {proved:?}");
+    assert_eq!(proved.source.is_none(), proved.bounds == Bounds::ANY, "{position}");
+}
+
+#[test]
+fn no_answer_over_few_tables_differs_from_the_complete_ones() {
+    for rules in [Rules::Standard, Rules::SingleCapture] {
+        let (few, all) = (built(rules, 4), built(rules, u32::MAX));
+        let (oracle, truth) = (Oracle::open(&few).unwrap(), Tablebase::open(&all).unwrap());
+        let mut searched = 0;
+        for (position, search) in
+            positions(rules, 150).into_iter().zip([Search::Off, Search::Brief].into_iter().cycle())
+        {
+            let answer = oracle.answer(&position, rules, search).unwrap();
+            assert_allows(answer.proved, truth.value(&position, rules).unwrap(), &position);
+            for turn in &answer.turns {
+                assert_allows(turn.proved, -truth.value(&turn.turn.after(), rules).unwrap(), &turn.turn.after());
+            }
+            assert!(search == Search::Off || answer.proved.value().is_some(), "{position}");
+            assert!(answer.turns.is_sorted_by_key(|turn| std::cmp::Reverse(turn.proved.bounds.low)));
+            // What has been proved is kept.
+            assert_eq!(
+                oracle.value(&position, rules, Search::Off).unwrap().value(),
+                answer.proved.value(),
+                "{position}"
+            );
+            searched += usize::from(answer.proved.source == Some(Source::Search));
+        }
+        assert!(searched >= 10, "{searched}");
+    }
+}
+
+#[test]
+fn a_stopped_search_proves_nothing() {
+    let (folder, start) = (TempDir::new().unwrap(), Position::start(board()));
+    let oracle = Oracle::open(&folder).unwrap();
+    let answer = oracle.answer_unless_stopped(&start, Rules::SingleCapture, Search::Brief, &AtomicBool::new(true));
+    assert_eq!(answer.unwrap().proved, Proved::NOTHING);
+}
+
+#[test]
+fn a_book_holds_true_entries_and_a_false_one_is_refuted() {
+    let (rules, stop) = (Rules::SingleCapture, AtomicBool::new(false));
+    let (few, all) = (built(rules, 4), built(rules, u32::MAX));
+    let (oracle, truth) = (Oracle::open(&few).unwrap(), Tablebase::open(&all).unwrap());
+    let (maker, budget) =
+        (BookMaker::new(&oracle, (board(), rules), Entries::new()), Budget::work(Budget::SECOND, &stop));
+    positions(rules, 40).iter().rev().for_each(|position| maker.prove(position, 1, budget).unwrap());
+
+    let bytes = Book::default().with_entries((board(), rules), &maker.entries());
+    let section = Book::from_bytes(&bytes).unwrap().section(board(), rules);
+    assert!(section.entries().len() > 20 && section.entries() == *maker.entries());
+    for (stones, entry) in section.entries() {
+        let value = truth.value(&maker.position(stones), rules).unwrap();
+        assert_eq!((section.get(stones), entry.bounds), (Some(entry), Bounds::exactly(value)));
+        assert_eq!(maker.recheck(stones, entry, budget).unwrap(), Recheck::Confirmed);
+        let wrong =
+            Entry { bounds: Bounds::exactly(if value == Value::Win { Value::Draw } else { Value::Win }), ..entry };
+        assert_eq!(maker.recheck(stones, wrong, budget).unwrap(), Recheck::Refuted);
+    }
+    for length in 0..bytes.len() {
+        assert!(Book::from_bytes(&bytes[..length]).is_err());
+    }
+}
+
+#[test]
+fn what_is_built_in_can_be_read_and_the_book_has_every_proved_start() {
+    let book = Book::from_bytes(fanorona_data::BOOK).unwrap();
+    assert!(fanorona_data::BOOK.len() <= 5_000_000);
+    let (folder, mut sources) = (TempDir::new().unwrap(), Vec::new());
+    for (_, bytes) in fanorona_data::CERTIFICATES {
+        let certificate = fanorona_verify::certificate::Certificate::from_bytes(bytes).unwrap();
+        let (board, rules) = (certificate.board, certificate.rules);
+        let proved = Oracle::open(&folder).unwrap().value(&Position::start(board), rules, Search::Off).unwrap();
+        assert!(proved.value().is_some() && !book.section(board, rules).entries().is_empty(), "{board} {rules}");
+        sources.push(proved.source);
+    }
+    assert!(sources.contains(&Some(Source::Book)));
+    assert!(fanorona_oracle::proof::Guide::built_in(Board::SIVY, Rules::Standard).is_trained());
+}
+
+#[test]
+fn the_large_certificates_have_the_digests_that_the_program_trusts() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tables/proofs");
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let large = paths.filter(|path| path.to_string_lossy().ends_with("-stones.proof"));
+    let digests: Vec<String> = large.map(|path| blake3::hash(&fs::read(path).unwrap()).to_string()).collect();
+    assert_eq!(digests, fanorona_data::LARGE_CERTIFICATES);
+}

@@ -1,0 +1,60 @@
+//! How often games at each level reach the positions of their first turns.
+
+use std::sync::atomic::AtomicBool;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::successors::successors;
+use super::{Game, Level, Player};
+use fanorona_engine::{Engine, Limits};
+use fanorona_rules::{Position, Variant};
+
+/// The share of games that are played at each level.
+const LEVELS: [(Level, f64); 4] =
+    [(Level::Beginner, 0.05), (Level::Easy, 0.1), (Level::Medium, 0.3), (Level::Hard, 0.55)];
+/// A level chooses at most this many times in one position, to show how its choices are spread.
+const MAX_CHOICES: f64 = 24.0;
+/// People try turns that no level plays. Each legal turn gets this share of its position's games.
+const UNPLAYED_SHARE: f64 = 0.02;
+
+/// The share of games that reach each position within so many turns, for all that one game in `games` reaches.
+pub fn frequencies(variant: Variant, turns: u32, games: u32) -> Vec<(Position, f64)> {
+    let (least, mut reached) = (1.0 / f64::from(games), FxHashMap::<Position, f64>::default());
+    for (level, share) in LEVELS {
+        let mut layer = vec![(variant.start(), share)];
+        for turn in 0..=turns {
+            layer.iter().for_each(|&(position, share)| *reached.entry(position).or_default() += share);
+            let open = layer.par_iter().filter(|&&(_, share)| turn < turns && share >= least);
+            let played =
+                open.flat_map_iter(|&(position, share)| choices(variant, level, position, share, share / least));
+            layer = merged(played.collect());
+        }
+    }
+    let tried = |(position, share): (&Position, &f64)| {
+        let share = share * UNPLAYED_SHARE;
+        let afters = if share >= least { successors(variant, position) } else { Vec::new() };
+        afters.into_iter().map(move |after| (after, share))
+    };
+    let mut all =
+        merged(reached.iter().flat_map(tried).chain(reached.iter().map(|(&it, &share)| (it, share))).collect());
+    all.retain(|&(_, share)| share >= least);
+    all
+}
+
+/// The positions that a level moves to, which divide a share of the games among them.
+fn choices(variant: Variant, level: Level, position: Position, share: f64, games: f64) -> Vec<(Position, f64)> {
+    let (engine, game, count) = (Engine::new(0), Game::from_position(variant, position), games.min(MAX_CHOICES).ceil());
+    let choose = |seed: u64| {
+        let player = Player { seed, ..Player::new(&engine, None) };
+        player.choose(&game, level, Limits::default(), &AtomicBool::new(false))
+    };
+    (0..count as u64).filter_map(choose).map(|choice| (choice.turn.after(), share / count)).collect()
+}
+
+/// Adds up the shares of equal positions, in an order that does not depend on the threads.
+fn merged(mut shares: Vec<(Position, f64)>) -> Vec<(Position, f64)> {
+    shares.sort_by_key(|(position, share)| (position.stones::<u128>(), position.side_to_move() as u8, share.to_bits()));
+    let equals = shares.chunk_by(|one, other| one.0 == other.0);
+    equals.map(|equals| (equals[0].0, equals.iter().map(|it| it.1).sum())).collect()
+}

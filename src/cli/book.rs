@@ -1,0 +1,177 @@
+//! `book`: makes or extends the book of proved openings, or proves its entries again.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::interrupt::stoppable;
+use super::progress::Ticker;
+use super::prove::{duration, failure};
+use super::remedy::warn;
+use super::{Failure, Options, note};
+use crate::{Board, Bounds, Position, Rules};
+use fanorona_oracle::Budget;
+use fanorona_oracle::book::{Book, BookMaker, Entries, Recheck};
+use fanorona_oracle::proof::{ProofError, write_file};
+use fanorona_play::frequencies;
+use fanorona_rules::Variant;
+use fanorona_tables::table::check_writable;
+
+/// The work of a position's first round. Each later round has four times as much.
+const FIRST_ROUND_WORK: u64 = 20_000;
+const LAST_ROUND: u8 = 15;
+const SAVE_INTERVAL: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The book's file; a new one begins as the built-in book [default: `book.bin` among the tables]
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    file: Option<PathBuf>,
+
+    /// Stop after this long, such as 30m; the same command goes on from there. With --verify, the time for each entry
+    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]
+    time: Duration,
+
+    /// Take the positions of this many turns from the start
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(..=60))]
+    turns: u32,
+
+    /// Take those that one game in this many reaches
+    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    games: u32,
+
+    /// Change nothing: prove the entries again
+    #[arg(long, conflicts_with_all = ["turns", "games"])]
+    verify: bool,
+
+    /// With --verify: only this many entries, drawn at random
+    #[arg(long, value_name = "N", requires = "verify")]
+    sample: Option<usize>,
+
+    /// Draw another sample
+    #[arg(long, value_name = "N", requires = "sample")]
+    seed: Option<u64>,
+}
+
+pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    let (began, game) = (Instant::now(), (options.board_or_default(), options.rules));
+    let path = args.file.clone().map_or_else(|| options.folder().map(|folder| folder.join("book.bin")), Ok)?;
+    let bytes = match fs::read(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound && !(args.verify && args.file.is_some()) => {
+            fanorona_data::BOOK.to_vec()
+        }
+        read => read.map_err(|error| Failure::usage(format_args!("cannot read {}: {error}", path.display())))?,
+    };
+    let book =
+        Book::from_bytes(&bytes).map_err(|error| Failure::occupied(format_args!("{} {error}", path.display())))?;
+    if !args.verify {
+        check_writable(path.parent().unwrap_or(&path))
+            .map_err(|error| failure(ProofError::File(path.clone(), error), options))?;
+    }
+    let oracle = options.oracle()?;
+    let maker = BookMaker::new(&oracle, game, book.section(game.0, game.1).entries());
+    warn(&oracle);
+    if args.verify {
+        return verify(&maker, &args, options);
+    }
+    let positions = frequencies(Variant::plain(game.0, game.1), args.turns, args.games);
+    let making = Making { maker, book, game, path: &path, ticker: Ticker::start(), saved: Mutex::new(Instant::now()) };
+    let made = stoppable(|stop| making.run(positions, args.games, began.checked_add(args.time), stop));
+    making.save().and(made).map_err(|error| failure(error, options))?;
+    note(format_args!("wrote {}: {}", path.display(), summary(&making.maker.entries())));
+    Ok(())
+}
+
+struct Making<'a> {
+    maker: BookMaker<'a>,
+    book: Book<'a>,
+    game: (Board, Rules),
+    path: &'a Path,
+    ticker: Ticker,
+    saved: Mutex<Instant>,
+}
+
+impl Making<'_> {
+    /// Each pass gives the open positions four times the work of the last, in proportion to how often they are reached.
+    /// The deepest come first, so that the earlier ones can rest on them.
+    fn run(
+        &self,
+        mut positions: Vec<(Position, f64)>,
+        games: u32,
+        end: Option<Instant>,
+        stop: &AtomicBool,
+    ) -> Result<(), ProofError> {
+        self.maker.add_openings();
+        positions.sort_by_key(|(position, _)| position.slice().map(|slice| slice.stones()));
+        let budget = |round: u8| Budget::work(FIRST_ROUND_WORK << (2 * (round - 1)), stop).until(end);
+        for pass in 1..=LAST_ROUND {
+            let round = |share: f64| (pass + (share * f64::from(games)).log(16.0) as u8).min(LAST_ROUND);
+            let is_due = |&&(position, share): &&(Position, f64)| {
+                self.maker
+                    .entry(&position)
+                    .is_none_or(|entry| entry.bounds.value().is_none() && entry.round < round(share))
+            };
+            let due = positions.iter().filter(is_due).take_while(|_| !budget(1).is_spent());
+            due.par_bridge().try_for_each(|&(position, share)| {
+                self.maker.prove(&position, round(share), budget(round(share)))?;
+                self.report(pass)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Shows how the work stands, and saves it now and then.
+    fn report(&self, pass: u8) -> Result<(), ProofError> {
+        let mut saved = self.saved.lock().unwrap_or_else(PoisonError::into_inner);
+        self.ticker.show(format!("pass {pass}: {}", summary(&self.maker.entries())));
+        if saved.elapsed() >= SAVE_INTERVAL {
+            self.save()?;
+            *saved = Instant::now();
+        }
+        Ok(())
+    }
+
+    fn save(&self) -> Result<(), ProofError> {
+        write_file(self.path, &self.book.with_entries(self.game, &self.maker.entries()))
+    }
+}
+
+fn summary(entries: &Entries) -> String {
+    let exact = entries.values().filter(|entry| entry.bounds.value().is_some()).count();
+    let open = entries.values().filter(|entry| entry.bounds == Bounds::ANY).count();
+    format!("{exact} exact values, {} half values and {open} open positions", entries.len() - exact - open)
+}
+
+fn verify(maker: &BookMaker<'_>, args: &Args, options: &Options) -> Result<(), Failure> {
+    let mut entries: Vec<_> =
+        maker.entries().clone().into_iter().filter(|(_, entry)| entry.bounds != Bounds::ANY).collect();
+    fastrand::Rng::with_seed(args.seed.unwrap_or(0)).shuffle(&mut entries);
+    entries.truncate(args.sample.unwrap_or(usize::MAX));
+    let (ticker, done, never) = (Ticker::start(), AtomicUsize::new(0), AtomicBool::new(false));
+    let rechecked = entries.par_iter().with_max_len(1).map(|&(stones, entry)| {
+        let result = maker.recheck(stones, entry, Budget::time(args.time, &never))?;
+        ticker.show(format!("{} of {} entries", done.fetch_add(1, Relaxed) + 1, entries.len()));
+        Ok((maker.position(stones), entry, result))
+    });
+    let results: Vec<_> = rechecked.collect::<Result<_, ProofError>>().map_err(|error| failure(error, options))?;
+    drop(ticker);
+    let mut out = io::stdout().lock();
+    for (position, entry, result) in results.iter().filter(|it| it.2 != Recheck::Confirmed) {
+        let (claim, result) =
+            (entry.bounds.claim().unwrap_or_default(), if *result == Recheck::Open { "open" } else { "refuted" });
+        writeln!(out, "{position}\t{claim}\t{result}")?;
+    }
+    let count = |wanted: Recheck| results.iter().filter(|it| it.2 == wanted).count();
+    writeln!(out, "{} of {} entries are proved again", count(Recheck::Confirmed), results.len())?;
+    match (count(Recheck::Refuted), count(Recheck::Open)) {
+        (0, 0) => Ok(()),
+        (0, open) => Err(Failure::failed(format_args!("{open} entries ran out of time"))
+            .help("give more --time, or build more tables")),
+        (refuted, _) => Err(Failure::failed(format_args!("{refuted} entries are false, or a table is"))),
+    }
+}
