@@ -1,23 +1,26 @@
 //! `prove`: finds a position's value by search down to the tables, and writes a certificate.
 
+mod sets;
+
 use std::io::{self, Write};
 use std::num::NonZeroU16;
 use std::path::{Path, PathBuf, is_separator};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration};
 use serde_json::json;
 
-use super::build::stone_count;
+use super::build::{check_slices, stone_count};
 use super::build_estimate::megabytes;
 use super::interrupt::stoppable;
 use super::progress::Ticker;
 use super::{Failure, Options, folder, note, remedy};
 pub use crate::query::duration;
-use crate::{Position, ProbeError, Tablebase};
+use crate::{Position, ProbeError, Slice, Tablebase};
 use fanorona_bulk::machine_memory;
-use fanorona_oracle::proof::{Archive, Guide, Progress, ProofError, Prover, Question, default_folder};
+use fanorona_oracle::proof::{Archive, Guide, Progress, ProofError, Prover, Question, Stored, default_folder};
+use fanorona_rules::SliceSet;
 use fanorona_tables::tablebase::{Bounds, Deadline, Inventory};
 use fanorona_verify::certificate::{CertificateFault, Claim, Part};
 
@@ -39,9 +42,13 @@ pub struct Args {
     #[arg(long)]
     claim: Option<Claim>,
 
-    /// Rest on no table of more than N stones, so that the proof is cheaper to check
+    /// Rest on no table of more than N stones, so that the proof is cheaper to check; larger ones only steer
     #[arg(long, value_name = "N", value_parser = stone_count)]
     stones: Option<u32>,
+
+    /// Likewise, rest only on this slice, its reverse and the smaller ones that they need; may be repeated
+    #[arg(long, value_name = "4v3")]
+    slice: Vec<Slice>,
 
     /// Search nothing: list what is left as about N jobs, for other machines to prove into the same folder
     #[arg(long, value_name = "N", conflicts_with_all = ["time", "json"])]
@@ -50,6 +57,14 @@ pub struct Args {
     /// Print the result as a JSON object
     #[arg(long)]
     json: bool,
+}
+
+impl Args {
+    /// Whether the proof may rest on a slice. As in a build, `--stones` and each `--slice` add up.
+    fn allows(&self, slice: Slice) -> bool {
+        let is_small = self.stones.map_or(self.slice.is_empty(), |stones| slice.stones() <= stones);
+        is_small || self.slice.iter().any(|named| named.reaches(slice))
+    }
 }
 
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
@@ -63,30 +78,54 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     // The tables' cache gets a third.
     let third = usize::try_from(memory / 3).unwrap_or(usize::MAX / 3);
     let tables = Tablebase::with_cache(options.folder()?, third).map_err(Failure::failed)?;
-    let mut prover = Prover::new(&tables, position.board(), options.rules);
-    prover.horizon = tables.inventory(position.board(), options.rules).horizon(args.stones.unwrap_or(u32::MAX));
-    let guide = Guide::open(tables.folder(), position.board(), options.rules);
-    prover.guide = guide.map_err(|error| failure(error, options))?;
-    (prover.threads, prover.memory) = (threads, 2 * third);
+    let (board, rules) = (position.board(), options.rules);
+    let new_prover = |horizon: SliceSet| -> Result<Prover<'_>, Failure> {
+        let mut prover = Prover::new(&tables, board, rules);
+        prover.guide = Guide::open(tables.folder(), board, rules).map_err(|error| failure(error, options))?;
+        (prover.horizon, prover.threads, prover.memory) = (horizon, threads, 2 * third);
+        Ok(prover)
+    };
+    check_slices(board, &args.slice)?;
+    let installed = tables.inventory(board, rules).horizon(u32::MAX);
+    let allowed = Slice::up_to(board, u32::MAX).into_iter().filter(|&slice| args.allows(slice));
+    let resting: SliceSet = allowed.filter(|&slice| installed.contains(slice)).collect();
 
     let out = args.out.clone().unwrap_or_else(|| default_folder(tables.folder()));
     let is_folder = args.out.is_none() || out.is_dir() || out.to_string_lossy().ends_with(is_separator);
     let question = args.claim.map_or(Question::Value, Question::Whether);
-    let archive = Archive::open(&prover, (position, question), (&out, is_folder));
-    let run = Run { args: &args, options, prover: &prover, position, began };
-    let mut archive = archive.map_err(|error| failure(error, options))?;
+    let (asked, place) = ((position, question), (out.as_path(), is_folder));
+    let prover = new_prover(resting)?;
+    let run = Run { args: &args, options, prover: &prover, position, question, began };
+    let mut archive = Archive::open(&prover, asked, place).map_err(|error| failure(error, options))?;
     archive.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     if let Some(count) = args.jobs {
         return run.list_jobs(&mut archive, count.get().into());
     }
-    let progress = run.search(&mut archive)?;
-    let claims = prover.answer(&position, question);
-    let bounds =
-        archive.confirm_all_but(claims.as_deref().unwrap_or_default()).map_err(|error| failure(error, options))?;
-    match claims {
-        Some(claims) => run.finish(archive, &claims, bounds, &progress),
-        None => run.give_up(&archive.unfinished, bounds, &progress),
+    // A folder that is named may be collecting jobs, whose proofs others must cite. No part can cite a set.
+    let needs_parts = prover.answer(&position, question).is_some() || (args.out.is_some() && is_folder);
+    if let Some(set) = archive.earlier_set().filter(|_| !needs_parts) {
+        return run.finish_set(archive, &set, &Progress::default());
+    } else if needs_parts || installed == resting || resting.settles(position.stones::<u128>()) {
+        return run.prove(archive);
     }
+    drop(archive);
+
+    let steering = new_prover(installed)?;
+    let steered = Run { prover: &steering, ..run };
+    let mut archive = Archive::open_to_steer(&steering, asked, place).map_err(|error| failure(error, options))?;
+    let progress = steered.search(&mut archive)?;
+    match steering.answer(&position, question) {
+        None => return steered.give_up(&archive, &progress),
+        Some(claims) if claims.iter().all(|it| it.may_loop()) => {
+            return steered.close(archive, &claims, resting, &progress);
+        }
+        // A set cannot show a win, so the search goes all the way down.
+        Some(_) => drop(archive),
+    }
+    drop(steering);
+    let prover = new_prover(resting)?;
+    let archive = Archive::open(&prover, asked, place).map_err(|error| failure(error, options))?;
+    Run { prover: &prover, ..run }.prove(archive)
 }
 
 struct Run<'a> {
@@ -94,6 +133,7 @@ struct Run<'a> {
     options: &'a Options,
     prover: &'a Prover<'a>,
     position: Position,
+    question: Question,
     began: Instant,
 }
 
@@ -108,10 +148,14 @@ impl Run<'_> {
     }
 
     fn search(&self, archive: &mut Archive<'_>) -> Result<Progress, Failure> {
-        let (ticker, at) = (Ticker::start(), self.args.time.and_then(|time| self.began.checked_add(time)));
+        let ticker = Ticker::start();
         let show = |progress: &Progress| ticker.show(self.standing(progress));
-        let searched = stoppable(|stop| archive.search(Deadline { earliest: self.began, at, stop }, &show));
+        let searched = stoppable(|stop| archive.search(self.deadline(stop), &show));
         searched.map_err(|error| failure(error, self.options))
+    }
+
+    fn deadline<'a>(&self, stop: &'a AtomicBool) -> Deadline<'a> {
+        Deadline { earliest: self.began, at: self.args.time.and_then(|time| self.began.checked_add(time)), stop }
     }
 
     fn standing(&self, Progress { aim, expansions, jobs, work_left }: &Progress) -> String {
@@ -123,20 +167,24 @@ impl Run<'_> {
         format!("proving {aim}: {done} positions expanded; {jobs} jobs left, guessed at {work_left:.1e} more{time}")
     }
 
-    fn finish(
-        &self,
-        archive: Archive<'_>,
-        claims: &[Claim],
-        bounds: Bounds,
-        progress: &Progress,
-    ) -> Result<(), Failure> {
+    /// Searches, and stores the proof as parts.
+    fn prove(&self, mut archive: Archive<'_>) -> Result<(), Failure> {
+        let progress = self.search(&mut archive)?;
+        let Some(claims) = self.prover.answer(&self.position, self.question) else {
+            return self.give_up(&archive, &progress);
+        };
+        let bounds = archive.confirm_all_but(&claims).map_err(|error| failure(error, self.options))?;
         let (ticker, checked) = (Ticker::start(), AtomicU64::new(0));
         let show = |part: &Part| {
             let done = checked.fetch_add(part.positions, Relaxed) + part.positions;
             ticker.show(format!("checking the proof: {} positions done", HumanCount(done)));
         };
-        let stored = archive.store(claims, &show).map_err(|error| failure(error, self.options))?;
+        let stored = archive.store(&claims, &show).map_err(|error| failure(error, self.options))?;
         drop(ticker);
+        self.report(&stored, bounds, &progress)
+    }
+
+    fn report(&self, stored: &Stored, bounds: Bounds, progress: &Progress) -> Result<(), Failure> {
         let [expanded, size] = [progress.expansions, stored.positions].map(HumanCount);
         let seconds = self.began.elapsed().as_secs_f64();
         note(format_args!("expanded {expanded} positions, and checked a proof of {size} ({seconds:.1} s)"));
@@ -147,14 +195,13 @@ impl Run<'_> {
         self.print(bounds, progress, Some(stored.positions), &stored.files)
     }
 
-    fn give_up(&self, unfinished: &Path, bounds: Bounds, progress: &Progress) -> Result<(), Failure> {
+    fn give_up(&self, archive: &Archive<'_>, progress: &Progress) -> Result<(), Failure> {
+        let bounds = archive.confirm_all_but(&[]).map_err(|error| failure(error, self.options))?;
         self.print(bounds, progress, None, &[])?;
         let (board, rules) = (self.position.board(), self.options.rules);
         let gap = Inventory::of(&self.options.folder()?, board, rules).first_gap();
-        let mut failure = Failure::failed(format_args!("stopped while {}", self.standing(progress))).help(
-            format_args!("the work is kept in {}, and the same command goes on from it", folder::quoted(unfinished)),
-        );
-        if let Some(gap) = gap.filter(|&gap| self.args.stones.is_none_or(|stones| stones >= gap)) {
+        let mut failure = stopped(&self.standing(progress), &archive.unfinished);
+        if let Some(gap) = gap {
             let build = self.options.command("build", board, rules, &format!("--stones {gap}"));
             failure = failure.help(format_args!("more tables shorten a proof most: `{build}`"));
         }
@@ -186,6 +233,11 @@ impl Run<'_> {
     }
 }
 
+fn stopped(standing: &str, unfinished: &Path) -> Failure {
+    let help = format!("the work is kept in {}, and the same command goes on from it", folder::quoted(unfinished));
+    Failure::failed(format_args!("stopped while {standing}")).help(help)
+}
+
 pub fn failure(error: ProofError, options: &Options) -> Failure {
     match &error {
         ProofError::Probe(ProbeError::Table(table)) => remedy::damaged(table, options),
@@ -194,7 +246,10 @@ pub fn failure(error: ProofError, options: &Options) -> Failure {
         ProofError::Certificate(..) | ProofError::Notes(..) | ProofError::Guide(..) => {
             Failure::failed(error).help("move it away, and the work that it held is done again")
         }
-        ProofError::Contradiction | ProofError::Check(_) => Failure::failed(error)
+        ProofError::SetTooLarge(_) => {
+            Failure::failed(error).help("the work is kept: go on with more --memory, or begin again with more --stones")
+        }
+        ProofError::Contradiction | ProofError::Unanswered(_) | ProofError::Check(_) => Failure::failed(error)
             .help("check the tables with `fanorona verify`, and the stored certificates with `fanorona check`"),
         _ => Failure::failed(error),
     }

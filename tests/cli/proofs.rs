@@ -129,3 +129,37 @@ fn networks_are_trained_by_command() {
     train("5x3").exits(2).says("net holds something other than an evaluation");
     assert_eq!(fs::read(sandbox.path().join("net")).unwrap(), network);
 }
+
+#[test]
+fn larger_tables_steer_a_proof_that_needs_none_of_them() {
+    let (sandbox, bare) = (Sandbox::new(), Sandbox::new());
+    sandbox.run(&["build", "--board", "5x3", "--stones", "6"]).exits(0);
+    let prove = |position, more: &[&str]| sandbox.run(&[&["prove", position, "--out", "a.proof"], more].concat());
+    let run = prove("3BB/5/WW3 w", &["--stones", "2", "--claim", "not-loss", "--time", "0"]).exits(1);
+    run.prints("\tunknown").says("the work is kept in a.proof.work");
+    prove(DRAWN, &["--slice", "2v1"]).exits(0).prints("\tdraw");
+    prove(DRAWN, &["--stones", "3"]).exits(0).prints("\tdraw").says("there already");
+    // A set cannot show a win, so that is searched all the way down. The file keeps its set.
+    prove("start", &["--board", "5x3", "--stones", "3"]).exits(0).prints("\twin");
+    prove(DRAWN, &["--slice", "8v1"]).exits(2).says("8v1");
+    assert!(!sandbox.path().join("a.proof.work").exists());
+
+    let file = sandbox.path().join("a.proof");
+    assert_eq!(fs::read(&file).unwrap()[8], 2, "the version that has sets");
+    bare.run(&["build", "--board", "5x3", "--stones", "3"]).exits(0);
+    let run = bare.run(&["check", file.to_str().unwrap(), "--full"]).exits(0);
+    run.prints("BBBBB/BW1BW/WWWWW w\twin\n").prints(&format!("{DRAWN}\tdraw\n"));
+}
+
+#[test]
+fn a_set_begins_from_the_built_in_certificate_and_is_stored_with_the_tables() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["build", "--board", "dimy", "--stones", "6"]).exits(0);
+    let prove = |more: &[&str]| sandbox.run(&[&["prove", "--board", "dimy", "--stones", "5"], more].concat());
+    prove(&["--time", "0"]).exits(1).says("stopped while closing a set");
+    prove(&[]).exits(0).prints(&format!("{DIMY}\tdraw")).says("expanded 0 ").says("5x5-standard-start.proof");
+    prove(&[]).exits(0).says("there already");
+    fs::remove_file(sandbox.tables().join("5x5/standard/3v3.wdl")).unwrap();
+    let file = sandbox.tables().join("proofs/5x5-standard-start.proof");
+    sandbox.run(&["check", file.to_str().unwrap(), "--expect", "draw"]).exits(0);
+}

@@ -56,7 +56,7 @@ impl Certificates {
 pub struct CheckedFile {
     pub path: PathBuf,
     pub parts: Vec<Arc<Part>>,
-    sets: Vec<Set>,
+    pub sets: Vec<Set>,
     is_built_in: bool,
 }
 

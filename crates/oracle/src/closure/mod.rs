@@ -1,6 +1,13 @@
 //! Proofs of not losing as closed sets of positions. docs/prover.md gives the method.
 
+mod blocks;
+mod choice;
 mod leaves;
 mod player;
+mod rows;
+mod search;
+#[cfg(test)]
+mod tests;
 
 pub use player::SafeSet;
+pub use search::{Closure, Growth};

@@ -1,5 +1,7 @@
 //! Where a proof is stored: one file that holds all of it, or a folder of certificates that rest on one another.
 
+mod sets;
+
 use std::cell::RefCell;
 use std::fs;
 use std::io::Write;
@@ -12,11 +14,11 @@ use super::journal::Journal;
 use super::library::{about, bounds_of};
 use super::strategy::write_part;
 use super::{Progress, ProofError, Prover, Question};
-use crate::certificates::{read_checked, remember};
+use crate::certificates::{Certificates, read_checked, remember};
 use fanorona_rules::{Board, Position, Rules};
 use fanorona_tables::table::{Staged, check_writable};
 use fanorona_tables::tablebase::{Bounds, Deadline};
-use fanorona_verify::certificate::{Certificate, Checker, Claim, EXTENSION, Part, Statement};
+use fanorona_verify::certificate::{Certificate, Checker, Claim, EXTENSION, Part, Set, Statement};
 
 /// A folder's files stay below this, which hosts of repositories accept.
 const LARGEST_FILE: usize = 45_000_000;
@@ -34,8 +36,9 @@ pub struct Archive<'a> {
     /// The file, or the folder and the name within it.
     path: PathBuf,
     name: Option<String>,
-    /// The parts that were there before.
+    /// The parts and the sets that were there before.
     earlier: Vec<Arc<Part>>,
+    earlier_sets: Vec<Set>,
     journal: Journal,
     /// The journal's folder.
     pub unfinished: PathBuf,
@@ -57,24 +60,44 @@ impl<'a> Archive<'a> {
         (position, question): (Position, Question),
         (path, is_folder): (&Path, bool),
     ) -> Result<Self, ProofError> {
+        Self::open_with(prover, (position, question), (path, is_folder), Vec::new())
+    }
+
+    /// The same for a proof that will only steer, and so may cite the built-in certificates and those among the tables.
+    pub fn open_to_steer(
+        prover: &'a Prover<'a>,
+        asked: (Position, Question),
+        place: (&Path, bool),
+    ) -> Result<Self, ProofError> {
+        let (Prover { board, rules, tables, .. }, folder) = (prover, default_folder(prover.tables.folder()));
+        let certificates = Certificates::open(&folder, tables, (*board, *rules), &|_| {});
+        Self::open_with(prover, asked, place, certificates.strategies.library.since(0))
+    }
+
+    fn open_with(
+        prover: &'a Prover<'a>,
+        (position, question): (Position, Question),
+        (path, is_folder): (&Path, bool),
+        others: Vec<Arc<Part>>,
+    ) -> Result<Self, ProofError> {
         let Prover { board, rules, .. } = *prover;
         let name = is_folder.then(|| name(&position, rules, question));
-        let warnings = RefCell::new(Vec::new());
-        let (unfinished, earlier) = match &name {
-            Some(name) => {
-                let files = read_checked(path, prover.tables, (board, rules), &|text| warnings.borrow_mut().push(text));
-                (path.join(format!("{name}.work")), files.into_iter().flat_map(|file| file.parts).collect())
+        let (warnings, mut earlier, mut earlier_sets) = (RefCell::new(Vec::new()), Vec::new(), Vec::new());
+        if is_folder {
+            for file in read_checked(path, prover.tables, (board, rules), &|text| warnings.borrow_mut().push(text)) {
+                earlier.extend(file.parts);
+                earlier_sets.extend(file.sets);
             }
-            None if fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > 0) => {
-                (path.with_added_extension("work"), read_parts(path, board, rules)?)
-            }
-            None => (path.with_added_extension("work"), Vec::new()),
-        };
+        } else if fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > 0) {
+            let Certificate { parts, sets, .. } = read_certificate(path, board, rules)?;
+            (earlier, earlier_sets) = (parts.into_iter().map(Arc::new).collect(), sets);
+        }
+        let unfinished = name.as_ref().map_or(path.to_owned(), |name| path.join(name)).with_added_extension("work");
         // The journal's folder may be left from a run that had other rights.
         let folder = unfinished.parent().unwrap_or(path);
         [folder, &unfinished].into_iter().try_for_each(|it| check_writable(it).map_err(ProofError::at(it)))?;
         let (mut journal, mut parts) = Journal::open(&unfinished, board, rules)?;
-        parts.splice(..0, earlier.iter().cloned());
+        parts.splice(..0, others.into_iter().chain(earlier.iter().cloned()));
         parts.retain(|part| part.slices.iter().all(|&slice| prover.horizon.contains(slice)));
         prover.library.add_all(board, &parts);
         journal.stored = prover.library.since(0).len();
@@ -85,6 +108,7 @@ impl<'a> Archive<'a> {
             path: path.to_owned(),
             name,
             earlier,
+            earlier_sets,
             journal,
             unfinished,
             warnings: warnings.into_inner(),
@@ -137,14 +161,18 @@ impl<'a> Archive<'a> {
                 files.iter().for_each(|file| _ = fs::read(file).map(|bytes| remember(file, &bytes)));
                 files
             }
-            None => {
-                let all: Vec<&Part> = self.earlier.iter().chain(&parts).map(Arc::as_ref).collect();
-                write_file(&self.path, &Certificate::bytes_of(board, rules, &all))?;
-                vec![self.path]
-            }
+            None => self.add_to_file(&parts, &[])?,
         };
-        self.journal.discard();
+        self.discard_work();
         Ok(Stored { files, positions })
+    }
+
+    /// Writes the one file again, with all that it held and more. Gives its path.
+    fn add_to_file(&self, parts: &[Arc<Part>], sets: &[&Set]) -> Result<Vec<PathBuf>, ProofError> {
+        let parts: Vec<&Part> = self.earlier.iter().chain(parts).map(Arc::as_ref).collect();
+        let sets: Vec<&Set> = self.earlier_sets.iter().chain(sets.iter().copied()).collect();
+        write_file(&self.path, &Certificate::bytes_with_sets(self.prover.board, self.prover.rules, &parts, &sets))?;
+        Ok(vec![self.path.clone()])
     }
 }
 
@@ -157,22 +185,31 @@ fn name(position: &Position, rules: Rules, question: Question) -> String {
 }
 
 pub(super) fn read_parts(file: &Path, board: Board, rules: Rules) -> Result<Vec<Arc<Part>>, ProofError> {
+    Ok(read_certificate(file, board, rules)?.parts.into_iter().map(Arc::new).collect())
+}
+
+fn read_certificate(file: &Path, board: Board, rules: Rules) -> Result<Certificate, ProofError> {
     let certificate = Certificate::read(file).map_err(|fault| ProofError::Certificate(file.to_owned(), fault))?;
     if (certificate.board, certificate.rules) != (board, rules) {
         return Err(ProofError::OtherGame(file.to_owned(), certificate.board, certificate.rules));
     }
-    Ok(certificate.parts.into_iter().map(Arc::new).collect())
+    Ok(certificate)
 }
 
-/// Writes parts in order to new files: `name.proof`, `name.2.proof` and so on, passing over any that exist.
+/// `name.proof`, `name.2.proof` and so on, passing over any that exist.
+fn free_paths(folder: &Path, name: &str) -> impl Iterator<Item = PathBuf> {
+    let numbered = (1..).map(move |number: u64| if number == 1 { name.to_owned() } else { format!("{name}.{number}") });
+    numbered.map(|name| folder.join(format!("{name}.{EXTENSION}"))).filter(|path| !path.exists())
+}
+
+/// Writes parts in order to new files.
 pub(super) fn write_parts(
     folder: &Path,
     name: &str,
     (board, rules): (Board, Rules),
     parts: &[Arc<Part>],
 ) -> Result<Vec<PathBuf>, ProofError> {
-    let numbered = (1..).map(|number: u64| if number == 1 { name.to_owned() } else { format!("{name}.{number}") });
-    let mut free = numbered.map(|name| folder.join(format!("{name}.{EXTENSION}"))).filter(|path| !path.exists());
+    let mut free = free_paths(folder, name);
     let (mut rest, mut files) = (parts.iter().map(Arc::as_ref).peekable(), Vec::new());
     while let Some((first, path)) = rest.next().zip(free.next()) {
         let (mut size, mut batch) = (first.size(), vec![first]);

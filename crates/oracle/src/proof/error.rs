@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use fanorona_engine::NetworkError;
-use fanorona_rules::{Board, Rules};
+use fanorona_rules::{Board, Position, Rules};
 use fanorona_tables::tablebase::ProbeError;
 use fanorona_verify::certificate::{CertificateFault, CheckError};
 
@@ -28,6 +28,10 @@ pub enum ProofError {
     Thread(#[source] io::Error),
     #[error("every value of the position was refuted, so a table or some earlier work is wrong")]
     Contradiction,
+    #[error("no turn is known to hold {0}, so a table or some earlier work is wrong")]
+    Unanswered(Position),
+    #[error("the set has outgrown the memory at {0} positions")]
+    SetTooLarge(u64),
     #[error("the finished proof did not pass its check: {0}")]
     Check(#[from] CheckError),
 }

@@ -22,11 +22,11 @@ mod top;
 mod training;
 mod worker;
 
-pub use archive::{Archive, default_folder, write_file};
+pub use archive::{Archive, Stored, default_folder, write_file};
 pub use error::ProofError;
 pub(crate) use graph::successors;
 pub use guide::Guide;
-pub(crate) use library::bounds_of;
+pub use library::bounds_of;
 pub use plan::Question;
 pub use prover::{Given, Progress, Prover};
 pub(crate) use strategies::wait_for;

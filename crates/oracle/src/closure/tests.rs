@@ -1,0 +1,261 @@
+use std::path::Path;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use fanorona_audit::set::Numbering;
+use fanorona_rules::{Board, Color, Grid, Portable, Position, Rules, Slice, Stones, Value};
+use fanorona_solver::Build;
+use fanorona_tables::tablebase::{Deadline, Tablebase};
+use fanorona_verify::certificate::{Certificate, CertificateFault, CheckError, Claim, ProofCheck, Set};
+use fastrand::Rng;
+use tempfile::TempDir;
+
+use super::blocks::{pack, unpack};
+use super::{Closure, SafeSet};
+use crate::proof::ProofError;
+
+const DRAWN: &str = "BBBBB/2WBW/WWWWW b";
+const DRAW: [Claim; 2] = [Claim::NotLoss, Claim::NotWin];
+
+fn board() -> Board {
+    Board::new(5, 3).unwrap()
+}
+
+/// All of 5x3, under every rule set.
+fn tables() -> &'static Tablebase {
+    static TABLES: LazyLock<(Tablebase, TempDir)> = LazyLock::new(|| {
+        let folder = TempDir::new().unwrap();
+        for &rules in Rules::ALL {
+            let stones = if rules == Rules::Standard { u32::MAX } else { 6 };
+            Build::new(folder.path(), board(), rules).stones(stones).run().unwrap();
+        }
+        (Tablebase::open(folder.path()).unwrap(), folder)
+    });
+    &TABLES.0
+}
+
+fn closure<'a>(position: Position, rules: Rules, claims: &'a [Claim], stones: u32, file: &'a Path) -> Closure<'a> {
+    let (tables, inventory) = (tables(), tables().inventory(board(), rules));
+    let (resting, steering, top) = (inventory.horizon(stones), inventory.horizon(u32::MAX), Default::default());
+    Closure { tables, rules, position, claims, resting, steering, top, memory: u64::MAX, checkpoint: file }
+}
+
+fn deadline(stop: &AtomicBool) -> Deadline<'_> {
+    Deadline { earliest: Instant::now(), at: None, stop }
+}
+
+fn close(position: Position, rules: Rules, claims: &[Claim], stones: u32) -> Result<Set, ProofError> {
+    let file = TempDir::new().unwrap();
+    let closed =
+        closure(position, rules, claims, stones, &file.path().join("set")).run(deadline(&false.into()), &|_| {});
+    Ok(closed?.0.unwrap())
+}
+
+fn drawn_set() -> &'static Set {
+    static SET: LazyLock<Set> = LazyLock::new(|| close(DRAWN.parse().unwrap(), Rules::Standard, &DRAW, 2).unwrap());
+    &SET
+}
+
+fn check_under(rules: Rules, set: &Set) -> Result<Vec<String>, CertificateFault> {
+    let (board, sets, folder) = (board(), &[set], tables().folder());
+    match (ProofCheck { board, rules, parts: &[], sets, folder, verifies: false, memory: None, listener: &|_| {} })
+        .run()
+    {
+        Ok(report) => Ok(report.roots.iter().map(|(position, claim)| format!("{position} {claim}")).collect()),
+        Err(CheckError::Set(_, fault)) => Err(fault),
+        Err(other) => panic!("{other}"),
+    }
+}
+
+fn check(set: &Set) -> Result<Vec<String>, CertificateFault> {
+    check_under(Rules::Standard, set)
+}
+
+fn positions_of(set: &Set) -> Vec<Stones<u128>> {
+    let mut positions = Vec::new();
+    unpack(board(), &set.blocks, &mut |stones| positions.push(stones)).unwrap();
+    positions
+}
+
+fn with_positions(set: &Set, mut positions: Vec<Stones<u128>>) -> Set {
+    positions.sort_by_key(|it| (it.opponent.count_ones(), it.mover.count_ones(), it.opponent, it.mover));
+    Set { blocks: pack(board(), positions.into_iter()), ..set.clone() }
+}
+
+fn position(stones: Stones<u128>) -> Position {
+    Position::from_stones(board(), stones, Color::White)
+}
+
+fn random_stones(random: &mut Rng, board: Board, mover: usize, opponent: usize) -> Stones<u128> {
+    let mut points: Vec<u128> = (0..board.size()).map(|point| 1 << point).collect();
+    random.shuffle(&mut points);
+    Stones { mover: points[..mover].iter().sum(), opponent: points[mover..][..opponent].iter().sum() }
+}
+
+#[test]
+fn every_true_claim_gets_a_set_that_passes_and_no_false_one_does() {
+    let (mut random, mut kept) = (Rng::with_seed(1), 0);
+    for &rules in Rules::ALL {
+        for number in 0..12 {
+            let root = position(random_stones(&mut random, board(), 3, 2 + number % 2));
+            let (value, stones) = (tables().value(&root, rules).unwrap(), [0, 3, 4][number % 3]);
+            for claim in DRAW {
+                let closed = close(root, rules, &[claim], stones);
+                if claim.is_met_by(value) {
+                    let set = closed.unwrap();
+                    assert_eq!(check_under(rules, &set).unwrap(), [format!("{root} {claim}")]);
+                    assert!(set.slices.iter().all(|slice| slice.stones() <= stones));
+                    kept += set.positions();
+                } else {
+                    assert!(closed.ok().is_none_or(|set| check_under(rules, &set).is_err()), "{claim} for {root}");
+                }
+            }
+        }
+    }
+    assert!(kept > 500, "{kept}");
+}
+
+#[test]
+fn a_set_with_one_position_taken_out_is_refused() {
+    let (set, positions, mut refused) = (drawn_set(), positions_of(drawn_set()), 0);
+    assert_eq!(check(set).unwrap(), [format!("{DRAWN} draw")]);
+    let places = || (0..positions.len()).step_by(positions.len().div_ceil(12));
+    for place in places() {
+        let mut fewer = positions.clone();
+        fewer.remove(place);
+        // A few positions are spare, so the player's own look-ups say whether this one is missed.
+        let (lesser, root) = (with_positions(set, fewer.clone()), set.roots[0].0);
+        let player = SafeSet::new(board(), Rules::Standard, vec![lesser.clone()]);
+        let replies = fewer.into_iter().flat_map(|stones| position(stones).turns(Rules::Standard));
+        let mut asked = replies.map(|turn| turn.after()).chain([root]);
+        let is_closed = player.is_safe(&root, tables()).unwrap()
+            && asked.all(|it| it.slice().is_none() || player.safe_turn(&it, tables()).unwrap().is_some());
+        match check(&lesser) {
+            Ok(_) => assert!(is_closed),
+            Err(fault) => assert!(!is_closed && matches!(fault, CertificateFault::OpenSet(..)), "{fault}"),
+        }
+        refused += usize::from(!is_closed);
+    }
+    assert!(2 * refused > places().count(), "{refused}");
+}
+
+#[test]
+fn a_set_with_a_losing_position_put_in_is_refused() {
+    let (mut random, grid) = (Rng::with_seed(2), Grid::new(Portable::<u128>::default(), board(), Rules::Standard));
+    let candidates = (0..).map(|number| random_stones(&mut random, board(), 1 + number % 4, 1 + number / 4 % 3));
+    let losing = candidates.filter(|&it| tables().value(&position(it), Rules::Standard).unwrap() == Value::Win);
+    for stones in losing.take(24) {
+        let positions = [positions_of(drawn_set()), vec![grid.symmetries().canonical(stones)]].concat();
+        assert!(matches!(check(&with_positions(drawn_set(), positions)), Err(CertificateFault::OpenSet(..))));
+    }
+}
+
+#[test]
+fn a_set_that_claims_a_win_is_refused_even_if_the_win_is_true() {
+    let start = Position::start(board());
+    assert_eq!(tables().value(&start, Rules::Standard).unwrap(), Value::Win);
+    let won = close(start, Rules::Standard, &[Claim::NotLoss], 4).unwrap();
+    assert!(check(&won).is_ok());
+    let drawn = DRAWN.parse().unwrap();
+    for (set, root) in
+        [(&won, (start, Claim::Win)), (drawn_set(), (drawn, Claim::Win)), (drawn_set(), (drawn, Claim::Loss))]
+    {
+        assert!(matches!(check(&Set { roots: vec![root], ..set.clone() }), Err(CertificateFault::SetCannotWin(..))));
+    }
+    let false_root = Set { roots: vec![(start, Claim::NotWin)], ..won };
+    assert!(matches!(check(&false_root), Err(CertificateFault::OpenSet(..))));
+}
+
+#[test]
+fn damaged_blocks_are_refused() {
+    let edits: [fn(&mut Set); 6] = [
+        |set| set.blocks[0].positions += 1,
+        |set| set.blocks[0].first = u128::MAX - 1,
+        |set| set.blocks[0].first += 9 << 120,
+        |set| set.blocks[0].gaps.truncate(9),
+        |set| set.blocks[0].gaps = zstd::bulk::compress(&[1; 1 << 17], 1).unwrap(),
+        |set| set.blocks.push(set.blocks[0].clone()),
+    ];
+    for edit in edits {
+        let mut set = drawn_set().clone();
+        edit(&mut set);
+        assert!(matches!(check(&set), Err(CertificateFault::Damaged(_))));
+    }
+}
+
+#[test]
+fn positions_of_any_board_are_found_again_in_their_blocks() {
+    let mut random = Rng::with_seed(3);
+    for board in [Board::new(3, 1).unwrap(), Board::SIVY, Board::CATAT] {
+        let (grid, most) = (Grid::new(Portable::<u128>::default(), board, Rules::Standard), board.stones_per_side());
+        let mut draw = || {
+            let [mover, opponent] = [(); 2].map(|()| random.usize(1..=most as usize));
+            random_stones(&mut random, board, mover, opponent)
+        };
+        let (listed, others): (Vec<_>, Vec<_>) = (0..2000).map(|_| (draw(), draw())).unzip();
+        let numbering = Numbering::new(board.size());
+        let mut sorted: Vec<_> = listed.iter().map(|&it| grid.symmetries().canonical(it)).collect();
+        sorted.sort_by_key(|&Stones { mover, opponent }| numbering.number(fanorona_audit::Stones { mover, opponent }));
+        sorted.dedup();
+        let (blocks, mut unpacked) = (pack(board, sorted.iter().copied()), Vec::new());
+        unpack(board, &blocks, &mut |stones| unpacked.push(stones)).unwrap();
+        assert_eq!(unpacked, sorted);
+        assert!(blocks.len() > 1 || board.size() == 3);
+        let player = SafeSet::new(board, Rules::Standard, vec![Set { roots: Vec::new(), slices: Vec::new(), blocks }]);
+        for &stones in listed.iter().chain(&others).step_by(20) {
+            let is_listed = sorted.contains(&grid.symmetries().canonical(stones));
+            assert_eq!(player.contains(&Position::from_stones(board, stones, Color::Black)), is_listed);
+        }
+    }
+}
+
+#[test]
+fn a_player_who_follows_a_set_never_loses() {
+    let (player, mut random) = (SafeSet::new(board(), Rules::Standard, vec![drawn_set().clone()]), Rng::with_seed(4));
+    assert_eq!(player.slices(), Slice::up_to(board(), 2));
+    for game in 0..60 {
+        let mut now: Position = DRAWN.parse().unwrap();
+        for turn in game..game + 30 {
+            let played = if turn % 2 == 0 {
+                assert_ne!(tables().value(&now, Rules::Standard).unwrap(), Value::Loss);
+                Some(player.safe_turn(&now, tables()).unwrap().expect("the set has an answer"))
+            } else {
+                random.choice(now.turns(Rules::Standard))
+            };
+            let Some(played) = played else { break };
+            now = played.after();
+        }
+    }
+}
+
+#[test]
+fn a_search_that_is_stopped_goes_on_from_its_checkpoint() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("set");
+    let (closure, mut sizes) = (closure(DRAWN.parse().unwrap(), Rules::Standard, &DRAW, 2, &file), vec![0]);
+    let too_small = Closure { memory: 0, top: Default::default(), ..closure }.run(deadline(&false.into()), &|_| {});
+    assert!(matches!(too_small, Err(ProofError::SetTooLarge(_))));
+    let set = loop {
+        let (stop, enough) = (AtomicBool::new(false), sizes[sizes.len() - 1] + drawn_set().positions() / 4);
+        match closure.run(deadline(&stop), &|growth| stop.store(growth.positions > enough, Relaxed)).unwrap() {
+            (Some(set), _) => break set,
+            (None, growth) => sizes.push(growth.positions),
+        }
+    };
+    assert!(sizes.len() > 2 && check(&set).is_ok());
+    // What was saved for other tables is no use.
+    let resting = tables().inventory(board(), Rules::Standard).horizon(0);
+    let alone = Closure { resting, ..closure }.run(deadline(&false.into()), &|_| {}).unwrap().0.unwrap();
+    assert!(alone.slices.is_empty() && check(&alone).is_ok());
+}
+
+#[test]
+fn the_second_format_is_read_and_written_unchanged() {
+    let bytes =
+        std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/format-2.proof")).unwrap();
+    let Certificate { board, rules, parts, sets } = Certificate::from_bytes(&bytes).unwrap();
+    assert_eq!(check(&sets[0]).unwrap(), [format!("{DRAWN} draw")]);
+    assert_eq!((parts.len(), sets.len()), (1, 1));
+    assert_eq!(Certificate::bytes_with_sets(board, rules, &[&parts[0]], &[&sets[0]]), bytes);
+}
