@@ -97,6 +97,7 @@ fn check_file(
         (fanorona_data::CERTIFICATES.iter().any(|&(_, built_in)| built_in == bytes), digest(&bytes));
     if !is_built_in && !fanorona_data::LARGE_CERTIFICATES.contains(&&*digest) && !mark_of(path, &digest).exists() {
         parts.iter().try_for_each(Part::check_size)?;
+        sets.iter().try_for_each(Set::check_size)?;
         parts.par_iter().with_max_len(1).try_for_each(|part| part.check_walk(rules, tables))?;
         if !sets.is_empty() {
             let (sets, folder) = (&sets.iter().collect::<Vec<_>>(), tables.folder());

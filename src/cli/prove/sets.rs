@@ -50,9 +50,5 @@ impl Run<'_> {
 }
 
 fn standing(Growth { positions, waiting }: Growth) -> String {
-    format!(
-        "closing a set: {} positions kept, of which {} wait for answers",
-        HumanCount(positions),
-        HumanCount(waiting)
-    )
+    format!("closing a set: {} kept, {} still to answer", HumanCount(positions), HumanCount(waiting))
 }

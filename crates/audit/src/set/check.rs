@@ -62,7 +62,8 @@ impl Set {
 
     fn unpack<S: Bits>(&self, game: Game) -> Result<Rows<S>, CertificateFault> {
         let (numbering, mut rows, mut last) = (Numbering::new(game.size()), Rows::default(), None);
-        let position = |&number: &u128| numbering.stones(number).filter(|&stones| game.is_position(stones));
+        // A finished game has no turns to answer, and yet its mover may have won.
+        let position = |&it: &u128| numbering.stones(it).filter(|&it| game.is_position(it) && it.slice().is_some());
         for blocks in self.blocks.chunks(BLOCKS_AT_ONCE) {
             let unpacked = blocks.par_iter().map(|block| {
                 let numbers = block.numbers()?;

@@ -168,6 +168,21 @@ fn a_set_that_claims_a_win_is_refused_even_if_the_win_is_true() {
 }
 
 #[test]
+fn a_game_that_the_opponent_has_won_cannot_be_listed() {
+    let won = Stones { mover: 1, opponent: 0 };
+    let set = Set { roots: vec![(position(won), Claim::NotWin)], ..with_positions(drawn_set(), vec![won]) };
+    assert!(matches!(check(&set), Err(CertificateFault::Damaged(_))));
+}
+
+#[test]
+fn a_found_set_must_be_of_honest_size() {
+    let mut set = drawn_set().clone();
+    assert!(set.check_size().is_ok());
+    set.blocks[0].positions = 1 << 20;
+    assert!(set.check_size().unwrap_err().to_string().contains("promises 1048576 positions"));
+}
+
+#[test]
 fn damaged_blocks_are_refused() {
     let edits: [fn(&mut Set); 6] = [
         |set| set.blocks[0].positions += 1,
@@ -256,6 +271,6 @@ fn the_second_format_is_read_and_written_unchanged() {
         std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/format-2.proof")).unwrap();
     let Certificate { board, rules, parts, sets } = Certificate::from_bytes(&bytes).unwrap();
     assert_eq!(check(&sets[0]).unwrap(), [format!("{DRAWN} draw")]);
-    assert_eq!((parts.len(), sets.len()), (1, 1));
-    assert_eq!(Certificate::bytes_with_sets(board, rules, &[&parts[0]], &[&sets[0]]), bytes);
+    assert_eq!((parts.len(), sets.len()), (2, 1));
+    assert_eq!(Certificate::bytes_with_sets(board, rules, &[&parts[0], &parts[1]], &[&sets[0]]), bytes);
 }

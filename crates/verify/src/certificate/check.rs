@@ -36,16 +36,19 @@ impl From<PartFault> for CheckError {
     }
 }
 
+pub(super) fn check_size(positions: u64, bytes: usize) -> Result<(), CertificateFault> {
+    if positions <= MAX_POSITIONS_A_BYTE * bytes as u64 {
+        return Ok(());
+    }
+    let how = format!("it promises {positions} positions in {bytes} bytes, which is more than is checked unasked");
+    Err(CertificateFault::Damaged(how))
+}
+
 impl Part {
     /// Refuses a part that promises more positions than any prover could pack into its stream, so that the work on a file
     /// which nobody has asked to wait for is bounded by its size.
     pub fn check_size(&self) -> Result<(), CertificateFault> {
-        let (positions, bytes) = (self.positions, self.size());
-        if positions <= MAX_POSITIONS_A_BYTE * bytes as u64 {
-            return Ok(());
-        }
-        let how = format!("it promises {positions} positions in {bytes} bytes, which is more than is checked unasked");
-        Err(CertificateFault::Damaged(how))
+        check_size(self.positions, self.size())
     }
 
     /// Walks one part against the tables. If it passes, its claim is true provided that the statements it cites are.

@@ -3,7 +3,7 @@
 use fanorona_audit::set::{self as plain, Block};
 use fanorona_rules::{Board, Color, Position, Slice};
 
-use super::{Claim, Statement};
+use super::{CertificateFault, Claim, Statement};
 use crate::convert;
 
 /// Positions in which the prover's opponent is to move, and from which he can never force a win.
@@ -22,6 +22,11 @@ impl Set {
     /// How many positions it says that it holds. One that holds another number does not pass.
     pub fn positions(&self) -> u64 {
         self.blocks.iter().map(|block| u64::from(block.positions)).sum()
+    }
+
+    /// As [`Part::check_size`](super::Part::check_size).
+    pub fn check_size(&self) -> Result<(), CertificateFault> {
+        super::check::check_size(self.positions(), self.blocks.iter().map(|block| 24 + block.gaps.len()).sum())
     }
 
     /// About the most memory that its check takes, in words of the type `S`: hash tables hold it, half empty at worst.
