@@ -84,7 +84,7 @@ impl Game {
             if Some(direction) == last_direction || path.contains(&to) {
                 continue;
             }
-            // An approach takes the unbroken run ahead of where the stone lands, a withdrawal that behind where it stood.
+            // An approach takes the unbroken run ahead of the landing, and a withdrawal the run behind where it stood.
             let run = |beside: Point, direction| -> u128 {
                 self.line(beside, direction)
                     .map(|point| self.bit(point))

@@ -7,7 +7,7 @@ pub type ReadError = Box<dyn std::error::Error + Send + Sync>;
 
 /// The verifier and the checker both read every value through [`look_up`](Self::look_up).
 ///
-/// The one thing assumed of it is that it is a function: it always gives a position the same value, and the same distance
+/// All that is assumed is that it is a function: it always gives a position the same value, and the same distance
 /// whenever that position's pair has been [loaded](Self::load) last, with its distances.
 pub trait Tables<S>: Sync {
     /// Gets ready for the values of all that a slice reaches, and at that depth for the distances of its own pair.

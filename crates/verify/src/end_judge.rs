@@ -1,6 +1,6 @@
 //! Whether the distances to the end stored for quiet positions follow from their successors.
 //!
-//! Every question has one form: does the mover reach a given score? An entry is right if he reaches it and not the next.
+//! Every question has one form: does the mover reach a given score? An entry is right if he reaches just its own.
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;

@@ -1,4 +1,4 @@
-//! What a full check adds to the audit's: each entry belongs to one symmetry class, and the header describes the entries.
+//! What a full check adds to the audit's: each entry belongs to one symmetry class, and the header describes them.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -75,7 +75,7 @@ impl<S: audit::Bits> Ledger<S> {
         Ok(entered)
     }
 
-    /// Checks the entries that are left over, and the header. Gives the number of the former, and of the quiet positions.
+    /// Checks the header and the entries that are left over. Gives the number of those, and of the quiet positions.
     ///
     /// Only without withdrawals does the index hold positions that are not quiet, and their entries are draws.
     pub fn close<K: Kernel>(

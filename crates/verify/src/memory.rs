@@ -36,8 +36,8 @@ impl MemoMemory {
         Ok(Self((cells >= fewest).then(|| zeroed(4 * cells)).transpose()?))
     }
 
-    /// What is spare in a full check of tables with so many entries, which take `loaded` bytes. Without a limit, that is
-    /// at most a quarter of the machine's memory.
+    /// What is spare in a full check of tables with so many entries, which take `loaded` bytes. Without a limit, that
+    /// is at most a quarter of the machine's memory.
     pub fn spare(game: Game, entries: &[u64], loaded: u64, limit: Option<u64>) -> Result<Self, VerifyError> {
         let (allowed, threads) = (limit.unwrap_or(u64::MAX).min(machine_memory()), rayon::current_num_threads() as u64);
         let largest = entries.iter().copied().max().unwrap_or(0);
@@ -50,7 +50,7 @@ impl MemoMemory {
 
     pub fn cells(&mut self) -> &mut [AtomicU32] {
         let Some(bytes) = &mut self.0 else { return &mut [] };
-        // SAFETY: the mapping is aligned to a page, any bytes are a valid `AtomicU32`, and the borrow of it is exclusive.
+        // SAFETY: the mapping is aligned to a page, any bytes are a valid `AtomicU32`, and its borrow is exclusive.
         unsafe { slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), bytes.len() / 4) }
     }
 }

@@ -160,8 +160,8 @@ impl<'a, K: Kernel> Resident<'a, K> {
         )
     }
 
-    /// Does what [`SliceIndex::locate`] does for up to `N` positions, but each read for all of them before the next read,
-    /// which depends on it.
+    /// Does what [`SliceIndex::locate`] does for up to `N` positions, but each read for all of them before the next
+    /// read, which depends on it.
     #[inline(always)]
     fn read_group<S: audit::Bits, const N: usize>(
         &self,

@@ -17,7 +17,7 @@ pub struct Sample<'a, S> {
 }
 
 impl<S: Bits> Sample<'_, S> {
-    /// Shows `judge` the positions in batches, with their entries. Gives their number, which is 0 if no position is quiet.
+    /// Shows `judge` the positions in batches, with their entries. Gives their number: 0 if no position is quiet.
     pub fn show(
         &self,
         tables: &dyn Tables<S>,

@@ -20,7 +20,7 @@ use crate::{Board, Rules, Slice, TableId};
 /// The certificate of sivy's draw that rests on small tables. It is too large to be built in.
 const LARGE: &str = "9x5-standard-7-stones.proof";
 /// About the processor time in which one of sivy's quiet positions is verified, counting each mirror image.
-const VERIFYING_A_POSITION: Duration = Duration::from_nanos(250);
+const VERIFYING_A_POSITION: Duration = Duration::from_nanos(400);
 
 /// One board's certificates, each with the name by which the user knows it.
 #[derive(Default)]
@@ -90,7 +90,8 @@ pub fn named(
 
 /// The project's certificates for the board that cost least with the tables at hand.
 ///
-/// Sivy's built-in ones take seconds if their large tables are installed and taken as right. Otherwise [`LARGE`] is quicker.
+/// Sivy's built-in ones take seconds if their large tables are installed and taken as right. Otherwise
+/// [`LARGE`] is quicker.
 pub fn own(args: &Args, options: &Options) -> Result<BTreeMap<Board, Gathered>, Failure> {
     let (board, rules, folder) = (options.board_or_default(), options.rules, options.folder()?);
     let built_in = built_in(board, options)?;
@@ -139,9 +140,7 @@ fn tell_of_slower_way(slices: &[Slice], place: &Path, args: &Args, options: &Opt
         let time = VERIFYING_A_POSITION.mul_f64(positions as f64 / rayon::current_num_threads() as f64);
         note(format_args!("verifying them for the first time takes about {}", rough_time(time)));
     }
-    note(format_args!(
-        "a proof that takes minutes is tables/proofs/{LARGE} in the project's repository: run this in a checkout, or copy that file to {}",
-        place.display()
-    ));
+    note(format_args!("the project's repository has a certificate that needs only minutes: tables/proofs/{LARGE}"));
+    note(format_args!("to use it, run this in a checkout, or copy it to {}", place.display()));
     Ok(())
 }

@@ -43,30 +43,22 @@ pub fn write_json(
     writeln!(out, "{object}")
 }
 
-/// Exactly what the claims rest on, in a sentence or two.
+/// Exactly what the claims rest on, and on a second line what that leaves to be trusted.
 pub fn trusted(report: &ProofReport, records: Option<&Records>) -> String {
-    let with =
-        |basis: Basis| -> Vec<Slice> { report.tables.iter().filter(|it| it.2 == basis).map(|it| it.0).collect() };
-    let (all, remembered) = (Vec::from_iter(report.tables.iter().map(|it| it.0)), with(Basis::Remembered));
-    let tables = describe(&all);
-    if all.is_empty() {
-        "this rests on no table. Trusted: the referee and the checker".to_owned()
+    let all = Vec::from_iter(report.tables.iter().map(|it| it.0));
+    let remembered = Vec::from_iter(report.tables.iter().filter(|it| it.2 == Basis::Remembered).map(|it| it.0));
+    let (state, trusted) = if all.is_empty() {
+        return "this rests on no table\ntrusted: the referee and the checker".to_owned();
     } else if !report.is_verified() {
-        format!(
-            "this rests on {tables}, which were not verified; --full does that. Trusted: the referee, the checker and those tables"
-        )
+        ("were not verified; --full does that".to_owned(), "and the values in those tables".to_owned())
     } else if let Some(Records { folder, .. }) = records.filter(|_| !remembered.is_empty()) {
         let names = if remembered == all { "all".to_owned() } else { list(&remembered) };
-        format!(
-            "this rests on {tables}, which passed the full check: {names} in an earlier run; --afresh verifies them again. \
-             Trusted: the referee, the checker, the verifier, and its records in {}",
-            folder.display()
-        )
+        let state = format!("passed the full check: {names} in an earlier run; --afresh verifies them again");
+        (state, format!("the verifier, and its records in {}", folder.display()))
     } else {
-        format!(
-            "this rests on {tables}, which passed the full check in this run. Trusted: the referee, the checker and the verifier"
-        )
-    }
+        ("passed the full check in this run".to_owned(), "and the verifier".to_owned())
+    };
+    format!("this rests on {}, which {state}\ntrusted: the referee, the checker, {trusted}", describe(&all))
 }
 
 /// Such as `14 tables (4v3, 5v2 and all below)`, for slices that hold all that they reach.

@@ -156,7 +156,7 @@ impl<S: Bits> Referee<S> {
         MovingStone { at, captures, trail, friends, enemies }
     }
 
-    /// The captures from a point that have a line, an enemy to take, and a landing that is neither an enemy's nor `barred`.
+    /// The captures from a point that have a line, an enemy to take, and a landing with no enemy that is not `barred`.
     #[inline(always)]
     fn open_captures(&self, at: u32, barred: S, enemies: S) -> u32 {
         let blocked = self.window.landing_on(at, barred | enemies);

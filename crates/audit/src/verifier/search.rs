@@ -1,8 +1,8 @@
 //! The verifier's search over forced captures, down to quiet positions.
 //!
 //! A player reaches a goal if, after one of his turns, the other side misses the [`rival`] goal. Searched plainly, as
-//! [`Leaves`](crate::certificate::Leaves) does, that spends its time waiting for memory. So each thread runs many searches
-//! in rounds, each in a [`Lane`] with its own stack, and leaves one whenever it needs the memo or a table.
+//! [`Leaves`](crate::certificate::Leaves) does, that spends its time waiting for memory. So a thread runs many
+//! searches in rounds, each in a [`Lane`] with its own stack, and leaves one whenever it needs the memo or a table.
 
 use std::mem::{swap, take};
 use std::ops::ControlFlow;
@@ -117,7 +117,7 @@ impl<'a, S: Bits> Search<'a, S> {
             let Candidate { stones, capturers, rank, slot } = lane.candidates[best];
             if self.memo.is_some() && slot.is_none() {
                 lane.path[depth].asked = true;
-                // Ask first about the few best turns, one of which usually reaches the goal, and then about all the rest.
+                // Ask first about the few best turns, one of which usually reaches the goal, and then about the rest.
                 self.ask_memo(lane, first, if asked { u32::MAX } else { rank + RANK_PER_STONE });
                 return None;
             }

@@ -85,7 +85,7 @@ impl Checker<'_> {
         if self.board.size() < u64::BITS { self.run_in::<u64>() } else { self.run_in::<u128>() }
     }
 
-    /// The beginning of the check, which needs no tables: the parts prove all that they cite, and do not contradict one another.
+    /// The checks that need no tables: the parts prove all that they cite, and do not contradict one another.
     pub fn citations(board: Board, parts: &[&Part]) -> Result<(), CheckError> {
         Ok(all_stand(convert::game(board, Rules::default()), &for_audit(parts))?)
     }

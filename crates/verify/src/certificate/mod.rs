@@ -110,7 +110,7 @@ impl<S: audit::Bits> Walk<S> {
     }
 
     /// Follows a part from its root, depth first. Each position that ends the game or lies in the part's slices goes
-    /// to `on_leaf`. `on_choice` is shown each canonical position in which the prover moves, and the one that he moves to.
+    /// to `on_leaf`. `on_choice` is shown each canonical position in which the prover moves, and where he moves to.
     pub fn through(
         &self,
         part: &Part,

@@ -220,7 +220,7 @@ impl AuditTask for (&ProofCheck<'_>, Option<&Records>) {
             memo = MemoMemory::spare(game, &entries, values.saturating_add(pair.max(walks)), memory)?;
         }
 
-        // Parts take seconds, so a wrong one shows at once. Sets can take minutes and leave no record, so they come last.
+        // Parts take seconds, so a wrong one shows at once. Sets take minutes and leave no record, so they come last.
         let mut audit = Audit::<S, _>::new(game, resident, memo.cells());
         check.stage(parts.iter().map(|part| part.positions), || {
             Ok(audit.check(&for_audit(parts), &|place| listener(ProofEvent::Checked(parts[place].positions)))?)

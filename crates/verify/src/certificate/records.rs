@@ -1,7 +1,7 @@
 //! The record of the tables that have been verified, by which a check that was stopped goes on.
 //!
-//! A record is an empty file named by a digest of all that the verification read: the unpacked values of the slice and of every
-//! slice that it reaches. So a table that changes is verified again, and so is every table above it.
+//! A record is an empty file named by a digest of the unpacked values of a slice and of every slice that it reaches.
+//! So a table that changes is verified again, and so is every table above it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

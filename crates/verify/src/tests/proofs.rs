@@ -1,4 +1,4 @@
-//! Certificates that rest on such lies. They pass while the tables are taken as right, and never once they are verified.
+//! Certificates that rest on such lies. They pass while the tables are taken as right, and not once they are verified.
 
 use fanorona_audit::Verdict;
 
