@@ -140,6 +140,19 @@ fn sivy_takes_the_large_certificate_where_it_is_found() {
 }
 
 #[test]
+fn a_pass_is_noted_for_other_commands_only_among_the_tables() {
+    let (sandbox, position) = (built(), "3/3/3/1B1/3/1W1/W2 w");
+    let marks = |folder: PathBuf| fs::read_dir(folder.join(".passed")).map_or(0, Iterator::count);
+    for (folder, claim, status, noted) in
+        [("other", Claim::NotLoss, 0, 0), ("built/proofs", Claim::Loss, 1, 0), ("built/proofs", Claim::NotLoss, 0, 1)]
+    {
+        write(sandbox.path().join(folder).join("a.proof"), bare(position, claim, Some("2v1")));
+        check(&sandbox, folder).exits(status);
+        assert_eq!(marks(sandbox.path().join(folder)), noted, "{folder} {claim}");
+    }
+}
+
+#[test]
 fn contradictions_are_errors_and_stray_files_are_passed_over() {
     let (sandbox, position) = (built(), "3/3/3/1B1/3/1W1/W2 w");
     write(sandbox.path().join("some/a.proof"), bare(position, Claim::NotLoss, Some("2v1")));

@@ -20,6 +20,7 @@ pub use answer::{Answer, Proved, ProvedTurn, Source};
 pub use oracle::{Oracle, OracleError, Search};
 #[doc(hidden)]
 pub use {
+    certificates::remember,
     guidance::{Adviser, Guidance},
     lookup::Lookup,
     search::{Budget, ProofSearch},

@@ -8,7 +8,9 @@ use std::time::Duration;
 use fanorona_oracle::proof::default_folder;
 use fanorona_tables::table::{Kind, Manifest, Metric};
 use fanorona_tables::tablebase::Inventory;
-use fanorona_verify::certificate::{Certificate, CertificateFault, EXTENSION, Part, Set, certificates_in, needs};
+use fanorona_verify::certificate::{
+    Certificate, CertificateFault, EXTENSION, Part, Set, certificates_in, needs, read_bytes,
+};
 use indicatif::DecimalBytes;
 
 use super::report::describe;
@@ -22,17 +24,22 @@ const LARGE: &str = "9x5-standard-7-stones.proof";
 /// About the processor time in which one of sivy's quiet positions is verified, counting each mirror image.
 const VERIFYING_A_POSITION: Duration = Duration::from_nanos(400);
 
-/// One board's certificates, each with the name by which the user knows it.
+/// One board's certificates.
 #[derive(Default)]
-pub struct Gathered(pub Vec<(String, Certificate)>);
+pub struct Gathered {
+    /// Each with the name by which the user knows it.
+    pub certificates: Vec<(String, Certificate)>,
+    /// The path and the bytes of those that lie with the tables, where other commands find them.
+    pub installed: Vec<(PathBuf, Vec<u8>)>,
+}
 
 impl Gathered {
     pub fn parts(&self) -> Vec<&Part> {
-        self.0.iter().flat_map(|(_, certificate)| &certificate.parts).collect()
+        self.certificates.iter().flat_map(|(_, certificate)| &certificate.parts).collect()
     }
 
     pub fn sets(&self) -> Vec<&Set> {
-        self.0.iter().flat_map(|(_, certificate)| &certificate.sets).collect()
+        self.certificates.iter().flat_map(|(_, certificate)| &certificate.sets).collect()
     }
 
     /// The tables that they rest on.
@@ -42,7 +49,8 @@ impl Gathered {
 
     /// The name of the certificate that holds the part, or the set, at a place. `count` tells how many one holds.
     pub fn name_of(&self, place: usize, count: fn(&Certificate) -> usize) -> &str {
-        let mut names = self.0.iter().flat_map(|(name, certificate)| std::iter::repeat_n(name, count(certificate)));
+        let mut names =
+            self.certificates.iter().flat_map(|(name, certificate)| std::iter::repeat_n(name, count(certificate)));
         names.nth(place).expect("the checker names only what it was given")
     }
 }
@@ -54,12 +62,14 @@ pub fn named(
     options: &Options,
 ) -> Result<BTreeMap<Board, Gathered>, Failure> {
     let (mut boards, mut others) = (BTreeMap::<Board, Gathered>::new(), BTreeSet::new());
+    let proofs = default_folder(&options.folder()?).canonicalize().ok();
     for path in paths {
         let unreadable = |error: io::Error| faulty(&path.display().to_string(), &CertificateFault::Read(error));
         let files = if path.is_dir() { certificates_in(path).map_err(unreadable)? } else { vec![path.clone()] };
         for file in files {
             let name = file.display().to_string();
-            let certificate = match Certificate::read(&file) {
+            let bytes = read_bytes(&file).map_err(|error| faulty(&name, &CertificateFault::Read(error)))?;
+            let certificate = match Certificate::from_bytes(&bytes) {
                 // Copying a folder can leave such files as `._x.proof` in it.
                 Err(fault @ CertificateFault::Foreign) if file != *path => {
                     note(format_args!("warning: {name} {fault}, and is passed over"));
@@ -69,7 +79,11 @@ pub fn named(
             };
             let Certificate { board, rules, .. } = certificate;
             if rules == options.rules && wanted.is_none_or(|wanted| wanted == board) {
-                boards.entry(board).or_default().0.push((name, certificate));
+                let gathered = boards.entry(board).or_default();
+                gathered.certificates.push((name, certificate));
+                if file.canonicalize().is_ok_and(|file| file.parent() == proofs.as_deref()) {
+                    gathered.installed.push((file, bytes));
+                }
             } else if file == *path {
                 let error = format!("{name} is for {} under the {rules} rules", board.name());
                 let help = format!("check it with --board {} --rules {rules}", board.name());
@@ -114,9 +128,9 @@ fn built_in(board: Board, options: &Options) -> Result<Gathered, Failure> {
     {
         let name = format!("built-in {file}");
         let certificate = Certificate::from_bytes(bytes).map_err(|fault| faulty(&name, &fault))?;
-        gathered.0.push((name, certificate));
+        gathered.certificates.push((name, certificate));
     }
-    if gathered.0.is_empty() {
+    if gathered.certificates.is_empty() {
         let error = format!("no certificate of {} under the {rules} rules is built in", board.name());
         let help = format!("name one to check, or make one with `{}`", options.command("prove", board, rules, ""));
         return Err(Failure::usage(error).help(help));

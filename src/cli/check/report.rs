@@ -36,7 +36,7 @@ pub fn write_json(
         "rules": rules.to_string(),
         "start": report.start.map(|claim| claim.to_string()),
         "claims": Vec::from_iter(claims),
-        "certificates": Vec::from_iter(gathered.0.iter().map(|(name, _)| name)),
+        "certificates": Vec::from_iter(gathered.certificates.iter().map(|(name, _)| name)),
         "tables": Vec::from_iter(tables),
         "verified": report.is_verified(),
     });
