@@ -60,7 +60,10 @@ fn the_referees_agree_on_every_position_of_small_boards() {
             let (referee, mut count) = (Referee::<u64>::new(game), 0);
             for both in (1..=max_stones).flat_map(|size| sets_of(referee.all, size)).map(u128::from) {
                 let movers = std::iter::successors(Some(both), |&set| set.checked_sub(1).map(|less| less & both));
-                count += movers.map(|mover| compare(game, &referee, Stones { mover, opponent: both - mover })).count();
+                for mover in movers {
+                    compare(game, &referee, Stones { mover, opponent: both - mover });
+                    count += 1;
+                }
             }
             assert!(max_stones < game.size() || count + 1 == 3usize.pow(game.size()));
         }
