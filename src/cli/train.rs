@@ -46,7 +46,7 @@ enum Network {
         #[arg(long)]
         replace: bool,
     },
-    /// Fit an evaluation to the tables and to self-play; the engine takes it from src/engine/networks when compiled
+    /// Fit an evaluation to the tables and to self-play; those in crates/engine/src/networks are compiled in
     Evaluation {
         /// The file to write
         #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
