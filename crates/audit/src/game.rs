@@ -38,11 +38,13 @@ impl Game {
     }
 
     /// Whether there are stones, all on points of their own, and no more than a side starts with.
+    /// One side may have none.
     pub fn is_position(self, Stones { mover, opponent }: Stones<u128>) -> bool {
         let fits = |set: u128| set >> self.size() == 0 && set.count() <= self.size() / 2;
         fits(mover) && fits(opponent) && mover & opponent == 0 && mover | opponent != 0
     }
 
+    /// Every slice in which both sides have stones.
     pub fn slices(self) -> impl Iterator<Item = Slice> {
         let counts = move || 1..=self.size() / 2;
         counts().flat_map(move |mover| counts().map(move |opponent| Slice { mover, opponent }))

@@ -16,7 +16,7 @@ use crate::{Bits, Claim, Depth, Entry, Game, Processor, ReadError, Slice, Statem
 pub struct Needs(pub BTreeMap<Slice, Depth>);
 
 impl Needs {
-    /// Adds all that a strategy for a claim can reach, if it ends in the slices named.
+    /// Adds the slices named and all that they [reach](Slice::reaches): all that a look-up from them can touch.
     pub fn add(&mut self, game: Game, claim: Claim, named: &[Slice]) {
         let depth = if claim.may_loop() { Depth::Values } else { Depth::Distances };
         for slice in game.slices().filter(|&slice| named.iter().any(|named| named.reaches(slice))) {
@@ -136,7 +136,8 @@ impl Proof {
 /// The roots of the certificates that have passed.
 #[derive(Debug)]
 pub struct Conclusions {
-    game: Game,
+    /// The board and rule set that they are about.
+    pub game: Game,
     statements: BTreeSet<Statement>,
 }
 

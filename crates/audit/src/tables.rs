@@ -8,13 +8,13 @@ pub type ReadError = Box<dyn std::error::Error + Send + Sync>;
 /// The verifier and the checker both read every value through [`look_up`](Self::look_up).
 ///
 /// All that is assumed is that it is a function: it always gives a position the same value, and the same distance
-/// whenever that position's pair has been [loaded](Self::load) last, with its distances.
+/// in the verification of both slices of its pair, although each is [loaded](Self::load) separately.
 pub trait Tables<S>: Sync {
-    /// Gets ready for the values of all that a slice reaches, and at that depth for the distances of its own pair.
+    /// Gets ready for the values of all that a slice reaches and, under `Depth::Distances`, its pair's distances.
     fn load(&mut self, slice: Slice, depth: Depth) -> Result<(), ReadError>;
 
-    /// Fills in the entries of quiet positions in which both sides have stones. They come many at a time so that their
-    /// waits for memory overlap.
+    /// Fills in the entries of quiet positions in which both sides have stones: every one, since the buffers are
+    /// reused. They come many at a time so that their waits for memory overlap.
     fn look_up(&self, positions: &[Stones<S>], entries: &mut [Entry]) -> Result<(), ReadError>;
 }
 

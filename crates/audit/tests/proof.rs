@@ -1,12 +1,13 @@
 //! An audit of a function that owes nothing to the project's tables: all of 3x3, solved from the plain rules.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 use std::sync::atomic::AtomicU32;
+use std::sync::{LazyLock, Mutex};
 
 use fanorona_audit::certificate::Part;
-use fanorona_audit::referee::Mirrors;
-use fanorona_audit::verifier::VerifierError;
+use fanorona_audit::referee::{Mirrors, Referee};
+use fanorona_audit::set::{Block, Numbering, Set};
+use fanorona_audit::verifier::{VerifierError, sets_of, sweep};
 use fanorona_audit::{
     Audit, Claim, Depth, Entry, Game, Processor, ReadError, Rules, Slice, Statement, Stones, Tables, Value, Verdict,
 };
@@ -70,36 +71,50 @@ static SOLVED: LazyLock<Map> = LazyLock::new(|| {
     }
 });
 
+/// Enough cells for a memo, and none, as on sivy.
+const MEMO_CELLS: [usize; 2] = [64, 0];
+
+fn empty_frame() -> Vec<u8> {
+    zstd::encode_all(&[][..], 1).unwrap()
+}
+
+/// A part whose root is its own leaf.
+fn leaf_part(root: Statement, slices: Vec<Slice>) -> Part {
+    Part { root, labels: (false, true), slices, cites: Vec::new(), positions: 0, stream: empty_frame() }
+}
+
 /// Checks a claim about the start, which is its own leaf, and verifies some slices.
 fn audit(
     tables: Map,
     claim: Claim,
     slices: impl Iterator<Item = Slice>,
     depth: Depth,
+    memo_cells: usize,
 ) -> Result<Verdict, VerifierError> {
-    let mut memory: Vec<AtomicU32> = (0..64).map(|_| AtomicU32::new(u32::MAX)).collect();
+    let mut memory: Vec<AtomicU32> = (0..memo_cells).map(|_| AtomicU32::new(u32::MAX)).collect();
     let mut audit = Audit::new(game(), tables, &mut memory);
     for slice in slices {
         audit.verify(Plain, slice, depth, &|_, _, _| Ok(()))?;
     }
-    let (root, stream) = (Statement { stones: game().start(), claim }, zstd::encode_all(&[][..], 1).unwrap());
-    let slices = vec![Slice { mover: 4, opponent: 4 }];
-    audit
-        .check(&[Part { root, labels: (false, true), slices, cites: Vec::new(), positions: 0, stream }], &|_| {})
-        .unwrap();
+    let part = leaf_part(Statement { stones: game().start(), claim }, vec![Slice { mover: 4, opponent: 4 }]);
+    audit.check(&[part], &|_| {}).unwrap();
     Ok(audit.finish())
 }
 
 #[test]
 fn a_proof_needs_every_slice_at_the_depth_of_its_claim() {
-    let verdict = |claim, skipped, depth| audit(SOLVED.clone(), claim, game().slices().skip(skipped), depth).unwrap();
-    let Verdict::Proved(proof) = verdict(Claim::Win, 0, Depth::Distances) else { panic!("the win is not proved") };
-    assert_eq!(proof.conclusions().about_start(), [Claim::Win, Claim::NotLoss]);
-    assert!(matches!(verdict(Claim::NotLoss, 0, Depth::Values), Verdict::Proved(_)));
-    assert!(matches!(verdict(Claim::Win, 0, Depth::Values), Verdict::Conditional(_, needs) if needs.0.len() == 16));
-    assert!(
-        matches!(verdict(Claim::NotLoss, 1, Depth::Distances), Verdict::Conditional(_, needs) if needs.0.len() == 1)
-    );
+    for cells in MEMO_CELLS {
+        let verdict =
+            |claim, skipped, depth| audit(SOLVED.clone(), claim, game().slices().skip(skipped), depth, cells).unwrap();
+        let Verdict::Proved(proof) = verdict(Claim::Win, 0, Depth::Distances) else { panic!("the win is not proved") };
+        assert_eq!(proof.conclusions().about_start(), [Claim::Win, Claim::NotLoss]);
+        assert_eq!(proof.conclusions().game, game());
+        assert!(matches!(verdict(Claim::NotLoss, 0, Depth::Values), Verdict::Proved(_)));
+        assert!(matches!(verdict(Claim::Win, 0, Depth::Values), Verdict::Conditional(_, needs) if needs.0.len() == 16));
+        assert!(
+            matches!(verdict(Claim::NotLoss, 1, Depth::Distances), Verdict::Conditional(_, needs) if needs.0.len() == 1)
+        );
+    }
 }
 
 #[test]
@@ -111,9 +126,70 @@ fn any_one_false_value_is_found() {
             for images in [&mirrors.of(stones)[..], &[stones]] {
                 let mut tables = SOLVED.clone();
                 tables.0.extend(images.iter().map(|&image| (image, Entry::new(lie, 2))));
-                let found = audit(tables, Claim::NotLoss, stones.slice().into_iter(), Depth::Values);
-                assert!(found.is_err(), "{lie:?} passed for {}", game().text(stones));
+                for cells in MEMO_CELLS {
+                    let found = audit(tables.clone(), Claim::NotLoss, stones.slice().into_iter(), Depth::Values, cells);
+                    assert!(found.is_err(), "{lie:?} passed for {}", game().text(stones));
+                }
             }
         }
+    }
+}
+
+/// No turn follows a finished game, so nothing but the rule of who has won can refute a claim about one.
+#[test]
+fn only_what_is_true_of_a_finished_game_is_proved() {
+    let (mirrors, numbering) = (Mirrors::new(game()), Numbering::new(game().size()));
+    let new_audit = || Audit::new(game(), Map(BTreeMap::new()), &mut []);
+    // Either side has no stone, in a canonical image or another. In the last, the mover is blocked in his corner.
+    let finished = [(1, 0), (0b1_1000_0000, 0), (0, 1), (0, 0b1_1000_0000), (1, 0b1_1010)];
+    for stones in finished.map(|(mover, opponent)| Stones { mover, opponent }) {
+        assert!(game().turns(stones).is_empty());
+        let value = if stones.opponent == 0 { Value::Win } else { Value::Loss };
+        let block = Block { first: numbering.number(mirrors.canonical(stones)), positions: 1, gaps: empty_frame() };
+        for root in Claim::ALL.into_iter().rev().map(|claim| Statement { stones, claim }) {
+            let (is_true, is_blocked) = (root.claim.is_met_by(value), stones.slice().is_some());
+            let part = Part { positions: is_blocked.into(), ..leaf_part(root, Vec::new()) };
+            assert_eq!(new_audit().check(&[part], &|_| {}).is_ok(), is_true, "{root:?}");
+
+            let check_set = |blocks| {
+                new_audit().check_set(&Set { roots: vec![(root, false)], slices: Vec::new(), blocks }, &|_| {})
+            };
+            let (outside, inside) = (check_set(Vec::new()), check_set(vec![block.clone()]));
+            assert_eq!(outside.is_ok(), is_true && root.claim.may_loop() && !is_blocked, "{root:?}");
+            assert_eq!(inside.is_ok(), is_blocked && root.claim == Claim::NotWin, "{root:?}");
+        }
+    }
+}
+
+struct Draws;
+
+impl Tables<u64> for Draws {
+    fn load(&mut self, _: Slice, _: Depth) -> Result<(), ReadError> {
+        Ok(())
+    }
+
+    fn look_up(&self, _: &[Stones<u64>], entries: &mut [Entry]) -> Result<(), ReadError> {
+        entries.fill(Entry::default());
+        Ok(())
+    }
+}
+
+/// The audit counts nothing, so a position that the sweep left out would pass unseen.
+#[test]
+fn the_sweep_shows_each_quiet_class_once() {
+    for (columns, rows, mover, opponent) in [(9, 5, 3, 1), (9, 5, 1, 2), (5, 5, 2, 2)] {
+        let game = Game::new(columns, rows, Rules::Standard).unwrap();
+        let (referee, mirrors, shown) = (Referee::<u64>::new(game), Mirrors::new(game), Mutex::new(Vec::new()));
+        let note = |batch: &[Stones<u64>], _: &[Entry]| {
+            shown.lock().unwrap().extend_from_slice(batch);
+            Ok(())
+        };
+        sweep(Plain, (&referee, &mirrors), Slice { mover, opponent }, &Draws, || note).unwrap();
+        let mut shown = shown.into_inner().unwrap();
+        shown.sort();
+        let all = sets_of(referee.all, mover)
+            .flat_map(|mover| sets_of(referee.all, opponent).map(move |opponent| Stones { mover, opponent }));
+        let quiet = all.filter(|&it| it.mover & it.opponent == 0 && referee.capturers(it) == 0);
+        assert!(!shown.is_empty() && quiet.filter(|&it| mirrors.canonical(it) == it).eq(shown), "{game:?}");
     }
 }

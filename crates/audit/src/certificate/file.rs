@@ -37,10 +37,8 @@ impl Certificate {
         let parts = (0..rest.number(4)?).map(|_| rest.part(game)).collect::<Result<_, _>>()?;
         let sets = if version == 2 { rest.number(4)? } else { 0 };
         let sets = (0..sets).map(|_| rest.set(game)).collect::<Result<_, _>>()?;
-        rest.0
-            .is_empty()
-            .then_some(Self { game, parts, sets })
-            .ok_or(CertificateFault::damaged("bytes follow its parts"))
+        let is_whole = rest.0.is_empty();
+        is_whole.then_some(Self { game, parts, sets }).ok_or(CertificateFault::damaged("bytes follow its parts"))
     }
 }
 

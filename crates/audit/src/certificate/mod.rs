@@ -31,7 +31,7 @@ pub struct Part {
     pub slices: Vec<Slice>,
     /// It also ends at these canonical statements.
     pub cites: Vec<Statement>,
-    /// How many other positions it passes through.
+    /// How many positions it passes through that are neither leaves nor cited.
     pub positions: u64,
     /// The prover's choices, in a zstd frame.
     pub stream: Vec<u8>,

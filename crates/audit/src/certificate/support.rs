@@ -41,7 +41,7 @@ pub fn all_stand(game: Game, parts: &[Part]) -> Result<(), PartFault> {
     let claimed: FxHashSet<Statement> = (0..parts.len()).flat_map(shown).collect();
     let proved: FxHashSet<Statement> = in_order(game, parts).into_iter().flat_map(shown).collect();
     let cites = parts.iter().enumerate().flat_map(|(place, part)| part.cites.iter().map(move |&cite| (place, cite)));
-    // Name a part that is missing, if any is: it makes those above it fall too.
+    // If every citation is proved, every part stands. Otherwise name one that no part claims, as the likely cause.
     if let Some((place, cite)) = cites.filter(|it| !proved.contains(&it.1)).min_by_key(|it| claimed.contains(&it.1)) {
         let fault = if claimed.contains(&cite) { CertificateFault::Circular } else { CertificateFault::Unsupported };
         return Err((place, fault(game.text(cite.stones), cite.claim)));

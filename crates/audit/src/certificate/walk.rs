@@ -52,10 +52,11 @@ impl<S: Bits> Walk<S> {
         }
         let mut met: FxHashMap<_, _> = part.cites.iter().map(|it| ((it.stones.cast(), it.claim), Mark::Done)).collect();
         let (mut choices, mut positions) = (part.choices()?, 0);
-        // A position is on the stack once to be entered, and then again, below its successors, to be marked as done.
+        // Each position on the stack comes with the mark that it is to get: `OnPath` when it is entered, and `Done`
+        // when it comes up again, after its successors.
         let mut stack = vec![(part.root.stones.cast::<S>(), part.root.claim, Mark::OnPath)];
-        while let Some((stones, claim, mark)) = stack.pop() {
-            if let Mark::Done = mark {
+        while let Some((stones, claim, next_mark)) = stack.pop() {
+            if let Mark::Done = next_mark {
                 met.insert((stones, claim), Mark::Done);
                 continue;
             } else if stones.slice().is_none_or(|slice| part.slices.iter().any(|named| named.reaches(slice))) {

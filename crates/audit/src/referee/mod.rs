@@ -121,13 +121,8 @@ impl<S: Bits> Referee<S> {
         pending.clear();
         for at in origins.points() {
             let (trail, friends, enemies) = (S::point(at), stones.mover & !S::point(at), stones.opponent);
-            pending.push(MovingStone {
-                at,
-                captures: self.open_captures(at, friends, enemies),
-                trail,
-                friends,
-                enemies,
-            });
+            let captures = self.open_captures(at, friends, enemies);
+            pending.push(MovingStone { at, captures, trail, friends, enemies });
         }
         while let Some(stone) = pending.pop() {
             for capture in u64::from(stone.captures).points() {

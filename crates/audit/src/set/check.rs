@@ -1,4 +1,4 @@
-//! Checking that a set is closed: whatever the opponent plays in it, the prover can return to it or reach the tables.
+//! Checking that a set is closed: whatever the other side plays in it, the prover can return or reach the tables.
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -6,15 +6,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Numbering, Set};
 use crate::certificate::{CertificateFault, Leaves};
 use crate::referee::{Mirrors, Referee};
-use crate::{Bits, Claim, Game, ReadError, Slice, Stones, Tables};
+use crate::{Bits, Claim, Game, ReadError, Slice, Statement, Stones, Tables};
 
-/// The prover may end in the tables by way of this many forced captures: the opponent's, and then his own.
+/// How many turns of forced captures may lie between the set and the tables. Any number would be sound.
 pub const EXCHANGE: u32 = 2;
 /// So many blocks are unpacked at a time.
 const BLOCKS_AT_ONCE: usize = 16;
 
-/// The sets of the side to move, by the prover's set and their size. One row's answers lie in few other rows.
-type Rows<S> = FxHashMap<(S, u32), FxHashSet<S>>;
+/// A set's positions, grouped by the prover's stones (`Stones::opponent`) and the count of the other side's.
+/// The answers that one group needs lie in few other groups.
+type Groups<S> = FxHashMap<(S, u32), FxHashSet<S>>;
 
 impl Set {
     /// If this succeeds and the tables' values are right, every root is true. It runs on rayon's threads, and tells
@@ -25,33 +26,29 @@ impl Set {
         tables: &dyn Tables<S>,
         on_passed: &(dyn Fn(u64) + Sync),
     ) -> Result<(), CertificateFault> {
-        let (referee, mirrors, rows) = (Referee::new(game), Mirrors::new(game), self.unpack::<S>(game)?);
-        let new_judge = || Judge {
+        let (referee, mirrors, groups) = (Referee::new(game), Mirrors::new(game), self.unpack::<S>(game)?);
+        let new_answers = || Answers {
             referee: &referee,
             mirrors: &mirrors,
-            rows: &rows,
+            groups: &groups,
             slices: &self.slices,
             leaves: Leaves::new(&referee, tables),
         };
-        for &(root, _) in &self.roots {
-            let holds = match root.claim {
-                _ if !game.is_position(root.stones) => {
-                    return Err(CertificateFault::damaged("a position is impossible"));
-                }
-                Claim::Win | Claim::Loss => {
-                    return Err(CertificateFault::SetCannotWin(game.text(root.stones), root.claim));
-                }
-                Claim::NotLoss => new_judge().has_answer(root.stones.cast())?,
-                Claim::NotWin => new_judge().any_is_safe(&[root.stones.cast()])?,
+        for &(Statement { stones, claim }, _) in &self.roots {
+            let holds = match claim {
+                _ if !game.is_position(stones) => return Err(CertificateFault::damaged("a position is impossible")),
+                Claim::Win | Claim::Loss => return Err(CertificateFault::SetCannotWin(game.text(stones), claim)),
+                Claim::NotLoss => new_answers().has_answer(stones.cast())?,
+                Claim::NotWin => new_answers().any_is_safe(&[stones.cast()])?,
             };
             if !holds {
-                return Err(CertificateFault::OpenSet(game.text(root.stones), root.claim));
+                return Err(CertificateFault::OpenSet(game.text(stones), claim));
             }
         }
-        rows.par_iter().try_for_each_init(new_judge, |judge, (&(opponent, _), movers)| {
-            let successors = movers.iter().flat_map(|&mover| referee.successors(Stones { mover, opponent }));
+        groups.par_iter().try_for_each_init(new_answers, |answers, (&(prover, _), movers)| {
+            let successors = movers.iter().flat_map(|&mover| referee.successors(Stones { mover, opponent: prover }));
             for stones in successors.collect::<FxHashSet<Stones<S>>>() {
-                if !judge.has_answer(stones)? {
+                if !answers.has_answer(stones)? {
                     return Err(CertificateFault::OpenSet(game.text(stones), Claim::NotLoss));
                 }
             }
@@ -60,8 +57,8 @@ impl Set {
         })
     }
 
-    fn unpack<S: Bits>(&self, game: Game) -> Result<Rows<S>, CertificateFault> {
-        let (numbering, mut rows, mut last) = (Numbering::new(game.size()), Rows::default(), None);
+    fn unpack<S: Bits>(&self, game: Game) -> Result<Groups<S>, CertificateFault> {
+        let (numbering, mut groups, mut last) = (Numbering::new(game.size()), Groups::default(), None);
         // A finished game has no turns to answer, and yet its mover may have won.
         let position = |&it: &u128| numbering.stones(it).filter(|&it| game.is_position(it) && it.slice().is_some());
         for blocks in self.blocks.chunks(BLOCKS_AT_ONCE) {
@@ -71,32 +68,31 @@ impl Set {
                 let positions = positions.ok_or_else(|| CertificateFault::damaged("a position is impossible"))?;
                 Ok((block.first, numbers.last().copied(), positions))
             });
-            for (first, end, positions) in
-                unpacked.collect::<Result<Vec<(_, _, Vec<Stones<S>>)>, CertificateFault>>()?
-            {
+            let unpacked: Result<Vec<(_, _, Vec<Stones<S>>)>, CertificateFault> = unpacked.collect();
+            for (first, end, positions) in unpacked? {
                 // The proof needs no order, but a player who looks a position up does.
                 if std::mem::replace(&mut last, end) >= Some(first) {
                     return Err(CertificateFault::damaged("a set is out of order"));
                 }
-                for Stones { mover, opponent } in positions {
-                    rows.entry((opponent, mover.count())).or_default().insert(mover);
+                for Stones { mover, opponent: prover } in positions {
+                    groups.entry((prover, mover.count())).or_default().insert(mover);
                 }
             }
         }
-        Ok(rows)
+        Ok(groups)
     }
 }
 
-/// One thread's judge of the prover's answers.
-struct Judge<'a, S> {
+/// One thread's search for the prover's answers.
+struct Answers<'a, S> {
     referee: &'a Referee<S>,
     mirrors: &'a Mirrors<S>,
-    rows: &'a Rows<S>,
+    groups: &'a Groups<S>,
     slices: &'a [Slice],
     leaves: Leaves<'a, S>,
 }
 
-impl<S: Bits> Judge<'_, S> {
+impl<S: Bits> Answers<'_, S> {
     /// Whether the prover, who is to move, does not lose by the tables or has a turn to a safe position.
     fn has_answer(&mut self, stones: Stones<S>) -> Result<bool, ReadError> {
         if self.is_leaf(stones) {
@@ -105,7 +101,7 @@ impl<S: Bits> Judge<'_, S> {
         self.any_is_safe(&self.referee.successors(stones))
     }
 
-    /// Whether one of some positions, with the opponent to move, is in the set or is no win for him by the tables.
+    /// Whether one of some positions, with the other side to move, is in the set or is no win for it by the tables.
     fn any_is_safe(&mut self, positions: &[Stones<S>]) -> Result<bool, ReadError> {
         if positions.iter().any(|&stones| self.is_in_set(stones)) {
             return Ok(true);
@@ -119,8 +115,8 @@ impl<S: Bits> Judge<'_, S> {
     }
 
     fn is_in_set(&self, stones: Stones<S>) -> bool {
-        let Stones { mover, opponent } = self.mirrors.canonical(stones);
-        self.rows.get(&(opponent, mover.count())).is_some_and(|movers| movers.contains(&mover))
+        let Stones { mover, opponent: prover } = self.mirrors.canonical(stones);
+        self.groups.get(&(prover, mover.count())).is_some_and(|movers| movers.contains(&mover))
     }
 
     /// Whether the tables show a claim, here or after at most so many turns of forced captures.
@@ -130,7 +126,7 @@ impl<S: Bits> Judge<'_, S> {
         } else if turns == 0 || !self.referee.capturers(stones).any() {
             return Ok(false);
         }
-        // The prover needs one capture that keeps the claim, and the opponent one that may not.
+        // Where the prover moves, one capture that is shown suffices. Where the other side does, all must be shown.
         for next in self.referee.successors(stones) {
             if self.tables_show(next, claim.reversed(), turns - 1)? == claim.prover_moves() {
                 return Ok(claim.prover_moves());

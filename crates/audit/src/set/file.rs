@@ -64,17 +64,17 @@ impl Numbering {
             let places = set.points().map(|point| (u128::point(point).below() & !taken).count());
             places.zip(&self.ways[1..]).map(|(place, ways)| u128::from(ways[place as usize])).sum()
         };
-        let row = u128::from(self.ways[mover.count() as usize][(self.size - opponent.count()) as usize]);
+        let mover_sets = u128::from(self.ways[mover.count() as usize][(self.size - opponent.count()) as usize]);
         let counts = u128::from(opponent.count() << 8 | mover.count());
-        (counts << Self::RANK_BITS) + rank(opponent, 0) * row + rank(mover, opponent)
+        (counts << Self::RANK_BITS) + rank(opponent, 0) * mover_sets + rank(mover, opponent)
     }
 
     /// The position that has a number, if any has.
     pub fn stones(&self, number: u128) -> Option<Stones<u128>> {
         let [opponents, movers, ..] = number.to_be_bytes().map(usize::from);
         let (size, rank) = (self.size as usize, number % (1 << Self::RANK_BITS));
-        let rows = u128::from(self.ways.get(opponents)?[size]);
-        let row = u128::from(self.ways.get(movers)?[size - opponents]);
+        let opponent_sets = u128::from(self.ways.get(opponents)?[size]);
+        let mover_sets = u128::from(self.ways.get(movers)?[size - opponents]);
         let choose = |mut rank: u64, count: usize, taken: u128| -> u128 {
             let mut set = 0;
             for ways in self.ways[1..=count].iter().rev() {
@@ -84,7 +84,7 @@ impl Numbering {
             }
             set
         };
-        let opponent = (rank < rows * row).then(|| choose((rank / row) as u64, opponents, 0))?;
-        Some(Stones { mover: choose((rank % row) as u64, movers, opponent), opponent })
+        let opponent = (rank < opponent_sets * mover_sets).then(|| choose((rank / mover_sets) as u64, opponents, 0))?;
+        Some(Stones { mover: choose((rank % mover_sets) as u64, movers, opponent), opponent })
     }
 }

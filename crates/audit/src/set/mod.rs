@@ -1,4 +1,4 @@
-//! Sets of positions that certify not losing by look-up. docs/certificates.md gives the format and the argument.
+//! Sets of positions that certify not losing. docs/certificates.md gives the format, and docs/trust.md the argument.
 
 mod check;
 mod file;

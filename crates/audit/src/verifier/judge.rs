@@ -1,8 +1,8 @@
 //! Whether the entries of quiet positions follow from their successors.
 //!
-//! A position's score is the best that one of its steps gives. A step to a quiet position is looked up. One that gives
-//! the other side a capture is an *exit*: it wins or loses in 2, or draws, and a search tells which. Exits are searched
-//! only until the best score is beyond doubt. The stored entries suggest what to ask first, and are never believed.
+//! A position's score is the best that one of its steps (its paikas) gives. A step to a quiet position is looked up.
+//! One that gives the other side a capture is a *sacrifice*: it wins or loses in 2, or draws, and a search tells which.
+//! Searching ends once the best score is beyond doubt. Stored entries suggest what to ask, and are never believed.
 
 use std::hint::select_unpredictable;
 use std::mem::replace;
@@ -12,7 +12,7 @@ use super::search::{Question, Search};
 use super::steps::Steps;
 use crate::{Bits, Claim, Depth, Entry, Processor, ReadError, Stones, Value};
 
-const EXIT_WIN: i32 = Entry::new(Value::Win, 2).0;
+const WIN_IN_2: i32 = Entry::new(Value::Win, 2).0;
 const BLOCKED: i32 = Entry::new(Value::Loss, 0).0;
 /// The steps whose quiet positions are looked up together.
 const GROUP: usize = 2048;
@@ -22,7 +22,7 @@ const GROUP: usize = 2048;
 struct Bounds {
     least: i32,
     most: i32,
-    /// How many of the other side's stones can capture after it. An exit that leaves fewer is tried sooner.
+    /// How many of the other side's stones can capture after it. A sacrifice that leaves fewer is tried sooner.
     capturers: u8,
     /// Whether it is among the questions that wait for an answer.
     is_asked: bool,
@@ -38,14 +38,14 @@ pub struct Judge<'a, S, P> {
     bounds: Vec<Bounds>,
     ceilings: Vec<i32>,
     /// The steps that are to be searched, and for what.
-    asked: Vec<usize>,
+    asked_steps: Vec<usize>,
     questions: Vec<Question<S>>,
 }
 
 impl<'a, S: Bits, P: Processor> Judge<'a, S, P> {
     pub fn new(processor: P, search: Search<'a, S>, depth: Depth) -> Self {
-        let (steps, bounds, ceilings, asked, questions) = Default::default();
-        Self { processor, search, depth, steps, bounds, ceilings, asked, questions }
+        let (steps, bounds, ceilings, asked_steps, questions) = Default::default();
+        Self { processor, search, depth, steps, bounds, ceilings, asked_steps, questions }
     }
 
     /// Fails unless each of some positions of one slice has the entry that its successors give.
@@ -70,16 +70,16 @@ impl<'a, S: Bits, P: Processor> Judge<'a, S, P> {
         if self.depth == Depth::Distances { score } else { score.signum() }
     }
 
-    /// The scores that the steps give. One that is falsely stored as [`EXIT_WIN`] may come out too low.
+    /// The scores that the steps give. A position falsely stored as a win in 2 may come out too low, and still fails.
     ///
-    /// Only a step that blocks the other side beats a winning exit. So where one is expected, and the other side has
-    /// room on more points than one stone can fill, the steps to quiet positions are left out.
+    /// Only a step that blocks the other side beats a winning sacrifice. So where one is expected, and the other side
+    /// has room on more points than one stone can fill, the steps to quiet positions are left out.
     #[inline(always)]
     fn scores(&mut self, positions: &[Stones<S>], stored: &[Entry]) -> Result<Vec<i32>, ReadError> {
         let (processor, referee) = (self.processor, self.search.referee);
-        let expects_exit = |place: usize| self.depth == Depth::Distances && stored[place].0 == EXIT_WIN;
-        let only_exits = |place: usize| expects_exit(place) && referee.opponent_room(positions[place]).count() > 1;
-        self.steps.list(processor, referee, positions, only_exits);
+        let expects_win = |place: usize| self.depth == Depth::Distances && stored[place].0 == WIN_IN_2;
+        let only_sacrifices = |place: usize| expects_win(place) && referee.opponent_room(positions[place]).count() > 1;
+        self.steps.list(processor, referee, positions, only_sacrifices);
         self.bound_steps()?;
         self.ask_as_stored(stored);
         let (mut scores, mut open) = (vec![0; positions.len()], Vec::from_iter(0..positions.len()));
@@ -89,13 +89,16 @@ impl<'a, S: Bits, P: Processor> Judge<'a, S, P> {
                 let (sure, hope) = self.best_steps(place);
                 scores[place] = sure;
                 let doubt = hope.filter(|&step| self.compared(self.bounds[step].most) > self.compared(sure));
-                doubt.inspect(|&step| self.ask(step, self.bounds[step].most > 0)).is_some()
+                if let Some(step) = doubt {
+                    self.ask(step, self.bounds[step].most > 0);
+                }
+                doubt.is_some()
             });
         }
         Ok(scores)
     }
 
-    /// Gives each exit the widest bounds, and looks up the other steps.
+    /// Gives each sacrifice the widest bounds, and looks up the other steps.
     #[inline(always)]
     fn bound_steps(&mut self) -> Result<(), ReadError> {
         let Self { search: Search { referee, tables, .. }, steps, bounds, .. } = self;
@@ -107,7 +110,7 @@ impl<'a, S: Bits, P: Processor> Judge<'a, S, P> {
                 let (capturers, count) = (referee.capturers(after).count() as u8, numbers.len());
                 numbers.push(bounds.len());
                 numbers.truncate(count + usize::from(capturers == 0));
-                bounds.push(Bounds { least: -EXIT_WIN, most: EXIT_WIN, capturers, is_asked: false });
+                bounds.push(Bounds { least: -WIN_IN_2, most: WIN_IN_2, capturers, is_asked: false });
             }
             quiet.clear();
             quiet.extend(numbers.iter().map(|&number| steps.after[number]));
@@ -119,16 +122,16 @@ impl<'a, S: Bits, P: Processor> Judge<'a, S, P> {
         Ok(())
     }
 
-    /// Asks of each exit what would show that it is no better than its ceiling. This affects only speed.
+    /// Asks of each sacrifice what would show that it is no better than its ceiling. This affects only speed.
     fn ask_as_stored(&mut self, stored: &[Entry]) {
         self.ceilings.clear();
         self.ceilings.resize(self.bounds.len(), Entry::DECIDED);
-        for (place, entry) in stored.iter().enumerate().filter(|(_, entry)| entry.0 < EXIT_WIN) {
+        for (place, entry) in stored.iter().enumerate().filter(|(_, entry)| entry.0 < WIN_IN_2) {
             self.steps.of(place).for_each(|step| self.ceilings[step] = self.ceilings[step].min(entry.0));
         }
         for step in 0..self.bounds.len() {
             let ceiling = self.compared(self.ceilings[step]);
-            if (self.bounds[step].capturers > 0) & (ceiling < self.compared(EXIT_WIN)) {
+            if (self.bounds[step].capturers > 0) & (ceiling < self.compared(WIN_IN_2)) {
                 self.ask(step, ceiling >= 0);
             }
         }
@@ -147,23 +150,23 @@ impl<'a, S: Bits, P: Processor> Judge<'a, S, P> {
         (sure, (hope > i64::MIN).then_some(hope as u32 as usize))
     }
 
-    /// Notes the question whether an exit wins, or else whether it avoids losing.
+    /// Notes the question whether a sacrifice wins, or else whether it avoids losing.
     #[inline(always)]
     fn ask(&mut self, step: usize, wins: bool) {
         if !replace(&mut self.bounds[step].is_asked, true) {
             let goal = if wins { Claim::Win } else { Claim::NotLoss };
-            self.asked.push(step);
+            self.asked_steps.push(step);
             self.questions.push(Question { after: self.steps.after[step], goal, reached: false });
         }
     }
 
-    /// Searches the exits that were asked about, and narrows their bounds.
+    /// Searches the sacrifices that were asked about, and narrows their bounds.
     #[inline(always)]
     fn answer(&mut self) -> Result<(), ReadError> {
         self.search.answer(&mut self.questions)?;
-        for (step, Question { goal, reached, .. }) in self.asked.drain(..).zip(self.questions.drain(..)) {
+        for (step, Question { goal, reached, .. }) in self.asked_steps.drain(..).zip(self.questions.drain(..)) {
             let bounds = &mut self.bounds[step];
-            let (if_reached, if_missed) = if goal == Claim::Win { (EXIT_WIN, 0) } else { (0, -EXIT_WIN) };
+            let (if_reached, if_missed) = if goal == Claim::Win { (WIN_IN_2, 0) } else { (0, -WIN_IN_2) };
             bounds.least = select_unpredictable(reached, if_reached, bounds.least);
             bounds.most = select_unpredictable(reached, bounds.most, if_missed);
             bounds.is_asked = false;

@@ -29,7 +29,7 @@ pub struct Frame {
     /// Where its answer will be kept.
     pub slot: Option<Slot>,
     /// Whether the memo has been asked about any of its candidates.
-    pub asked: bool,
+    pub asked_memo: bool,
 }
 
 /// What a lane waits for.

@@ -13,7 +13,8 @@ const FACTS: u32 = 0xf;
 /// A set is mirrored in four pieces of this many points, so that the tables stay in the nearest cache.
 const PIECE: u32 = 7;
 
-/// A table of cells, each with the facts known of one symmetry class.
+/// A table of cells, each with the facts known of one symmetry class. Images may share a cell because a proof
+/// needs every slice below verified, which compares their images.
 ///
 /// A class's key is its least image, scrambled one to one. The key's high part chooses the cell, and the cell
 /// holds the low part. There are so many cells that the two parts together are the whole key.

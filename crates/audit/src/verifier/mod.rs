@@ -20,9 +20,10 @@ pub use search::Search;
 use crate::referee::{Mirrors, Referee};
 use crate::{Bits, Entry, Processor, ReadError, Slice, Stones, Tables};
 
-/// A batch ends once its movers have this many stones in all, or the lesser number when the opponent's set changes.
+/// A batch ends once its movers have this many stones in all.
 pub const BATCH_STONES: usize = 1 << 17;
-const MIN_STONES: usize = 1 << 14;
+/// Where the opponent's set changes, it ends with this many already.
+const BATCH_STONES_BETWEEN_SETS: usize = 1 << 14;
 /// The positions whose mirror images are looked up together.
 const GROUP: usize = 32;
 
@@ -68,8 +69,8 @@ pub fn sweep<S: Bits, J: FnMut(&[Stones<S>], &[Entry]) -> Checked>(
                         next = movers.next(slice.mover);
                         let stones = Stones { mover, opponent };
                         batch.extend((!is_symmetric || mirrors.canonical(stones) == stones).then_some(stones));
-                        if batch.len() * slice.mover as usize >= if next.is_some() { BATCH_STONES } else { MIN_STONES }
-                        {
+                        let limit = if next.is_some() { BATCH_STONES } else { BATCH_STONES_BETWEEN_SETS };
+                        if batch.len() * slice.mover as usize >= limit {
                             judge(&batch, &shared_entries(mirrors, tables, &batch)?)?;
                             batch.clear();
                         }

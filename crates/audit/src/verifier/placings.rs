@@ -5,9 +5,9 @@ use crate::referee::Referee;
 
 /// Lists in numeric order the mover's sets that go with a given set of the opponent's.
 ///
-/// A step captures only if it lands on an empty point. So with the opponent's stones fixed, being quiet comes
-/// to rules of the form "a stone here implies one on that landing", and the sets sought are those that hold
-/// all that their points imply.
+/// A step that would capture is impossible only if its landing is taken. So with the opponent's stones fixed, each
+/// such step makes a rule: "a stone here implies one on that landing". The quiet sets are those that hold all that
+/// their points imply.
 pub struct Placings<S> {
     /// For each point, those that must be in a set that holds it, itself included.
     implied: Vec<S>,

@@ -36,7 +36,7 @@ pub struct Search<'a, S> {
     entries: Vec<Entry>,
     /// The candidates for the memo in this round; those of the last, and their slots.
     asking: Vec<Candidate<S>>,
-    asked: Vec<Candidate<S>>,
+    last_asking: Vec<Candidate<S>>,
     slots: Vec<Slot>,
     /// What this round has learned, for the memo.
     notes: Vec<Slot>,
@@ -45,8 +45,8 @@ pub struct Search<'a, S> {
 impl<'a, S: Bits> Search<'a, S> {
     /// A memo must serve only one game and one set of tables.
     pub fn new(referee: &'a Referee<S>, tables: &'a dyn Tables<S>, memo: Option<&'a Memo<'a>>) -> Self {
-        let (lanes, scratch, leaves, entries, asking, asked, slots, notes) = Default::default();
-        Self { referee, tables, memo, lanes, scratch, leaves, entries, asking, asked, slots, notes }
+        let (lanes, scratch, leaves, entries, asking, last_asking, slots, notes) = Default::default();
+        Self { referee, tables, memo, lanes, scratch, leaves, entries, asking, last_asking, slots, notes }
     }
 
     #[inline(always)]
@@ -65,7 +65,7 @@ impl<'a, S: Bits> Search<'a, S> {
                         continue;
                     };
                     lane.question = next;
-                    lane.path.push(Frame { goal: questions[next].goal, first: 0, slot: None, asked: false });
+                    lane.path.push(Frame { goal: questions[next].goal, first: 0, slot: None, asked_memo: false });
                     lane.candidates.push(Candidate::new(questions[next].after));
                     self.examine_without_memo(&mut lane.candidates);
                 }
@@ -85,7 +85,7 @@ impl<'a, S: Bits> Search<'a, S> {
         if let Some(memo) = self.memo {
             memo.write(&self.notes);
             memo.read(self.asking.iter().map(|candidate| candidate.stones), &mut self.slots);
-            swap(&mut self.asking, &mut self.asked);
+            swap(&mut self.asking, &mut self.last_asking);
         }
         self.entries.resize(self.leaves.len(), Entry::default());
         let read = self.tables.look_up(&self.leaves, &mut self.entries);
@@ -102,7 +102,7 @@ impl<'a, S: Bits> Search<'a, S> {
         let mut reached = self.resume(lane);
         loop {
             let depth = lane.path.len() - 1;
-            let Frame { goal, first, slot, asked } = lane.path[depth];
+            let Frame { goal, first, slot, asked_memo } = lane.path[depth];
             if reached || lane.candidates.len() == first {
                 lane.path.pop();
                 lane.candidates.truncate(first);
@@ -116,9 +116,9 @@ impl<'a, S: Bits> Search<'a, S> {
             let best = first + best_of(&lane.candidates[first..]);
             let Candidate { stones, capturers, rank, slot } = lane.candidates[best];
             if self.memo.is_some() && slot.is_none() {
-                lane.path[depth].asked = true;
+                lane.path[depth].asked_memo = true;
                 // Ask first about the few best turns, one of which usually reaches the goal, and then about the rest.
-                self.ask_memo(lane, first, if asked { u32::MAX } else { rank + RANK_PER_STONE });
+                self.ask_memo(lane, first, if asked_memo { u32::MAX } else { rank + RANK_PER_STONE });
                 return None;
             }
             lane.candidates.swap_remove(best);
@@ -127,7 +127,7 @@ impl<'a, S: Bits> Search<'a, S> {
                 self.leaves.push(stones);
                 return None;
             }
-            lane.path.push(Frame { goal: rival(goal), first: lane.candidates.len(), slot, asked: false });
+            lane.path.push(Frame { goal: rival(goal), first: lane.candidates.len(), slot, asked_memo: false });
             reached = self.expand(stones, capturers, &mut lane.candidates);
         }
     }
@@ -143,7 +143,7 @@ impl<'a, S: Bits> Search<'a, S> {
                 goal.reversed().is_met_by(self.entries[place].value())
             }
             Wait::Memo(places) => {
-                for (&candidate, &slot) in self.asked[places.clone()].iter().zip(&self.slots[places]) {
+                for (&candidate, &slot) in self.last_asking[places.clone()].iter().zip(&self.slots[places]) {
                     match slot.recall(rival(goal)) {
                         Some(false) => return true,
                         Some(true) => {}

@@ -25,15 +25,15 @@ pub struct Steps<S> {
 }
 
 impl<S: Bits> Steps<S> {
-    /// Lists the steps of some positions, in place of the last. Of those that `only_exits` names by their place,
-    /// it keeps the steps that give the other side a capture.
+    /// Lists the steps of some positions, in place of the last. Of those that `only_sacrifices` names by their
+    /// place, it keeps the steps that give the other side a capture.
     #[inline(always)]
     pub fn list(
         &mut self,
         processor: impl Processor,
         referee: &Referee<S>,
         positions: &[Stones<S>],
-        only_exits: impl Fn(usize) -> bool,
+        only_sacrifices: impl Fn(usize) -> bool,
     ) {
         self.after.clear();
         self.numbers.clear();
@@ -42,7 +42,7 @@ impl<S: Bits> Steps<S> {
         self.guesses.resize(CELLS_PER_POSITION * positions.len(), 0);
         let mut listed = Vec::new();
         for (place, &stones) in positions.iter().enumerate() {
-            let keeps_all = !only_exits(place);
+            let keeps_all = !only_sacrifices(place);
             let ControlFlow::<Infallible>::Continue(()) = referee.paikas(
                 stones,
                 #[inline(always)]
