@@ -27,11 +27,24 @@ visit('a position is set up by clicking, probed, followed and shared', '?board=d
   assert.ok(page.url().endsWith('?fen=5/W4/5/1B3/2W2_w'));
 });
 
-visit('without tables it gives the command, and marks estimates', '', async (page) => {
-  await sees(page, 'Beyond the tables');
+const UNSOLVED = '?fen=BB1BB1BBB/B1B1B1B1B/9/W1W1W1W1W/WWW1WW1WW_w';
+
+visit('without tables it gives the command, and marks estimates', UNSOLVED, async (page) => {
+  await sees(page, 'Not yet solved');
   await sees(page, 'fanorona build --board sivy');
   await sees(page, 'proves nothing');
-  assert.equal(await page.locator('.ranking .badge.guess').count(), 5);
+});
+
+visit('a search sharpens a value beyond the tables', '?fen=B3B/5/5/1WWW1/1W1W1_w', async (page) => {
+  await sees(page, 'Proved by a search.');
+  await page.getByRole('heading', { name: 'White wins' }).waitFor();
+});
+
+visit('the start is a proved draw, and its open turns are estimated', '', async (page) => {
+  await sees(page, 'Proved, in the opening book.');
+  await sees(page, 'proved not to win');
+  await page.locator('.ranking .badge.guess').first().waitFor();
+  assert.deepEqual((await page.locator('.ranking .badge').allTextContents()).slice(0, 2), ['=Draw', '=Draw']);
   await page.locator('.ranking').getByRole('button', { name: 'e2-e3A' }).hover();
   assert.equal(await page.locator('.board .doomed').count(), 2);
 

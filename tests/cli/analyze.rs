@@ -28,12 +28,12 @@ fn objects(stdout: &str) -> Vec<Json> {
 fn turns_that_change_the_value_are_marked_and_the_record_reads_again() {
     let sandbox = Sandbox::with_tables();
     let (record, turns) = game(&sandbox, &[Value::Draw, Value::Loss, Value::Win]);
-    let noted = sandbox.feed(&["analyze", "-"], &record).exits(0);
+    let noted = sandbox.feed(&["analyze", "-", "--time", "0s"], &record).exits(0);
     let noted = noted.prints(&format!("1. {}? ", turns[0])).prints(&format!("1... {}??", turns[1])).stdout;
     assert!(noted.contains(&format!("proved to lose is Black's 1... {}.", turns[1])) && !noted.contains("estimated"));
-    assert_eq!(sandbox.feed(&["analyze", "-"], &noted).exits(0).stdout, noted);
+    assert_eq!(sandbox.feed(&["analyze", "-", "--time", "0s"], &noted).exits(0).stdout, noted);
 
-    let object = objects(&sandbox.feed(&["analyze", "-", "--json"], &record).exits(0).stdout).remove(0);
+    let object = objects(&sandbox.feed(&["analyze", "-", "--time", "0s", "--json"], &record).exits(0).stdout).remove(0);
     let (tables, mut position) = (Tablebase::open(sandbox.tables()).unwrap(), WON.parse::<Position>().unwrap());
     for (at, (value, better)) in
         [("draw", Some(Value::Win)), ("loss", Some(Value::Draw)), ("win", None)].into_iter().enumerate()
@@ -47,21 +47,36 @@ fn turns_that_change_the_value_are_marked_and_the_record_reads_again() {
     assert_eq!(object["earliest_loss"]["index"], 1);
 }
 
+/// No proof comes near it.
+const OPEN: &str = "B1BB1BB1B/9/9/9/W1WW1WW1W w";
+
 #[test]
 fn estimates_are_never_given_as_values() {
     let sandbox = Sandbox::new();
-    let object =
-        objects(&sandbox.feed(&["analyze", "-", "--json", "--nodes", "2000"], "e2e3 f4e5").exits(0).stdout).remove(0);
+    let object = objects(
+        &sandbox
+            .feed(
+                &["analyze", "-", "--time", "0s", "--json", "--nodes", "2000"],
+                format!("[FEN \"{OPEN}\"]\na1a2 a5b5"),
+            )
+            .exits(0)
+            .stdout,
+    )
+    .remove(0);
     for turn in object["moves"].as_array().unwrap() {
         assert!(turn["value"] == "unknown" && turn["mistake"] == false && turn["estimate"]["score"].is_i64(), "{turn}");
     }
     let (record, _) = game(&Sandbox::with_tables(), &[Value::Win]);
-    sandbox.feed(&["analyze", "-", "--nodes", "0"], record).exits(0).prints("No turn is proved").says("fanorona build");
+    sandbox
+        .feed(&["analyze", "-", "--time", "0s", "--nodes", "0"], record)
+        .exits(0)
+        .prints("No turn is proved")
+        .says("fanorona build");
 }
 
 #[test]
 fn a_bad_game_is_named_and_the_rest_go_on() {
-    let (sandbox, args) = (Sandbox::new(), ["analyze", "-", "--json", "--nodes", "0"]);
+    let (sandbox, args) = (Sandbox::new(), ["analyze", "-", "--time", "0s", "--json", "--nodes", "0"]);
     let text =
         "\u{feff}[Event \"Fête\"]\r\n1. e2-e3A *\r\n[Event \"2\"]\r\n1. a1-a2 *\r\n[Variant \"dimy\"]\r\n1. c2-c3A *";
     let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -77,13 +92,26 @@ fn a_bad_game_is_named_and_the_rest_go_on() {
 #[test]
 fn options_give_the_form_of_a_bare_list() {
     Sandbox::new().run(&["analyze", "-", "--threshold", "3"]).exits(2).says("need --vela");
-    let args = ["analyze", "-", "--board", "dimy", "--rules", "single-capture", "--vela", "black", "--nodes", "500"];
+    let args = [
+        "analyze",
+        "-",
+        "--time",
+        "0s",
+        "--board",
+        "dimy",
+        "--rules",
+        "single-capture",
+        "--vela",
+        "black",
+        "--nodes",
+        "500",
+    ];
     Sandbox::new().feed(&args, "c4c3").exits(0).prints("[Vela \"Noirs\"]").prints("[Rules \"single-capture\"]");
 }
 
 #[test]
 fn a_threshold_holds_on_the_board_that_the_record_names() {
-    let (sandbox, args) = (Sandbox::new(), ["analyze", "-", "--vela", "black", "--nodes", "0"]);
+    let (sandbox, args) = (Sandbox::new(), ["analyze", "-", "--time", "0s", "--vela", "black", "--nodes", "0"]);
     let record = "[Variant \"dimy\"] c4c3";
     sandbox.feed(&args, record).exits(0).prints("[VelaThreshold \"4\"]");
     sandbox.feed(&[&args[..], &["--threshold", "5"]].concat(), record).exits(0).prints("[VelaThreshold \"5\"]");
@@ -93,18 +121,18 @@ fn a_threshold_holds_on_the_board_that_the_record_names() {
 #[test]
 fn a_proved_turn_gets_no_estimate() {
     let record = "[FEN \"2W6/1W7/3B5/9/9 w\"] 1. b4-a4 d3-c3";
-    let run = Sandbox::new().feed(&["analyze", "-"], record).exits(0).prints("proved: White wins");
+    let run = Sandbox::new().feed(&["analyze", "-", "--time", "0s"], record).exits(0).prints("proved: White wins");
     assert!(!run.stdout.contains("estimated to lose"), "{}", run.stdout);
 }
 
 #[test]
-fn with_time_the_losing_turn_is_proved_beyond_the_tables() {
+fn by_default_the_losing_turn_is_proved_beyond_the_tables() {
     // On 5x3 c1-c2A wins, b2-c2W draws and b2-c2A loses.
     let (sandbox, args) = (Sandbox::new(), ["analyze", "-", "--json", "--board", "5x3", "--nodes", "0"]);
-    let plain = objects(&sandbox.feed(&args, "b2c2W").exits(0).stdout).remove(0);
+    let plain = objects(&sandbox.feed(&[&args[..], &["--time", "0s"]].concat(), "b2c2A").exits(0).stdout).remove(0);
     assert_eq!(plain["moves"][0]["value"], "unknown");
     sandbox.run(&["build", "--board", "5x3", "--stones", "4"]).exits(0);
-    let games = objects(&sandbox.feed(&[&args[..], &["--time", "1h"]].concat(), "b2c2W * b2c2A *").exits(0).stdout);
+    let games = objects(&sandbox.feed(&args, "b2c2W * b2c2A *").exits(0).stdout);
     for (game, value) in games.iter().zip(["draw", "loss"]) {
         let turn = &game["moves"][0];
         assert!(turn["before"] == "win" && turn["value"] == value && turn["better"] == "c1-c2A", "{turn}");

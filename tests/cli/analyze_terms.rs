@@ -9,7 +9,10 @@ use crate::support::Sandbox;
 const CHASE: &str = "[FEN \"8B/9/9/9/WW7 w\"]";
 
 fn analyze(sandbox: &Sandbox, record: &str) -> Json {
-    serde_json::from_str(&sandbox.feed(&["analyze", "-", "--json", "--nodes", "0"], record).exits(0).stdout).unwrap()
+    serde_json::from_str(
+        &sandbox.feed(&["analyze", "-", "--time", "0s", "--json", "--nodes", "0"], record).exits(0).stdout,
+    )
+    .unwrap()
 }
 
 #[test]
@@ -17,7 +20,7 @@ fn a_turn_that_lets_the_limit_draw_is_marked() {
     let sandbox = Sandbox::with_tables();
     let with_limit = |limit: u32| format!("{CHASE} [NoCaptureLimit \"{limit}\"] 1. a1-a2 *");
     sandbox
-        .feed(&["analyze", "-"], with_limit(22))
+        .feed(&["analyze", "-", "--time", "0s"], with_limit(22))
         .exits(0)
         .prints("a1-a2?")
         .prints("proved: a draw;")
@@ -65,8 +68,12 @@ fn the_turn_that_decided_a_game_is_named_after_a_loss_that_was_let_go() {
     let before: Position = game["moves"][3]["fen"].as_str().unwrap().parse().unwrap();
     let better = before.read_turn(game["decided"]["better"].as_str().unwrap(), Rules::Standard).unwrap();
     assert_eq!(tables.value(&better.after(), Rules::Standard).unwrap(), Value::Draw);
-    let noted = sandbox.feed(&["analyze", "-"], record(6, "0-1")).exits(0).prints("decided by White's 3.").stdout;
-    assert_eq!(sandbox.feed(&["analyze", "-"], &noted).exits(0).stdout, noted);
+    let noted = sandbox
+        .feed(&["analyze", "-", "--time", "0s"], record(6, "0-1"))
+        .exits(0)
+        .prints("decided by White's 3.")
+        .stdout;
+    assert_eq!(sandbox.feed(&["analyze", "-", "--time", "0s"], &noted).exits(0).stdout, noted);
 
     assert_eq!(analyze(&sandbox, &record(2, "*"))["decided"]["index"], 1);
     // Neither a draw nor a resignation in a drawn position was decided by a turn.

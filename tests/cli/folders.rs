@@ -20,9 +20,9 @@ fn a_folder_may_be_named_in_many_ways() {
 #[test]
 fn the_option_comes_first_then_the_variable_then_our_own_tables_folder() {
     let sandbox = Sandbox::with_tables();
-    sandbox.run(&["probe", LOST, "--tables", "elsewhere"]).exits(3).says("not in elsewhere");
+    sandbox.run(&["probe", LOST, "--tables", "elsewhere", "--time", "0s"]).exits(3).says("not in elsewhere");
     fs::rename(sandbox.tables(), sandbox.path().join("tables")).unwrap();
-    sandbox.run(&["probe", LOST]).exits(3).says(sandbox.tables().to_str().unwrap());
+    sandbox.run(&["probe", LOST, "--time", "0s"]).exits(3).says(sandbox.tables().to_str().unwrap());
     Run::of(sandbox.command(&["probe", LOST]).env_remove("FANORONA_TABLES")).exits(0);
     Run::of(sandbox.command(&["probe", LOST]).env("FANORONA_TABLES", "")).exits(0);
 }
@@ -37,7 +37,7 @@ fn a_tables_folder_of_another_project_is_left_alone() {
     fs::write(foreign.join("manifest.tsv"), "sample\tfile\tchecksum\n").unwrap();
     let run = |args| Run::of(sandbox.command(args).env_remove("FANORONA_TABLES"));
     let data = if cfg!(target_os = "macos") { "Library/Application Support/fanorona" } else { ".local/share/fanorona" };
-    run(&["probe", LOST]).exits(3).says(data);
+    run(&["probe", LOST, "--time", "0s"]).exits(3).says(data);
     run(&["probe", LOST, "--build"]).exits(0);
     assert!(sandbox.path().join(data).join("9x5/standard/1v1.wdl").exists());
     assert_eq!(fs::read_dir(foreign).unwrap().count(), 1);

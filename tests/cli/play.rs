@@ -117,7 +117,7 @@ fn other_games_keep_their_bytes_in_any_encoding() {
         sandbox.feed(&["play", "--side", "both", "--save", "club.fgn"], "f2e3").exits(0);
         sandbox.feed(&["play", "--resume", "club.fgn"], "d5d4").exits(0);
         assert!(fs::read(&path).unwrap().starts_with(old));
-        let games = sandbox.run(&["analyze", "club.fgn", "--nodes", "0"]).prints("d5-d4A").stdout;
+        let games = sandbox.run(&["analyze", "club.fgn", "--time", "0s", "--nodes", "0"]).prints("d5-d4A").stdout;
         assert_eq!(games.matches(". f2-e3A").count(), 1, "{games}");
     }
 }

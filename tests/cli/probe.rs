@@ -76,11 +76,14 @@ fn a_line_runs_to_the_end_or_a_repetition() {
 #[test]
 fn an_unknown_value_exits_3_and_still_lists_the_turns() {
     let sandbox = Sandbox::with_tables();
-    let run = sandbox.run(&["probe", BEYOND]).exits(3).prints("value     unknown").prints("c1-b1");
+    let run = sandbox.run(&["probe", BEYOND, "--time", "0s"]).exits(3).prints("value     unknown").prints("c1-b1");
     run.says(sandbox.tables().to_str().unwrap()).says("`fanorona build --board dimy --slice 3v2`");
-    let answer = object(&sandbox.run(&["probe", BEYOND, "--json"]).exits(3));
+    let answer = object(&sandbox.run(&["probe", BEYOND, "--json", "--time", "0s"]).exits(3));
     assert_eq!((&answer["value"], &answer["dtc"]), (&json!("unknown"), &Json::Null));
-    sandbox.run(&["probe", LOST, "--rules", "forced-chain"]).exits(3).says("--rules forced-chain --slice 1v1");
+    sandbox
+        .run(&["probe", LOST, "--rules", "forced-chain", "--time", "0s"])
+        .exits(3)
+        .says("--rules forced-chain --slice 1v1");
 }
 
 #[cfg(unix)]
@@ -89,7 +92,8 @@ fn the_command_in_the_message_builds_what_was_missing() {
     // The second has a capture, so it needs smaller tables than its own.
     for position in [BEYOND, "B3B/5/2B2/5/W2WW w"] {
         let sandbox = Sandbox::new();
-        let probe = ["probe", position, "--rules", "single-capture", "--tables", "l'été $HOME/mes tables"];
+        let probe =
+            ["probe", position, "--time", "0s", "--rules", "single-capture", "--tables", "l'été $HOME/mes tables"];
         let message = sandbox.run(&probe).exits(3).stderr;
         let command = message.split('`').nth(1).unwrap().replacen("fanorona", r#""$0""#, 1);
         Run::of(sandbox.program("sh").args(["-c", &command, env!("CARGO_BIN_EXE_fanorona")])).exits(0);
@@ -107,11 +111,9 @@ fn build_makes_the_missing_tables_first() {
 #[test]
 fn a_build_that_is_out_of_reach_is_neither_offered_nor_begun() {
     let sandbox = Sandbox::new();
-    for args in [&["probe", "start"][..], &["probe", "start", "--build", "--board", "catat"]] {
-        let run = sandbox.run(args).exits(3).prints("5 turns").says("out of reach");
-        assert!(!run.stderr.contains("fanorona build") && !sandbox.tables().exists());
-        run.says("`fanorona prove \"BBBBBBBBB");
-    }
+    let run =
+        sandbox.run(&["probe", "start", "--build", "--board", "catat", "--time", "0s"]).exits(3).prints("5 turns");
+    assert!(run.stderr.contains("default tables") && !run.stderr.contains("--slice") && !sandbox.tables().exists());
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn each_rule_set_has_its_own_turns_and_only_its_own_tables() {
         let batch = || sandbox.feed(&[&["probe", "--batch", "-"][..], &options].concat(), QUIET);
         let (stats, export) = (["stats", "--slice", "2v2", "--tsv"], ["export", "--slice", "2v2"]);
         // The tables of the rule sets before this one are there by now.
-        for args in [&["probe", QUIET][..], &["verify", "--stones", "3"], &stats, &export] {
+        for args in [&["probe", QUIET, "--time", "0s"][..], &["verify", "--stones", "3"], &stats, &export] {
             run(args).exits(3).says(rules);
         }
         batch().exits(3).prints("unknown");

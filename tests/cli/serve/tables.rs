@@ -12,7 +12,7 @@ fn probe_and_mainline_give_the_command_s_objects() {
     let sandbox = Sandbox::with_tables();
     let server = Server::start(&sandbox, &[]);
     for fen in [WON, "2W6/1W7/3B5/9/9_w", "BB3/5/1BW1B/5/5_w", "5/5/5/5/W4_b", "start"] {
-        let printed = |more: &[&str]| sandbox.run(&[&["probe", "--json", fen], more].concat()).stdout;
+        let printed = |more: &[&str]| sandbox.run(&[&["probe", "--json", fen, "--time", "0s"], more].concat()).stdout;
         assert_eq!(server.get(&format!("/probe?fen={fen}")).0.as_str().unwrap(), printed(&[]));
         assert_eq!(server.get(&format!("/mainline?fen={fen}")).0.as_str().unwrap(), printed(&["--line"]));
     }
@@ -20,7 +20,11 @@ fn probe_and_mainline_give_the_command_s_objects() {
         let answer = server.get(&format!("/probe?fen={spelling}")).ok();
         assert_eq!((&answer["value"], &answer["dtc"]), (&json!("win"), &json!(11)));
     }
-    assert_eq!(server.get("/probe?fen=start").ok()["value"], "unknown");
+    assert_eq!(server.get("/probe?fen=start").ok()["source"], "book");
+    let beyond = |time: &str| server.get(&format!("/probe?fen=B3B/5/5/1WWW1/1W1W1_w{time}"));
+    assert_eq!([&beyond("").ok()["value"], &beyond("&time=10s").ok()["value"]], ["unknown", "win"]);
+    // The server keeps what it has proved.
+    assert_eq!(beyond("").ok()["source"], "search");
     assert_eq!(server.get(&format!("/probe?fen={WON}&rules=single-capture")).ok()["value"], "unknown");
 }
 

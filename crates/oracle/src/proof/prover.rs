@@ -118,7 +118,7 @@ impl<'a> Prover<'a> {
                 spawned.err().into_iter().for_each(|error| team.end(Err(ProofError::Thread(error))));
             }
             while !team.is_over() {
-                drop(team.wait(team.shared(), PROGRESS_INTERVAL));
+                team.wait_unless_over(PROGRESS_INTERVAL);
                 on_progress(&self.progress(&team));
                 if let Some(journal) = journal.as_deref_mut().filter(|journal| journal.is_due()) {
                     let notes = std::mem::take(&mut team.shared().top.unsaved);

@@ -67,8 +67,16 @@ impl<'a> Team<'a> {
         self.changed.notify_all();
     }
 
+    /// The lock is held from the look to the wait, so that the end of the work cannot fall between them.
+    pub fn wait_unless_over(&self, time: Duration) {
+        let shared = self.shared();
+        if !self.is_over() {
+            drop(self.wait(shared, time));
+        }
+    }
+
     /// Waits for a job to end, but no longer than `time`.
-    pub fn wait<'d>(&self, shared: MutexGuard<'d, SharedState>, time: Duration) -> MutexGuard<'d, SharedState> {
+    fn wait<'d>(&self, shared: MutexGuard<'d, SharedState>, time: Duration) -> MutexGuard<'d, SharedState> {
         self.changed.wait_timeout(shared, time).unwrap_or_else(PoisonError::into_inner).0
     }
 

@@ -51,7 +51,7 @@ export const api = {
   steps: route('app/steps'),
   /** @type {Route<Standing>} */
   game: route('app/game', 'POST'),
-  /** @type {Route<Played & {value: Value, warning: string | null}>} */
+  /** @type {Route<Played & {value: Value, leaves_proof: boolean, warning: string | null}>} */
   reply: route('app/reply', 'POST'),
   /** @type {Route<Estimate>} */
   estimate: route('app/estimate'),

@@ -3,14 +3,20 @@
 /** @typedef {'white' | 'black'} Color */
 /** @typedef {'win' | 'draw' | 'loss' | 'unknown'} Value */
 
+/** @typedef {'win' | 'draw' | 'loss' | 'not-loss' | 'not-win' | null} Claim */
+/** @typedef {'rules' | 'tables' | 'book' | 'certificate' | 'search' | null} Source */
+/** @typedef {{value: Value, claim: Claim, source: Source}} Proved */
+
 /** @typedef {{move: string, fen: string, captures: string[]}} Played A turn, with the position that it leads to. */
-/** @typedef {Played & {sacrifice: boolean, value: Value, dtc: number | null, dte: number | null}} Turn */
+/** @typedef {Played & Proved & {sacrifice: boolean, dtc: number | null, dte: number | null}} Turn */
 /** @typedef {Played & {from: string, to: string, may_continue: boolean, may_stop: boolean}} Step */
 
 /**
  * @typedef {object} Answer
  * @property {string} fen
  * @property {Value} value
+ * @property {Claim} claim
+ * @property {Source} source
  * @property {number | null} dtc
  * @property {number | null} dte
  * @property {Turn[]} moves

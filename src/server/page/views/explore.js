@@ -16,6 +16,11 @@ import { editor } from './explore/editor.js';
 import { ranking, turnButton } from './explore/ranking.js';
 import { verdict } from './explore/verdict.js';
 
+const SEARCH_TIME = '1s';
+
+/** @param {Answer} answer */
+const claims = (answer) => [answer, ...answer.moves].map(({ claim }) => claim).join();
+
 /** @param {Visit} visit */
 export async function explore({ main, query, signal, forms }) {
   const words = t.explore;
@@ -83,7 +88,14 @@ export async function explore({ main, query, signal, forms }) {
         summary.append(h('p', { class: 'note' }, `${words.noEstimate} ${error.message}`));
       });
       if (estimate) fill(summary, ...verdict(answer, reach, estimate));
-      return estimate && list(answer, estimate);
+      if (estimate) list(answer, estimate);
+      // A server that is too busy to search leaves the answer as it is.
+      const proved = await api.mainline({ fen, rules, time: SEARCH_TIME }, current).catch((error) => {
+        if (!(error instanceof Refusal)) throw error;
+      });
+      if (!proved || claims(proved) === claims(answer)) return undefined;
+      fill(summary, ...verdict(proved, reach, estimate || undefined));
+      return list(proved, estimate || undefined);
     } catch (error) {
       if (error instanceof Refusal) return explain(`${t.failed} ${error.message}`);
       throw error;

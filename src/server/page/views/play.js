@@ -103,7 +103,7 @@ export async function play({ main, query, signal, forms }) {
     entry.close(words.thinking);
     const [reply] = await Promise.all([ask(api.reply, current), pause(REPLY_MILLISECONDS, current)]);
     await change(after(reply), true);
-    said.textContent ||= reply.warning ?? '';
+    said.textContent ||= reply.warning ?? (reply.leaves_proof ? t.leavesProof : '');
   }
 
   /** @param {AbortSignal} current */

@@ -35,16 +35,16 @@ export function turnButton(label, turn, { preview, play }) {
 }
 
 /**
- * The turns in the tables' order, with the unknown ones in the engine's.
+ * The turns in the oracle's order. Unknown ones of which as much is proved go in the engine's.
  * @param {Turn[]} turns
  * @param {Estimate | undefined} estimate
  */
 function ordered(turns, estimate) {
   const places = new Map(estimate?.moves.map((guess, place) => [guess.fen, place]));
   const place = (/** @type {Turn} */ turn) => places.get(turn.fen) ?? turns.length;
-  const unknown = turns.filter((turn) => turn.value === 'unknown').toSorted((one, two) => place(one) - place(two));
-  let next = 0;
-  return turns.map((turn) => (turn.value === 'unknown' ? unknown[next++] : turn));
+  const claims = [...new Set(turns.map((turn) => turn.claim))];
+  const rank = (/** @type {Turn} */ turn) => claims.indexOf(turn.claim);
+  return turns.toSorted((one, two) => rank(one) - rank(two) || (one.value === 'unknown' ? place(one) - place(two) : 0));
 }
 
 /** @param {Turn} turn */
@@ -67,6 +67,7 @@ export function ranking(turns, estimate, usesOf) {
   function row(turn) {
     const guess = turn.value === 'unknown' && guesses.get(turn.fen);
     const notes = [
+      (turn.claim === 'not-loss' || turn.claim === 'not-win') && t.halves[turn.claim],
       turn.captures.length > 0 && t.takes(turn.captures.join(', ')),
       turn.sacrifice && t.explore.sacrifice,
     ];

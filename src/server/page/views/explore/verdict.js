@@ -21,19 +21,20 @@ export function limit({ stones, build }) {
  * @param {Reach} reach
  * @param {Estimate} [estimate]
  */
-export function verdict({ fen, value, dtc, dte, moves }, reach, estimate) {
+export function verdict({ fen, value, claim, source, dtc, dte, moves }, reach, estimate) {
   const side = sideOf(fen);
   const words = t.explore;
   const headline = {
     win: t.wins(side),
     loss: t.wins(other(side)),
     draw: t.values.draw,
-    unknown: words.beyond,
+    unknown: claim === 'not-loss' || claim === 'not-win' ? words.half[claim](side) : words.beyond,
   }[value];
   const best = value === 'unknown' && estimate?.moves[0];
   const details = [
     moves.length > 0 ? `${t.toMove(side)}.` : t.gameOver,
     value === 'draw' && words.drawn,
+    source && source !== 'rules' && source !== 'tables' && words.sources[source],
     dte && words.endsIn(dte),
     !dte && dtc && dtc > 1 && words.capturesIn(dtc),
     value === 'unknown' && !best && words.unknown,
