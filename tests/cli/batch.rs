@@ -86,8 +86,9 @@ fn json_has_an_object_for_every_line() {
     let sandbox = Sandbox::with_tables();
     let run = sandbox.feed(&["probe", "--batch", "-", "--json"], format!("{LOST}\n9/9/9 w\n{BEYOND}\n")).exits(2);
     let objects: Vec<Json> = run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let single = |position| serde_json::from_str(&sandbox.run(&["probe", "--json", position]).stdout).unwrap();
-    let error = json!({"fen": null, "value": "error", "dtc": null, "dte": null, "moves": [],
+    let single =
+        |position| serde_json::from_str(&sandbox.run(&["probe", "--json", position, "--time", "0s"]).stdout).unwrap();
+    let error = json!({"fen": null, "value": "error", "claim": null, "source": null, "dtc": null, "dte": null, "moves": [],
         "error": "the position has no stones"});
     assert_eq!(objects, [single(LOST), error, single(BEYOND)]);
 }

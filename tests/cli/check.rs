@@ -142,13 +142,12 @@ fn sivy_takes_the_large_certificate_where_it_is_found() {
 #[test]
 fn a_pass_is_noted_for_other_commands_only_among_the_tables() {
     let (sandbox, position) = (built(), "3/3/3/1B1/3/1W1/W2 w");
-    let marks = |folder: PathBuf| fs::read_dir(folder.join(".passed")).map_or(0, Iterator::count);
     for (folder, claim, status, noted) in
         [("other", Claim::NotLoss, 0, 0), ("built/proofs", Claim::Loss, 1, 0), ("built/proofs", Claim::NotLoss, 0, 1)]
     {
         write(sandbox.path().join(folder).join("a.proof"), bare(position, claim, Some("2v1")));
         check(&sandbox, folder).exits(status);
-        assert_eq!(marks(sandbox.path().join(folder)), noted, "{folder} {claim}");
+        assert_eq!(fs::read_dir(sandbox.passed()).map_or(0, Iterator::count), noted, "{folder} {claim}");
     }
 }
 

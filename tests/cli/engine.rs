@@ -250,7 +250,7 @@ fn a_bad_line_gets_one_reply_and_changes_nothing() {
                   VelaThreshold 22,VelaNoCapture ,MandatoryContinuation 2,NoCaptureLimit 1e9,Colour 1";
     let options = values.split(',').map(|pair| format!("setoption name {}", pair.replace(' ', " value ")));
     let others =
-        ["xyzzy", "\0\u{1b}[2J\ré", &long, "position", "position fen", "position fen 3/3/3/3/W1B w", "setoption"];
+        ["xyzzy", "\0\u{1b}[2Jé", &long, "position", "position fen", "position fen 3/3/3/3/W1B w", "setoption"];
     for line in options.chain(others.into_iter().chain(["go depth", "go movetime soon", "perft -1"]).map(str::to_owned))
     {
         let replies = engine.replies(&line);

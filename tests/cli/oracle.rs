@@ -47,6 +47,7 @@ fn a_search_runs_unless_it_is_turned_off_and_in_a_batch_only_if_asked() {
 #[test]
 fn a_false_or_stray_certificate_is_named_and_the_others_serve() {
     let sandbox = with_case("false-dimy-win.proof");
+    sandbox.run(&["build", "--board", "dimy", "--stones", "6"]).exits(0);
     sandbox.run(&["prove", SEARCHED]).exits(0).says("false-dimy-win.proof is wrong");
     fs::write(sandbox.tables().join("proofs/._x.proof"), b"\0\x05\x16\x07").unwrap();
     let run = sandbox.run(&["probe", SEARCHED, "--time", "0s"]).exits(0).prints("source    certificate");
@@ -59,7 +60,7 @@ fn a_false_or_stray_certificate_is_named_and_the_others_serve() {
 fn a_pass_is_remembered_by_the_files_digest() {
     let sandbox = Sandbox::with_tables();
     sandbox.run(&["prove", SEARCHED]).exits(0);
-    let (passed, probe) = (sandbox.tables().join("proofs/.passed"), ["probe", SEARCHED, "--time", "0s"]);
+    let (passed, probe) = (sandbox.passed(), ["probe", SEARCHED, "--time", "0s"]);
     fs::remove_dir_all(&passed).unwrap();
     sandbox.run(&probe).exits(0);
     // Without its tables, the certificate could not be checked again.

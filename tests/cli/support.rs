@@ -67,6 +67,11 @@ impl Sandbox {
         self.path().join("built")
     }
 
+    /// The marks of the certificates that have passed the checker.
+    pub fn passed(&self) -> PathBuf {
+        self.path().join(if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" }).join("fanorona/passed")
+    }
+
     /// Any program, set up to run in the sandbox.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);

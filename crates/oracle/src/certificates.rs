@@ -15,9 +15,6 @@ use fanorona_verify::certificate::{
     Certificate, CertificateFault, CheckError, Part, ProofCheck, Set, board_of, certificates_in, read_bytes,
 };
 
-/// The subfolder that has an empty file for each certificate that has passed, named by its digest.
-const PASSED: &str = ".passed";
-
 /// Is told of each file that is passed over, and why.
 pub type Warn<'a> = &'a dyn Fn(String);
 
@@ -75,10 +72,11 @@ pub fn read_checked(folder: &Path, tables: &Tablebase, game: (Board, Rules), war
     paths.into_iter().filter(|path| board_of(path).is_none_or(|board| board == game.0)).filter_map(read).collect()
 }
 
-/// Notes that a certificate with these bytes has passed. In a folder that cannot be written, it is checked each time.
-pub fn remember(file: &Path, bytes: &[u8]) {
-    let mark = mark_of(file, &digest(bytes));
-    mark.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(mark, [])).ok();
+/// Notes that a certificate with these bytes has passed. Where that cannot be written, it is checked each time.
+pub fn remember(bytes: &[u8]) {
+    if let Some(mark) = mark_of(&digest(bytes)) {
+        mark.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(mark, [])).ok();
+    }
 }
 
 /// `None` for a certificate of another game.
@@ -95,7 +93,10 @@ fn check_file(
     let Certificate { parts, sets, .. } = certificate;
     let (is_built_in, digest) =
         (fanorona_data::CERTIFICATES.iter().any(|&(_, built_in)| built_in == bytes), digest(&bytes));
-    if !is_built_in && !fanorona_data::LARGE_CERTIFICATES.contains(&&*digest) && !mark_of(path, &digest).exists() {
+    if !is_built_in
+        && !fanorona_data::LARGE_CERTIFICATES.contains(&&*digest)
+        && !mark_of(&digest).is_some_and(|mark| mark.exists())
+    {
         parts.iter().try_for_each(Part::check_size)?;
         sets.iter().try_for_each(Set::check_size)?;
         parts.par_iter().with_max_len(1).try_for_each(|part| part.check_walk(rules, tables))?;
@@ -108,7 +109,7 @@ fn check_file(
                 error => CertificateFault::Tables(error.into()),
             })?;
         }
-        remember(path, &bytes);
+        remember(&bytes);
     }
     Ok(Some(CheckedFile { path: path.to_owned(), parts: parts.into_iter().map(Arc::new).collect(), sets, is_built_in }))
 }
@@ -117,6 +118,7 @@ fn digest(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_string()
 }
 
-fn mark_of(file: &Path, digest: &str) -> PathBuf {
-    file.with_file_name(PASSED).join(digest)
+/// The marks lie in the user's own cache, so that a folder of tables from someone else cannot bring any.
+fn mark_of(digest: &str) -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("fanorona").join("passed").join(digest))
 }

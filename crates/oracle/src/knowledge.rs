@@ -100,12 +100,6 @@ impl Knowledge {
         choices.into_iter().filter_map(turn).collect()
     }
 
-    /// Whether anything is known of a position that one of a position's turns leads to.
-    pub fn knows_a_turn(&self, position: &Position) -> bool {
-        let after = |stones| Position::from_stones(position.board(), stones, !position.side_to_move());
-        self.successors(position.stones()).into_iter().any(|stones| self.recall(&after(stones)) != Proved::NOTHING)
-    }
-
     /// Whether some canonical stones are those of a position.
     pub fn is_image(&self, canonical: Stones<u128>, position: &Position) -> bool {
         canonical == self.canonical(position)

@@ -142,26 +142,16 @@ impl Oracle {
         Ok(answer)
     }
 
-    /// What is proved of the position alone. Without a search it is much quicker than an [`answer`](Self::answer).
+    /// What is proved of the position alone. Where the tables settle it, this is as quick as their probe.
     pub fn value(&self, position: &Position, rules: Rules, search: Search) -> Result<Proved, OracleError> {
         Ok(self.answer_briefly(position, rules, search)?.proved)
     }
 
-    /// An answer that may lack the dte and the turns. Those are valued only if something beyond the tables knows one.
+    /// An answer without the dte and the turns, if the tables settle the position.
     #[doc(hidden)]
     pub fn answer_briefly(&self, position: &Position, rules: Rules, search: Search) -> Result<Answer, OracleError> {
-        let mut answer = from_probe(position, self.tables.probe_dtc(position, rules))?;
-        if answer.missing.is_none() {
-            return Ok(answer);
-        }
-        let knowledge = self.knowledge(position.board(), rules);
-        knowledge.wait_for_certificates();
-        answer.proved = knowledge.recall(position);
-        let is_off = matches!(search, Search::Off | Search::For(Duration::ZERO));
-        if answer.proved.value().is_some() || (is_off && !knowledge.knows_a_turn(position)) {
-            return Ok(answer);
-        }
-        self.answer(position, rules, search)
+        let answer = from_probe(position, self.tables.probe_dtc(position, rules))?;
+        if answer.missing.is_none() { Ok(answer) } else { self.answer(position, rules, search) }
     }
 
     /// Reads a game's certificates now, so that no turn's time is spent on that.

@@ -98,6 +98,7 @@ impl<'a> Chooser<'a> {
         for candidate in &mut candidates {
             candidate.bounds.high = candidate.bounds.high.min(known.high);
         }
+        let missing = missing.or_else(|| lookup.missed());
         let proofs = if shown.low == known.high {
             Proofs::default()
         } else {
@@ -106,9 +107,9 @@ impl<'a> Chooser<'a> {
         let mut choice = if shown.low == known.high {
             self.end_game(&mut lookup, &terms, candidates, (shown.low, reach), on_depth)
         } else if !proofs.guidance.follow.is_empty() {
-            self.follow(&proofs.guidance, candidates, on_depth)
+            let choice = self.follow(&proofs.guidance, candidates, on_depth);
+            Choice { missing: missing.filter(|_| is_ending(&position) && choice.proved.value().is_none()), ..choice }
         } else {
-            let missing = missing.or_else(|| lookup.missed());
             // Where only time was lacking, a sure draw is not staked on a turn that there was no time to look up.
             let is_cautious = missing.is_none() && reach == Reach::Inside;
             let keeps = |bounds: Bounds| match (known.low, shown.low) {

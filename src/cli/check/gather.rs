@@ -29,8 +29,8 @@ const VERIFYING_A_POSITION: Duration = Duration::from_nanos(400);
 pub struct Gathered {
     /// Each with the name by which the user knows it.
     pub certificates: Vec<(String, Certificate)>,
-    /// The path and the bytes of those that lie with the tables, where other commands find them.
-    pub installed: Vec<(PathBuf, Vec<u8>)>,
+    /// The bytes of those that lie with the tables, where other commands find them.
+    pub installed: Vec<Vec<u8>>,
 }
 
 impl Gathered {
@@ -82,7 +82,7 @@ pub fn named(
                 let gathered = boards.entry(board).or_default();
                 gathered.certificates.push((name, certificate));
                 if file.canonicalize().is_ok_and(|file| file.parent() == proofs.as_deref()) {
-                    gathered.installed.push((file, bytes));
+                    gathered.installed.push(bytes);
                 }
             } else if file == *path {
                 let error = format!("{name} is for {} under the {rules} rules", board.name());

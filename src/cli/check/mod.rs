@@ -55,7 +55,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let mut reports = BTreeMap::new();
     for (&board, gathered) in &boards {
         let report = check(board, gathered, records.as_ref(), &args, options)?;
-        gathered.installed.iter().for_each(|(file, bytes)| fanorona_oracle::remember(file, bytes));
+        gathered.installed.iter().for_each(|bytes| fanorona_oracle::remember(bytes));
         let out = &mut io::stdout().lock();
         let written = if args.json {
             report::write_json(out, board, options.rules, gathered, &report)

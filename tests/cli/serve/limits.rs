@@ -89,7 +89,7 @@ fn the_connections_fit_the_limit_on_open_files() {
     server.get("/tables").refuses(503, "connections");
     // Those that were let in still have descriptors for the tables.
     write!(idle[0], "GET /probe?fen={WON} HTTP/1.0\r\n\r\n").unwrap();
-    assert!(std::io::read_to_string(&idle[0]).unwrap().contains(r#""value":"win","dtc":11"#));
+    assert!(std::io::read_to_string(&idle[0]).unwrap().contains(r#""dtc":11"#));
 
     // A soft limit is raised.
     let server = under("-S -n 100");

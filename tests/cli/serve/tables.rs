@@ -21,7 +21,7 @@ fn probe_and_mainline_give_the_command_s_objects() {
         assert_eq!((&answer["value"], &answer["dtc"]), (&json!("win"), &json!(11)));
     }
     assert_eq!(server.get("/probe?fen=start").ok()["source"], "book");
-    let beyond = |time: &str| server.get(&format!("/probe?fen=B3B/5/5/1WWW1/1W1W1_w{time}"));
+    let beyond = |time: &str| server.get(&format!("/probe?fen=B3B/5/5/5/WWWWW_w{time}"));
     assert_eq!([&beyond("").ok()["value"], &beyond("&time=10s").ok()["value"]], ["unknown", "win"]);
     // The server keeps what it has proved.
     assert_eq!(beyond("").ok()["source"], "search");

@@ -4,29 +4,21 @@ mod sets;
 
 use std::cell::RefCell;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::files::{default_folder, read_certificate, write_file, write_parts};
 use super::journal::Journal;
 use super::library::{about, bounds_of};
 use super::strategy::write_part;
 use super::{Progress, ProofError, Prover, Question};
 use crate::certificates::{Certificates, read_checked, remember};
-use fanorona_rules::{Board, Position, Rules};
-use fanorona_tables::table::{Staged, check_writable};
+use fanorona_rules::{Position, Rules};
+use fanorona_tables::table::check_writable;
 use fanorona_tables::tablebase::{Bounds, Deadline};
-use fanorona_verify::certificate::{Certificate, Checker, Claim, EXTENSION, Part, Set, Statement};
-
-/// A folder's files stay below this, which hosts of repositories accept.
-const LARGEST_FILE: usize = 45_000_000;
-
-/// Where the certificates and guides that go with a folder of tables lie.
-pub fn default_folder(tables: &Path) -> PathBuf {
-    tables.join("proofs")
-}
+use fanorona_verify::certificate::{Certificate, Checker, Claim, Part, Set, Statement};
 
 /// One question about one position, with its place on disk.
 pub struct Archive<'a> {
@@ -158,7 +150,7 @@ impl<'a> Archive<'a> {
             _ if parts.is_empty() => Vec::new(),
             Some(name) => {
                 let files = write_parts(&self.path, name, (board, rules), &parts)?;
-                files.iter().for_each(|file| _ = fs::read(file).map(|bytes| remember(file, &bytes)));
+                files.iter().for_each(|file| _ = fs::read(file).map(|bytes| remember(&bytes)));
                 files
             }
             None => self.add_to_file(&parts, &[])?,
@@ -182,54 +174,4 @@ fn name(position: &Position, rules: Rules, question: Question) -> String {
     let which = if *position == Position::start(position.board()) { "start".to_owned() } else { sum() };
     let claim = if let Question::Whether(claim) = question { format!("-{claim}") } else { String::new() };
     format!("{}-{rules}-{which}{claim}", position.board())
-}
-
-pub(super) fn read_parts(file: &Path, board: Board, rules: Rules) -> Result<Vec<Arc<Part>>, ProofError> {
-    Ok(read_certificate(file, board, rules)?.parts.into_iter().map(Arc::new).collect())
-}
-
-fn read_certificate(file: &Path, board: Board, rules: Rules) -> Result<Certificate, ProofError> {
-    let certificate = Certificate::read(file).map_err(|fault| ProofError::Certificate(file.to_owned(), fault))?;
-    if (certificate.board, certificate.rules) != (board, rules) {
-        return Err(ProofError::OtherGame(file.to_owned(), certificate.board, certificate.rules));
-    }
-    Ok(certificate)
-}
-
-/// `name.proof`, `name.2.proof` and so on, passing over any that exist.
-fn free_paths(folder: &Path, name: &str) -> impl Iterator<Item = PathBuf> {
-    let numbered = (1..).map(move |number: u64| if number == 1 { name.to_owned() } else { format!("{name}.{number}") });
-    numbered.map(|name| folder.join(format!("{name}.{EXTENSION}"))).filter(|path| !path.exists())
-}
-
-/// Writes parts in order to new files.
-pub(super) fn write_parts(
-    folder: &Path,
-    name: &str,
-    (board, rules): (Board, Rules),
-    parts: &[Arc<Part>],
-) -> Result<Vec<PathBuf>, ProofError> {
-    let mut free = free_paths(folder, name);
-    let (mut rest, mut files) = (parts.iter().map(Arc::as_ref).peekable(), Vec::new());
-    while let Some((first, path)) = rest.next().zip(free.next()) {
-        let (mut size, mut batch) = (first.size(), vec![first]);
-        while let Some(part) = rest.next_if(|part| size + part.size() <= LARGEST_FILE) {
-            size += part.size();
-            batch.push(part);
-        }
-        write_file(&path, &Certificate::bytes_of(board, rules, &batch))?;
-        files.push(path);
-    }
-    Ok(files)
-}
-
-/// Writes a file whole or not at all, and its folder if that is missing.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), ProofError> {
-    let write = || -> std::io::Result<()> {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut staged = Staged::create_among_others(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))?;
-        staged.file.write_all(bytes)?;
-        staged.publish()
-    };
-    write().map_err(ProofError::at(path))
 }

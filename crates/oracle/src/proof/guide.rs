@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::ProofError;
-use super::archive::{default_folder, write_file};
+use super::files::{default_folder, write_file};
 use fanorona_engine::{Features, Network, OUTPUTS, Tracker};
 use fanorona_rules::{Bits, Board, Grid, Kernel, Rules, Stones};
 use fanorona_verify::certificate::Claim;

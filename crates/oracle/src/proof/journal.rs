@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::ProofError;
-use super::archive::{read_parts, write_file, write_parts};
+use super::files::{read_parts, write_file, write_parts};
 use super::library::{Library, about};
 use super::top::{Estimate, Note};
 use fanorona_rules::{Board, Position, Rules};

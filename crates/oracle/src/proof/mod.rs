@@ -5,6 +5,7 @@
 
 mod archive;
 mod error;
+mod files;
 mod graph;
 mod guide;
 mod job;
@@ -12,6 +13,8 @@ mod journal;
 mod library;
 mod plan;
 mod prover;
+mod question;
+mod run;
 mod selection;
 mod strategies;
 mod strategy;
@@ -22,13 +25,15 @@ mod top;
 mod training;
 mod worker;
 
-pub use archive::{Archive, Stored, default_folder, write_file};
+pub use archive::{Archive, Stored};
 pub use error::ProofError;
+pub use files::{default_folder, write_file};
 pub(crate) use graph::successors;
 pub use guide::Guide;
 pub use library::bounds_of;
-pub use plan::Question;
-pub use prover::{Given, Progress, Prover};
+pub use prover::{Given, Prover};
+pub use question::Question;
+pub use run::Progress;
 pub(crate) use strategies::wait_for;
 pub use strategies::{Advice, Strategies};
 pub use training::train_guide;

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::worker::Worker;
 use fanorona_tables::tablebase::ProbeError;
 use fanorona_verify::certificate::Statement;
 
@@ -26,6 +25,26 @@ pub enum Note {
     /// Its consequences became nodes.
     Split,
     Failed,
+}
+
+/// One thread's search, whatever its kernel. It remembers earlier jobs until its memory is half full.
+pub trait Worker {
+    /// The expansions that a proof should take: none if the tables show it, and endless if they deny it.
+    fn guess(&mut self, statement: Statement) -> Result<f32, ProbeError>;
+
+    /// What must be shown after each turn, in the order of a certificate.
+    fn consequences(&self, statement: Statement) -> Vec<Statement>;
+
+    /// The largest estimate for which a job fits the memory.
+    fn capacity(&self) -> f32;
+
+    /// Tries to prove a statement. What is proved goes to the library, and there are notes unless all of it was.
+    fn attempt(
+        &mut self,
+        job: Statement,
+        estimate: Estimate,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Vec<(Statement, Note)>, ProbeError>;
 }
 
 pub enum Status {

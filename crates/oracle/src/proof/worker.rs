@@ -8,7 +8,7 @@ use super::Prover;
 use super::graph::{Graph, State, narrowed};
 use super::job::{Job, Limit, MOST_WORK};
 use super::strategy::write_part;
-use super::top::{Estimate, Note};
+use super::top::{Estimate, Note, Worker};
 use fanorona_rules::{Grid, Kernel, Task};
 use fanorona_tables::tablebase::ProbeError;
 use fanorona_verify::certificate::Statement;
@@ -32,26 +32,6 @@ impl Estimate {
         let due = (self.work / WORK_PER_TRIAL_VISIT).min(MAX_TRIAL);
         (due >= LEAST_VISITS && due > 2.0 * self.effort).then_some(due)
     }
-}
-
-/// One thread's search, whatever its kernel. It remembers earlier jobs until its memory is half full.
-pub trait Worker {
-    /// The expansions that a proof should take: none if the tables show it, and endless if they deny it.
-    fn guess(&mut self, statement: Statement) -> Result<f32, ProbeError>;
-
-    /// What must be shown after each turn, in the order of a certificate.
-    fn consequences(&self, statement: Statement) -> Vec<Statement>;
-
-    /// The largest estimate for which a job fits the memory.
-    fn capacity(&self) -> f32;
-
-    /// Tries to prove a statement. What is proved goes to the library, and there are notes unless all of it was.
-    fn attempt(
-        &mut self,
-        job: Statement,
-        estimate: Estimate,
-        stop: &dyn Fn() -> bool,
-    ) -> Result<Vec<(Statement, Note)>, ProbeError>;
 }
 
 /// Makes a worker with so many bytes.

@@ -10,9 +10,10 @@ use fanorona_verify::certificate::{Certificate, CheckError, Claim, Part, ProofCh
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Archive, Stored, free_paths, write_file};
+use super::{Archive, Stored};
 use crate::certificates::remember;
 use crate::closure::{Closure, Growth};
+use crate::proof::files::{free_paths, write_file};
 use crate::proof::library::about;
 use crate::proof::{ProofError, Prover};
 
@@ -64,7 +65,7 @@ impl Archive<'_> {
                 let path = free_paths(&self.path, name).next().expect("some number is free");
                 let bytes = Certificate::bytes_with_sets(board, rules, &[], &[set]);
                 write_file(&path, &bytes)?;
-                remember(&path, &bytes);
+                remember(&bytes);
                 vec![path]
             }
             None => self.add_to_file(&[], &[set])?,

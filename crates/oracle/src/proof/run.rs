@@ -1,0 +1,111 @@
+//! A search from start to finish: its threads, its progress and its journal.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+use std::time::Duration;
+
+use super::job::STACK_BYTES;
+use super::journal::Journal;
+use super::team::Team;
+use super::top::Worker;
+use super::worker::NewWorker;
+use super::{ProofError, Prover, Question};
+use fanorona_rules::{Instructions, Position};
+use fanorona_tables::tablebase::Deadline;
+use fanorona_verify::certificate::{Claim, Statement};
+
+/// How often progress is reported.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+
+/// How far a proof has come.
+#[derive(Debug, Clone, Default)]
+pub struct Progress {
+    /// The claims that now look cheapest to prove.
+    pub aim: Vec<Claim>,
+    /// The positions whose successors were generated and judged, in this run.
+    pub expansions: u64,
+    /// The jobs left, and the sum of their estimates.
+    pub jobs: usize,
+    pub work_left: f64,
+}
+
+impl Prover<'_> {
+    /// Works until the question is answered or the deadline passes. A journal is first replayed, and then kept.
+    pub(crate) fn search(
+        &self,
+        position: &Position,
+        question: Question,
+        deadline: Deadline<'_>,
+        mut journal: Option<&mut Journal>,
+        on_progress: &dyn Fn(&Progress),
+    ) -> Result<Progress, ProofError> {
+        let team = self.team(position, question, deadline, journal.as_deref_mut())?;
+        thread::scope(|scope| {
+            for _ in 0..self.threads {
+                let spawned = thread::Builder::new()
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, || team.end(team.work(&mut *self.new_worker())));
+                spawned.err().into_iter().for_each(|error| team.end(Err(ProofError::Thread(error))));
+            }
+            while !team.is_over() {
+                team.wait_unless_over(PROGRESS_INTERVAL);
+                on_progress(&self.progress(&team));
+                if let Some(journal) = journal.as_deref_mut().filter(|journal| journal.is_due()) {
+                    let notes = std::mem::take(&mut team.shared().top.unsaved);
+                    journal.save(&self.library, &notes).unwrap_or_else(|error| team.end(Err(error)));
+                }
+            }
+            team.end(Ok(()));
+        });
+        let progress = self.progress(&team);
+        let mut shared = team.shared();
+        let saved = journal.map_or(Ok(()), |journal| journal.save(&self.library, &shared.top.unsaved));
+        shared.error.take().map_or(saved, Err).map(|()| progress)
+    }
+
+    /// Splits what is left into about `count` jobs, hardest first, and notes that in the journal.
+    pub(super) fn share_out(
+        &self,
+        position: &Position,
+        (question, count): (Question, usize),
+        deadline: Deadline<'_>,
+        journal: &mut Journal,
+    ) -> Result<Vec<(Statement, f32)>, ProofError> {
+        let team = self.team(position, question, deadline, Some(journal))?;
+        let mut shared = team.shared();
+        team.plan(&mut shared, &mut *self.new_worker(), Some(count))?;
+        journal.save(&self.library, &shared.top.unsaved)?;
+        Ok(shared.queue.iter().rev().map(|&(job, estimate)| (job, estimate.work)).collect())
+    }
+
+    fn team<'t>(
+        &'t self,
+        position: &Position,
+        question: Question,
+        deadline: Deadline<'t>,
+        journal: Option<&mut Journal>,
+    ) -> Result<Team<'t>, ProofError> {
+        let team = Team::new(self, *position, question, deadline);
+        if let Some(journal) = journal {
+            let (mut shared, mut worker) = (team.shared(), self.new_worker());
+            for (statement, note) in journal.take_notes() {
+                shared.top.apply(statement, note, &mut *worker)?;
+            }
+            shared.top.unsaved.clear();
+        }
+        Ok(team)
+    }
+
+    fn new_worker(&self) -> Box<dyn Worker + '_> {
+        // As much again as the top tree's share is left for the parts, and for writing them.
+        let memory = (self.memory - 2 * (self.memory / Self::TOP_TREE_DIVISOR)) / self.threads;
+        Instructions::default().dispatch(self.board, self.rules, NewWorker(self, memory))
+    }
+
+    fn progress(&self, team: &Team<'_>) -> Progress {
+        let shared = team.shared();
+        let jobs = || shared.queue.iter().chain(&shared.running);
+        let work_left = jobs().fold(0.0, |sum, (_, estimate)| sum + f64::from(estimate.work));
+        Progress { aim: shared.aim.clone(), expansions: self.expansions.load(Relaxed), jobs: jobs().count(), work_left }
+    }
+}
