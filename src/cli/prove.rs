@@ -70,7 +70,7 @@ impl Args {
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let (began, position) = (Instant::now(), options.position(&args.position)?);
     let (threads, memory) = (rayon::current_num_threads(), options.memory.unwrap_or(machine_memory() / 2));
-    let least = (2 * Prover::LEAST_MEMORY * threads) as u64;
+    let least = (2 * Prover::MIN_MEMORY * threads) as u64;
     if memory < least {
         let error = format!("a proof on {threads} threads needs --memory {} at least", megabytes(least));
         return Err(Failure::failed(error).help("allow it that much, or fewer --threads"));

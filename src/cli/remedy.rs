@@ -16,15 +16,15 @@ use fanorona_tables::table::Kind;
 use fanorona_tables::tablebase::Inventory;
 
 /// A build that would take longer than this is not offered.
-const LONGEST_BUILD: Duration = Duration::from_secs(24 * 60 * 60);
+const MAX_BUILD_TIME: Duration = Duration::from_secs(24 * 60 * 60);
 /// A build this quick is offered at once, without a look at what a search might do.
 const QUICK_BUILD: Duration = Duration::from_secs(120);
 /// The time that is suggested for a search, over the prover's guess.
 const SEARCH_MARGIN: f64 = 4.0;
 /// With more placings of one side's stones, a build is out of reach, and estimating it would take seconds.
-const MOST_SETS: u64 = 1 << 36;
+const MAX_SETS: u64 = 1 << 36;
 /// After this many positions, captures are no longer followed to see how few tables would do.
-const MOST_FOLLOWED: usize = 5_000;
+const MAX_FOLLOWED: usize = 5_000;
 
 /// The slices to build for a position: with all below them, they settle it, its turns and its best line.
 pub struct Remedy {
@@ -43,7 +43,7 @@ impl Remedy {
         while let Some(stones) = open.pop() {
             let pair = stones.slice().map(|slice| slice.min(slice.reversed()));
             let Some(pair) = pair.filter(|&pair| !slices.iter().any(|&other| other.reaches(pair))) else { continue };
-            if grid.is_quiet(stones) || met.len() > MOST_FOLLOWED {
+            if grid.is_quiet(stones) || met.len() > MAX_FOLLOWED {
                 slices.retain(|&other| !pair.reaches(other));
                 slices.push(pair);
             } else {
@@ -89,7 +89,7 @@ impl Remedy {
         if lacks_defaults && build_time > QUICK_BUILD {
             let command = options.command("build", self.board, options.rules, "");
             format!("a proof search reaches much further with the default tables: build them with `{command}`")
-        } else if let Some(time) = search_time.filter(|&time| time < build_time.min(LONGEST_BUILD)) {
+        } else if let Some(time) = search_time.filter(|&time| time < build_time.min(MAX_BUILD_TIME)) {
             let time = format!("--time {}s", time.as_secs().next_multiple_of(10));
             format!("a longer search may settle it: `{}`", options.position_command("probe", &position, &time))
         } else {
@@ -98,13 +98,13 @@ impl Remedy {
     }
 
     fn build(&self, options: &Options) -> Result<Option<(Build<'static>, Duration)>, Failure> {
-        if self.slices.iter().any(|slice| sets::count(self.board.size(), slice.mover()) > MOST_SETS) {
+        if self.slices.iter().any(|slice| sets::count(self.board.size(), slice.mover()) > MAX_SETS) {
             return Ok(None);
         }
         let build = build::limited(&options.folder()?, self.board, options);
         let build = self.slices.iter().fold(build, |build, &slice| build.slice(slice));
         let estimate = build.quick_estimate()?;
-        Ok((estimate.least_memory <= machine_memory() && estimate.time <= LONGEST_BUILD)
+        Ok((estimate.least_memory <= machine_memory() && estimate.time <= MAX_BUILD_TIME)
             .then_some((build, estimate.time)))
     }
 

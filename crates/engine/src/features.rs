@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use fanorona_rules::{Bits, Board, Grid, Kernel, Slice, Stones};
 
 const PLANES: usize = 5;
-const COUNTS: usize = Slice::MOST as usize + 1;
+const COUNTS: usize = Slice::MAX_COUNT as usize + 1;
 /// The number of one-hot inputs for the size of the largest capture, and for the logarithm of the number of turns.
 const BUCKETS: u32 = 8;
 

@@ -26,4 +26,4 @@ pub use network::{Network, NetworkError, OUTPUTS};
 pub use request::{Report, Request, Variation};
 pub use score::Score;
 pub use selfplay::fit_evaluation;
-pub use tracker::Tracker;
+pub use tracker::{RoundedNetwork, Tracker};

@@ -91,16 +91,17 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Network<CHAINS,
             }
             *units = rectified(sums);
         }
-        self.activations_from(first)
+        let second = rectified(dense(&first, self.layers()[1]));
+        let (third, outputs) = self.upper_layers(&second);
+        Activations { first, second, third, outputs }
     }
 
-    /// The same, given the first layer's values.
+    /// The third layer's values and the outputs, given the second layer's.
     #[inline(always)]
-    pub(super) fn activations_from(&self, first: [f32; WIDE]) -> Activations<WIDE, NARROW> {
-        let [_, into_second, into_third, into_outputs] = self.layers();
-        let second = rectified(dense(&first, into_second));
-        let third = rectified(dense(&second, into_third));
-        Activations { first, second, third, outputs: dense(&third, into_outputs) }
+    pub(super) fn upper_layers(&self, second: &[f32; NARROW]) -> ([f32; NARROW], [f32; OUTPUTS]) {
+        let [.., into_third, into_outputs] = self.layers();
+        let third = rectified(dense(second, into_third));
+        (third, dense(&third, into_outputs))
     }
 
     #[inline(always)]

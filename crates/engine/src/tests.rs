@@ -100,12 +100,13 @@ fn the_fitted_networks_load_and_survive_their_file() {
 #[test]
 fn a_tracker_agrees_with_its_network_whatever_it_was_asked_before() {
     let network = evaluation::fitted(Board::SIVY, Rules::Standard).unwrap();
+    let rounded = RoundedNetwork::new(network.clone());
     let (grid, mut tracker) =
-        (Grid::new(Portable::<u64>::default(), Board::SIVY, Rules::Standard), Tracker::new(network));
+        (Grid::new(Portable::<u64>::default(), Board::SIVY, Rules::Standard), Tracker::new(&rounded));
     for position in positions(Board::SIVY, 300) {
         let features = Features::of(&grid, position.stones());
         let outputs = tracker.outputs(&features);
-        assert_eq!(outputs, Tracker::new(network).outputs(&features), "{position}");
+        assert_eq!(outputs, Tracker::new(&rounded).outputs(&features), "{position}");
         assert!((outputs[0] - network.outputs(&features)[0]).abs() < 0.03, "{position}");
     }
 }

@@ -6,6 +6,8 @@ use fanorona_rules::Bits;
 
 /// The first layer's weights are rounded to multiples of one over this.
 const SCALE: f32 = 512.0;
+/// The same for the second layer's.
+const SECOND_SCALE: f32 = 2048.0;
 /// The first layer is summed in bands of this many units, which fit the processor's registers.
 const BAND: usize = 128;
 
@@ -13,48 +15,72 @@ const BAND: usize = 128;
 #[repr(align(64))]
 struct Band([i16; BAND]);
 
+/// A network with its first two layers in whole numbers, which are quicker to sum.
+pub struct RoundedNetwork<const CHAINS: bool, const WIDE: usize, const NARROW: usize> {
+    pub exact: Network<CHAINS, WIDE, NARROW>,
+    first: Vec<Band>,
+    /// The weights into each unit of the second layer.
+    second: Vec<[i16; WIDE]>,
+}
+
+impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> RoundedNetwork<CHAINS, WIDE, NARROW> {
+    pub fn new(exact: Network<CHAINS, WIDE, NARROW>) -> Self {
+        const { assert!(WIDE.is_multiple_of(BAND)) };
+        let [first, second, ..] = exact.layers();
+        let first =
+            first.as_chunks().0.iter().map(|band: &[f32; BAND]| Band(band.map(|it| (it * SCALE).round() as i16)));
+        let weight = |input: usize, unit: usize| (second[input * NARROW + unit] * SECOND_SCALE).round() as i16;
+        let second = (0..NARROW).map(|unit| std::array::from_fn(|input| weight(input, unit))).collect();
+        Self { first: first.collect(), second, exact }
+    }
+}
+
 /// Keeps the first layer's sums for the last position, and changes them by the inputs that differ. They are whole
 /// numbers, so an answer does not depend on what was asked before.
 pub struct Tracker<'a, S, const CHAINS: bool, const WIDE: usize, const NARROW: usize> {
-    network: &'a Network<CHAINS, WIDE, NARROW>,
-    rows: Vec<Band>,
+    network: &'a RoundedNetwork<CHAINS, WIDE, NARROW>,
     sums: Vec<Band>,
     last: Option<Features<S>>,
 }
 
 impl<'a, S: Bits, const CHAINS: bool, const WIDE: usize, const NARROW: usize> Tracker<'a, S, CHAINS, WIDE, NARROW> {
-    pub fn new(network: &'a Network<CHAINS, WIDE, NARROW>) -> Self {
-        const { assert!(WIDE.is_multiple_of(BAND)) };
-        let rounded = |band: &[f32; BAND]| Band(band.map(|weight| (weight * SCALE).round() as i16));
-        let rows = network.layers()[0].as_chunks().0.iter().map(rounded).collect();
-        Self { network, rows, sums: vec![Band([0; _]); WIDE / BAND], last: None }
+    pub fn new(network: &'a RoundedNetwork<CHAINS, WIDE, NARROW>) -> Self {
+        Self { network, sums: vec![Band([0; _]); WIDE / BAND], last: None }
     }
 
     /// The same as [`Network::outputs`], apart from rounding.
     #[inline(always)]
     pub fn outputs(&mut self, features: &Features<S>) -> [f32; OUTPUTS] {
-        let board = self.network.board();
+        let (RoundedNetwork { exact, first: rows, second }, board) = (self.network, self.network.exact.board());
         let gained = ActiveInputs::new(features, self.last.as_ref(), board);
         let lost = ActiveInputs::new(self.last.as_ref().unwrap_or(features), Some(features), board);
         self.last = Some(*features);
-        let mut first = [0.0; WIDE];
+        let mut first = [0i16; WIDE];
         for (band, units) in first.as_chunks_mut::<BAND>().0.iter_mut().enumerate() {
             let Band(mut sums) = self.sums[band];
             for input in gained.inputs() {
-                for (sum, weight) in sums.iter_mut().zip(&self.rows[input * (WIDE / BAND) + band].0) {
+                for (sum, weight) in sums.iter_mut().zip(&rows[input * (WIDE / BAND) + band].0) {
                     *sum = sum.wrapping_add(*weight);
                 }
             }
             for input in lost.inputs() {
-                for (sum, weight) in sums.iter_mut().zip(&self.rows[input * (WIDE / BAND) + band].0) {
+                for (sum, weight) in sums.iter_mut().zip(&rows[input * (WIDE / BAND) + band].0) {
                     *sum = sum.wrapping_sub(*weight);
                 }
             }
             self.sums[band] = Band(sums);
             for (unit, sum) in units.iter_mut().zip(sums) {
-                *unit = f32::from(sum.max(0)) / SCALE;
+                *unit = sum.max(0);
             }
         }
-        self.network.activations_from(first).outputs
+        let mut units = *exact.layers()[1].last_chunk::<NARROW>().expect("a row of biases ends the layer");
+        for (unit, weights) in units.iter_mut().zip(second) {
+            let mut sum = 0i32;
+            for (&input, &weight) in first.iter().zip(weights) {
+                sum = sum.wrapping_add(i32::from(input) * i32::from(weight));
+            }
+            *unit = (*unit + sum as f32 / (SCALE * SECOND_SCALE)).max(0.0);
+        }
+        exact.upper_layers(&units).1
     }
 }

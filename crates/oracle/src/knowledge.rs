@@ -132,8 +132,8 @@ impl Knowledge {
             })
         });
         let mut prover = Prover::new(&self.tables, board, rules);
-        prover.memory = memory.max(2 * Prover::LEAST_MEMORY);
-        prover.threads = threads.min(prover.memory / (2 * Prover::LEAST_MEMORY));
+        prover.memory = memory.max(2 * Prover::MIN_MEMORY);
+        prover.threads = threads.min(prover.memory / (2 * Prover::MIN_MEMORY));
         (prover.guide, prover.given) = (guide.clone(), given);
         prover
     }

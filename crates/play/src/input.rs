@@ -12,7 +12,7 @@ const READ_AHEAD: usize = 64;
 pub enum Event {
     /// A line without the blanks around it.
     Line(String),
-    /// A line of more than [`Input::LONGEST_LINE`] bytes, which is dropped.
+    /// A line of more than [`Input::MAX_LINE_LENGTH`] bytes, which is dropped.
     TooLong,
     /// The input has ended, or cannot be read.
     End,
@@ -27,11 +27,11 @@ pub struct Input {
 
 impl Input {
     /// Room for a position with a hundred thousand turns after it.
-    pub const LONGEST_LINE: usize = 1 << 20;
+    pub const MAX_LINE_LENGTH: usize = 1 << 20;
 
     pub fn new(source: impl Read + Send + 'static) -> io::Result<Self> {
         let (sender, receiver) = mpsc::sync_channel(READ_AHEAD);
-        let (mut source, events) = (Lines::new(source, Self::LONGEST_LINE), sender.clone());
+        let (mut source, events) = (Lines::new(source, Self::MAX_LINE_LENGTH), sender.clone());
         thread::Builder::new().spawn(move || {
             let lines = std::iter::from_fn(|| source.read().ok().flatten()).flatten();
             let lines = lines.map(|line| line.text.map_or(Event::TooLong, |text| Event::Line(text.trim().to_owned())));

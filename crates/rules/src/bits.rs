@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl, Shr};
 
 /// The bytes that the largest board takes.
-pub const MOST_BYTES: usize = 9;
+pub const MAX_BYTES: usize = 9;
 
 /// A word used as a set of points: `u64`, or `u128` for the boards of 65 points.
 pub trait Bits:
@@ -63,7 +63,7 @@ pub trait Bits:
     /// The loops unroll, and their ends depend on the board alone, so nothing is mispredicted.
     #[inline(always)]
     fn each_byte(self, width: u32, mut visit: impl FnMut(usize, u8)) {
-        for places in [0..4, 4..6, 6..MOST_BYTES.min(size_of::<Self>())] {
+        for places in [0..4, 4..6, 6..MAX_BYTES.min(size_of::<Self>())] {
             if places.start > 0 && width as usize <= 8 * places.start {
                 return;
             }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::SetupError;
 
-const LONGEST_SIDE: usize = 13;
+const MAX_SIDE: usize = 13;
 
 /// The size of a board, written columns x rows.
 ///
@@ -39,7 +39,7 @@ impl Board {
         if columns.is_multiple_of(2) || rows.is_multiple_of(2) {
             return Err(SetupError::EvenBoard(columns, rows));
         }
-        if columns.max(rows) > LONGEST_SIDE || !(3..=65).contains(&(columns * rows)) {
+        if columns.max(rows) > MAX_SIDE || !(3..=65).contains(&(columns * rows)) {
             return Err(SetupError::BoardSize(columns, rows));
         }
         Ok(Self { columns: columns as u8, rows: rows as u8 })
@@ -137,7 +137,7 @@ pub struct Point {
 impl Point {
     /// The point, or `None` where no board has it.
     pub fn new(column: usize, row: usize) -> Option<Self> {
-        (column.max(row) < LONGEST_SIDE).then_some(Self { column: column as u8, row: row as u8 })
+        (column.max(row) < MAX_SIDE).then_some(Self { column: column as u8, row: row as u8 })
     }
 
     /// The column, from the left.

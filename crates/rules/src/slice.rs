@@ -23,12 +23,12 @@ pub struct Slice {
 impl Slice {
     /// The most stones that a side has on any board.
     #[doc(hidden)]
-    pub const MOST: u32 = 32;
+    pub const MAX_COUNT: u32 = 32;
 
     /// The slice, or `None` unless each side has 1 to 32 stones.
     #[inline]
     pub fn new(mover: u32, opponent: u32) -> Option<Self> {
-        let allowed = 1..=Self::MOST;
+        let allowed = 1..=Self::MAX_COUNT;
         (allowed.contains(&mover) && allowed.contains(&opponent))
             .then_some(Self { mover: mover as u8, opponent: opponent as u8 })
     }

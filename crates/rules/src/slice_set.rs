@@ -4,7 +4,7 @@ use super::{Bits, Slice, Stones};
 
 /// A word for each count of the mover's stones, and a bit for each count of the opponent's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct SliceSet([u32; Slice::MOST as usize]);
+pub struct SliceSet([u32; Slice::MAX_COUNT as usize]);
 
 impl SliceSet {
     pub const EMPTY: Self = Self([0; _]);

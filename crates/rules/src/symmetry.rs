@@ -1,6 +1,6 @@
 //! The reflections and turns that map a board onto itself.
 
-use super::bits::MOST_BYTES;
+use super::bits::MAX_BYTES;
 use super::{Bits, Board};
 
 /// One symmetry: bit 0 mirrors left and right, bit 1 top and bottom, and then bit 2 swaps columns
@@ -16,7 +16,7 @@ impl Symmetry {
 /// A board's symmetries, applied to sets of points a byte at a time.
 pub struct Symmetries<S> {
     /// For each symmetry and each byte of a set, the image of each value of that byte.
-    images: Vec<[[S; 256]; MOST_BYTES]>,
+    images: Vec<[[S; 256]; MAX_BYTES]>,
     points: u32,
 }
 

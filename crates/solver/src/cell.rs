@@ -8,12 +8,12 @@ pub struct Cell(pub u8);
 
 impl Cell {
     /// The most lines that a board has (13x5), and so the most steps.
-    const MOST_STEPS: u8 = 160;
+    const MAX_STEPS: u8 = 160;
     /// Open, but an exit draws, so it cannot be lost.
-    pub const SAFE: Self = Self(Self::MOST_STEPS + 1);
+    pub const SAFE: Self = Self(Self::MAX_STEPS + 1);
     /// Not a quiet position. Only the plain index has such entries.
-    pub const VOID: Self = Self(Self::MOST_STEPS + 2);
-    const DECIDED: u8 = Self::MOST_STEPS + 4;
+    pub const VOID: Self = Self(Self::MAX_STEPS + 2);
+    const DECIDED: u8 = Self::MAX_STEPS + 4;
     /// A cell holds distances below this exactly. From here on it holds only whether the distance is odd,
     /// and once the entry has been spread from, only that it is [`ARCHIVED`](Self::ARCHIVED).
     pub const DEEP: u16 = 42;
@@ -23,7 +23,7 @@ impl Cell {
     /// Open, with this many quiet turns, and no exit better than a loss.
     #[inline(always)]
     pub fn open(turns: u32) -> Self {
-        debug_assert!(turns <= Self::MOST_STEPS.into());
+        debug_assert!(turns <= Self::MAX_STEPS.into());
         Self(turns as u8)
     }
 
@@ -52,7 +52,7 @@ impl Cell {
     /// Whether it may yet be lost, and so counts its turns.
     #[inline(always)]
     pub fn is_counting(self) -> bool {
-        self.0 <= Self::MOST_STEPS
+        self.0 <= Self::MAX_STEPS
     }
 
     /// The value, if what is open stays drawn.

@@ -36,7 +36,7 @@ pub struct FirstPass<'a, K: Kernel> {
     kept: Vec<Landings<K::Set>>,
     used: usize,
     /// An entry's exits that no other has tried: the stones that stay, and where the other lands.
-    untried: [(K::Set, K::Set); Slice::MOST as usize],
+    untried: [(K::Set, K::Set); Slice::MAX_COUNT as usize],
 }
 
 impl<'a, K: Kernel> FirstPass<'a, K> {
@@ -80,7 +80,7 @@ impl<'a, K: Kernel> FirstPass<'a, K> {
             }
             (exits, draws) = (exits | steps.exits, draws | steps.exits & known.draws);
             let doubtful = steps.exits & !(known.draws | known.losses);
-            self.untried[untried % Slice::MOST as usize] = (steps.rest, doubtful);
+            self.untried[untried % Slice::MAX_COUNT as usize] = (steps.rest, doubtful);
             untried += usize::from(doubtful.any());
             quiet_turns += steps.quiet.count();
             some_quiet = select_unpredictable(steps.quiet.any(), steps.rest | steps.quiet.lowest(), some_quiet);

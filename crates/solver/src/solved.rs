@@ -6,7 +6,7 @@ use fanorona_bulk::SliceIndex;
 use fanorona_rules::{Bits, Kernel, Slice, Stones, Value};
 use fanorona_tables::table::packed_value;
 
-const SIDE: usize = Slice::MOST as usize + 1;
+const SIDE: usize = Slice::MAX_COUNT as usize + 1;
 
 /// What is held of a slice's quiet positions.
 pub enum QuietEntries<K: Kernel> {

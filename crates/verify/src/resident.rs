@@ -21,7 +21,7 @@ use crate::memory::zeroed;
 /// The positions that are looked up together.
 const GROUP: usize = 64;
 /// More than the stones of any side.
-const COUNTS: usize = Slice::MOST as usize + 1;
+const COUNTS: usize = Slice::MAX_COUNT as usize + 1;
 
 /// One slice in memory.
 pub struct Loaded<K: Kernel> {

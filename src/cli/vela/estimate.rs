@@ -14,7 +14,7 @@ use crate::query::value_name;
 use fanorona_engine::{Budget, Engine, Limits, Request, Score};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-const MOST_HASH_BYTES: u64 = 128 << 20;
+const MAX_HASH_BYTES: u64 = 128 << 20;
 
 #[derive(Serialize)]
 struct Answer {
@@ -41,7 +41,7 @@ pub fn run(question: &Question, time: Option<Duration>, depth: Option<u32>, opti
         tables: Some(&tables),
         ..Request::new(variant, variant.start(), &stop)
     };
-    let engine = Engine::new(options.memory.map_or(MOST_HASH_BYTES, |bytes| MOST_HASH_BYTES.min(bytes / 2)) as usize);
+    let engine = Engine::new(options.memory.map_or(MAX_HASH_BYTES, |bytes| MAX_HASH_BYTES.min(bytes / 2)) as usize);
 
     let (mut position, mut line, mut estimate) = (variant.start(), Vec::new(), Estimate::default());
     let mut outlook = String::new();

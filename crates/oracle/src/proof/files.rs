@@ -11,7 +11,7 @@ use fanorona_tables::table::Staged;
 use fanorona_verify::certificate::{Certificate, EXTENSION, Part};
 
 /// A folder's files stay below this, which hosts of repositories accept.
-const LARGEST_FILE: usize = 45_000_000;
+const MAX_FILE_BYTES: usize = 45_000_000;
 
 /// Where the certificates and guides that go with a folder of tables lie.
 pub fn default_folder(tables: &Path) -> PathBuf {
@@ -47,7 +47,7 @@ pub(super) fn write_parts(
     let (mut rest, mut files) = (parts.iter().map(Arc::as_ref).peekable(), Vec::new());
     while let Some((first, path)) = rest.next().zip(free.next()) {
         let (mut size, mut batch) = (first.size(), vec![first]);
-        while let Some(part) = rest.next_if(|part| size + part.size() <= LARGEST_FILE) {
+        while let Some(part) = rest.next_if(|part| size + part.size() <= MAX_FILE_BYTES) {
             size += part.size();
             batch.push(part);
         }

@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::mem::take;
 use std::ops::ControlFlow;
+use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashMap;
@@ -35,11 +36,14 @@ impl Guess {
 
     /// In expansions: none if it holds, and endless if it fails.
     pub fn work(self) -> f32 {
-        match self {
-            Self::HOLDS => 0.0,
-            Self::FAILS => f32::INFINITY,
-            Self(eighths) => (f32::from(eighths) / 8.0).exp(),
-        }
+        static WORK: LazyLock<[f32; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|eighths| match Guess(eighths as u8) {
+                Guess::HOLDS => 0.0,
+                Guess::FAILS => f32::INFINITY,
+                _ => (eighths as f32 / 8.0).exp(),
+            })
+        });
+        WORK[usize::from(self.0)]
     }
 }
 
@@ -101,7 +105,7 @@ impl<'a, K: Kernel> Graph<'a, K> {
 
     pub fn new(grid: Grid<K>, prover: &'a Prover<'a>) -> Self {
         let (index, nodes, guesses, listed) = Default::default();
-        let (guesser, prober) = (Guesser::new(grid, prover.guide.0.as_deref()), prover.tables.prober(grid));
+        let (guesser, prober) = (Guesser::new(grid, &prover.guide), prover.tables.prober(grid));
         Self { grid, horizon: &prover.horizon, guesser, prober, index, nodes, guesses, listed, expansions: 0, work: 0 }
     }
 

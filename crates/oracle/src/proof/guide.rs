@@ -1,13 +1,16 @@
 //! Guesses at the size of proofs. They steer the search, and no result depends on them.
 
 use std::fs;
+use std::hash::BuildHasher;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxBuildHasher;
+
 use super::ProofError;
 use super::files::{default_folder, write_file};
-use fanorona_engine::{Features, Network, OUTPUTS, Tracker};
+use fanorona_engine::{Features, Network, OUTPUTS, RoundedNetwork, Tracker};
 use fanorona_rules::{Bits, Board, Grid, Kernel, Rules, Stones};
 use fanorona_verify::certificate::Claim;
 
@@ -18,11 +21,18 @@ pub(super) const HOPELESS: f32 = 30.0;
 /// What one unit of the network's output adds to a logarithm.
 pub(super) const OUTPUT_SCALE: f32 = 4.0;
 
+/// A thread remembers two to this power of its latest guesses.
+const RECENT_BITS: u32 = 14;
+
 /// A rule of thumb on the material, and a network that corrects it if one was trained.
 #[derive(Clone, Default)]
-pub struct Guide(pub(super) Option<Arc<SizeNetwork>>);
+pub struct Guide(pub(super) Option<Arc<RoundedNetwork<true, 256, 32>>>);
 
 impl Guide {
+    pub(super) fn new(network: SizeNetwork) -> Self {
+        Self(Some(RoundedNetwork::new(network).into()))
+    }
+
     /// Where the guide for a folder of tables lies. It belongs with them, since they decide what is hard.
     pub fn path(tables: &Path, board: Board, rules: Rules) -> PathBuf {
         default_folder(tables).join(format!("{board}-{rules}.guide"))
@@ -37,7 +47,8 @@ impl Guide {
     /// The rule of thumb alone, if none ships for this game.
     pub fn built_in(board: Board, rules: Rules) -> Self {
         let bytes = fanorona_data::GUIDES.iter().find(|(name, _)| *name == format!("{board}-{rules}.guide"));
-        Self(bytes.map(|(_, bytes)| SizeNetwork::from_bytes(board, bytes).expect("the tests read this guide").into()))
+        let network = bytes.map(|(_, bytes)| SizeNetwork::from_bytes(board, bytes).expect("the tests read this guide"));
+        network.map(Self::new).unwrap_or_default()
     }
 
     /// With no file there, the rule of thumb alone.
@@ -45,14 +56,14 @@ impl Guide {
         match fs::read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self(None)),
             bytes => SizeNetwork::from_bytes(board, &bytes.map_err(ProofError::at(path))?)
-                .map(|network| Self(Some(network.into())))
+                .map(Self::new)
                 .map_err(|error| ProofError::Guide(path.to_owned(), error)),
         }
     }
 
     pub fn write(&self, path: &Path) -> Result<(), ProofError> {
         let Some(network) = &self.0 else { return Ok(()) };
-        write_file(path, &network.to_bytes().map_err(ProofError::at(path))?)
+        write_file(path, &network.exact.to_bytes().map_err(ProofError::at(path))?)
     }
 
     pub fn is_trained(&self) -> bool {
@@ -64,15 +75,26 @@ impl Guide {
 pub(super) struct Guesser<'a, K: Kernel> {
     grid: Grid<K>,
     network: Option<Tracker<'a, K::Set, true, 256, 32>>,
+    /// The latest answers, by the hash of their stones. Many lines lead to the same successors.
+    recent: Vec<(Stones<K::Set>, [f32; OUTPUTS])>,
 }
 
 impl<'a, K: Kernel> Guesser<'a, K> {
-    pub fn new(grid: Grid<K>, network: Option<&'a SizeNetwork>) -> Self {
-        Self { grid, network: network.map(Tracker::new) }
+    pub fn new(grid: Grid<K>, guide: &'a Guide) -> Self {
+        Self { grid, network: guide.0.as_deref().map(Tracker::new), recent: vec![Default::default(); 1 << RECENT_BITS] }
     }
 
     /// For each claim, the logarithm of the expansions that its proof would take. Both sides must have stones.
     pub fn log_sizes(&mut self, stones: Stones<K::Set>) -> [f32; OUTPUTS] {
+        let place =
+            (FxBuildHasher.hash_one(stones).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT_BITS)) as usize;
+        if self.recent[place].0 != stones {
+            self.recent[place] = (stones, self.compute(stones));
+        }
+        self.recent[place].1
+    }
+
+    fn compute(&mut self, stones: Stones<K::Set>) -> [f32; OUTPUTS] {
         self.grid.kernel.run(
             #[inline(always)]
             || {

@@ -12,7 +12,7 @@ use fanorona_tables::tablebase::ProbeError;
 use fanorona_verify::certificate::Claim;
 
 /// No estimate is larger, so that no sum of them is endless, which would mean failure.
-pub const MOST_WORK: f32 = 1e18;
+pub const MAX_WORK: f32 = 1e18;
 /// The stack that the deepest line takes, with much to spare.
 pub const STACK_BYTES: usize = 2048 * MAX_DEPTH as usize;
 /// A line that reaches this depth gets a high estimate, so that the search leaves it. It is not marked as false.
@@ -112,7 +112,7 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
             is_closed.then_some(State::Settled(claim.may_loop()))
         } else {
             node.state = selection.verdict().map_or(State::Open, State::Settled);
-            node.work = selection.work.clamp(node.effort as f32 / VISITS_PER_SUNK_EXPANSION, MOST_WORK);
+            node.work = selection.work.clamp(node.effort as f32 / VISITS_PER_SUNK_EXPANSION, MAX_WORK);
             (was_leaned_on || is_closed).then_some(State::Open)
         };
         let Some(fate) = fate else { return earliest };

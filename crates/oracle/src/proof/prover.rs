@@ -36,7 +36,7 @@ impl<'a> Prover<'a> {
     /// The top tree may take the memory divided by this.
     pub(super) const TOP_TREE_DIVISOR: usize = 8;
     /// With less memory for a thread, its jobs would be too small to get anywhere.
-    pub const LEAST_MEMORY: usize = 8 << 20;
+    pub const MIN_MEMORY: usize = 8 << 20;
 
     /// About the [`work`](Self::work) that goes with one expansion.
     pub const WORK_PER_EXPANSION: f64 = 14.0;

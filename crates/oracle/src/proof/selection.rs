@@ -7,7 +7,7 @@
 /// The search stays with the prover's best turn until it looks this many times as hard as the next.
 pub const SWITCH_RATIO: f32 = 2.0;
 /// With less work left than this, visits are not spread among the successors.
-const LEAST_SHARED: f32 = 16.0;
+const MIN_SHARED: f32 = 16.0;
 /// Before any reply is searched to its end, each gets as many visits as its estimated work divided by this.
 const WORK_PER_VISIT: f32 = 2.0;
 /// A turn that looks as good as the best is due this share of its work in visits, and one that looks harder fewer.
@@ -95,7 +95,7 @@ impl Selection {
     #[inline(always)]
     fn most_neglected(&self, successors: &[SuccessorState], due: impl Fn(&SuccessorState) -> f32) -> Option<usize> {
         let (mut worst, mut found) = (1.0, None);
-        if (LEAST_SHARED..f32::INFINITY).contains(&self.work) {
+        if (MIN_SHARED..f32::INFINITY).contains(&self.work) {
             for (place, successor) in successors.iter().enumerate() {
                 let neglect = due(successor) / (successor.effort + 1.0);
                 if neglect > worst {

@@ -18,7 +18,7 @@ use fanorona_verify::certificate::{Claim, Part, Statement};
 const JOBS_PER_THREAD: f32 = 4.0;
 const JOB_SIZES: (f32, f32) = (2e5, 2e6);
 /// One plan splits no more jobs than this, since a hopeless position could be split for ever.
-const MOST_SPLITS: usize = 2000;
+const MAX_SPLITS: usize = 2000;
 
 pub struct Team<'a> {
     prover: &'a Prover<'a>,
@@ -146,7 +146,7 @@ impl<'a> Team<'a> {
             let is_unsure = |estimate: Estimate| wanted.is_none() && estimate.trial().is_some();
             jobs.sort_by_key(|&(_, estimate)| (is_unsure(estimate), estimate.work as u64));
             let has_room = shared.top.nodes.len() * NODE_BYTES < self.prover.memory / Prover::TOP_TREE_DIVISOR;
-            let allowed = if has_room && !self.is_over() { MOST_SPLITS - splits } else { 0 };
+            let allowed = if has_room && !self.is_over() { MAX_SPLITS - splits } else { 0 };
             let is_ripe = |&&(_, estimate): &&(Statement, Estimate)| estimate.work > largest && !is_unsure(estimate);
             let large = jobs.iter().rev().take_while(is_ripe).take(allowed).count();
             if large == 0 {

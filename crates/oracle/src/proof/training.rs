@@ -1,7 +1,5 @@
 //! Teaching the guide by temporal differences: a position's size should follow from its successors'.
 
-use std::sync::Arc;
-
 use fastrand::Rng;
 
 use super::Guide;
@@ -13,7 +11,7 @@ use fanorona_tables::tablebase::{ProbeError, Prober, Tablebase};
 use fanorona_verify::certificate::Claim;
 
 /// A line is given up after this many turns.
-const LONGEST_LINE: usize = 40;
+const MAX_LINE_LENGTH: usize = 40;
 /// One of the prover's turns in so many is random, so that the guide also learns what to avoid.
 const RANDOM_TURNS: u32 = 10;
 /// The other side's turns are drawn in proportion to this power of their sizes: less than a search's share of work,
@@ -30,9 +28,9 @@ pub fn train_guide(
     course: &Schedule<'_>,
 ) -> Result<Guide, ProbeError> {
     let network =
-        guide.0.map_or_else(|| SizeNetwork::random(board, &mut Rng::with_seed(course.seed)), Arc::unwrap_or_clone);
+        guide.0.map_or_else(|| SizeNetwork::random(board, &mut Rng::with_seed(course.seed)), |it| it.exact.clone());
     let trained = Instructions::default().dispatch(board, rules, Training { tables, horizon, network, course })?;
-    Ok(Guide(Some(trained.into())))
+    Ok(Guide::new(trained))
 }
 
 struct Training<'a> {
@@ -62,12 +60,13 @@ impl<K: Kernel> SampleSource<true, 256, 32> for Lines<'_, K> {
 
     fn samples(&self, network: &SizeNetwork, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError> {
         let (mut random, mut prober) = (Rng::with_seed(seed), self.tables.prober(self.grid));
-        let mut guesser = Guesser::new(self.grid, Some(network));
+        let guide = Guide::new(network.clone());
+        let mut guesser = Guesser::new(self.grid, &guide);
         let (mut samples, mut next, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
         while samples.len() < count {
             let mut stones = Position::start(self.grid.board()).stones();
             let mut claim = Claim::ALL[random.usize(..4)];
-            for _ in 0..LONGEST_LINE {
+            for _ in 0..MAX_LINE_LENGTH {
                 next.clear();
                 successors(&self.grid, stones, &mut next);
                 self.size_up(&mut prober, &mut guesser, &next, &mut sizes)?;

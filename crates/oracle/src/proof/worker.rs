@@ -6,31 +6,31 @@ use rustc_hash::FxHashSet;
 
 use super::Prover;
 use super::graph::{Graph, State, narrowed};
-use super::job::{Job, Limit, MOST_WORK};
+use super::job::{Job, Limit, MAX_WORK};
 use super::strategy::write_part;
 use super::top::{Estimate, Note, Worker};
 use fanorona_rules::{Grid, Kernel, Task};
 use fanorona_tables::tablebase::ProbeError;
 use fanorona_verify::certificate::Statement;
 
-/// Give a job up once it looks this many times as hard as its estimate, but allow it `LEAST_VISITS` in any case.
+/// Give a job up once it looks this many times as hard as its estimate, but allow it `MIN_VISITS` in any case.
 const MAX_OVERRUN: f32 = 8.0;
-const LEAST_VISITS: f32 = 2e4;
+const MIN_VISITS: f32 = 2e4;
 /// Try a large job briefly first, to find a refutation early: its estimated work divided by this, up to `MAX_TRIAL`.
 const WORK_PER_TRIAL_VISIT: f32 = 8.0;
 const MAX_TRIAL: f32 = 4e5;
-/// An unfinished job reports the positions that took at least its effort divided by this, up to `MOST_NOTES` of them.
+/// An unfinished job reports the positions that took at least its effort divided by this, up to `MAX_NOTES` of them.
 const HEAVY_DIVISOR: u32 = 32;
-const MOST_NOTES: usize = 200;
+const MAX_NOTES: usize = 200;
 /// Nodes and guesses are numbered in 32 bits.
-const MOST_BYTES: usize = u32::MAX as usize;
+const MAX_BYTES: usize = u32::MAX as usize;
 
 impl Estimate {
     /// The length of the job's trial in visits, if it has not had one. Before any large job of a plan is split or
     /// searched in full, all get a trial, since one of them may ruin the plan.
     pub fn trial(self) -> Option<f32> {
         let due = (self.work / WORK_PER_TRIAL_VISIT).min(MAX_TRIAL);
-        (due >= LEAST_VISITS && due > 2.0 * self.effort).then_some(due)
+        (due >= MIN_VISITS && due > 2.0 * self.effort).then_some(due)
     }
 }
 
@@ -41,7 +41,7 @@ impl<'a> Task for NewWorker<'a> {
     type Output = Box<dyn Worker + 'a>;
 
     fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
-        Box::new(Searcher { graph: Graph::new(grid, self.0), prover: self.0, memory: self.1.min(MOST_BYTES) })
+        Box::new(Searcher { graph: Graph::new(grid, self.0), prover: self.0, memory: self.1.min(MAX_BYTES) })
     }
 }
 
@@ -74,10 +74,10 @@ impl<K: Kernel> Worker for Searcher<'_, K> {
             self.graph.clear();
         }
         let (work, trial) = (estimate.work, estimate.trial());
-        let (stones, memory, allowed) = (narrowed(job.stones), self.memory, (MAX_OVERRUN * work).max(LEAST_VISITS));
+        let (stones, memory, allowed) = (narrowed(job.stones), self.memory, (MAX_OVERRUN * work).max(MIN_VISITS));
         let at = self.graph.node(stones, job.claim, work);
         if self.graph.nodes[at as usize].state == State::Open {
-            let clock = trial.unwrap_or(allowed).min(2.0 * MAX_OVERRUN * self.capacity()).max(LEAST_VISITS) as u32;
+            let clock = trial.unwrap_or(allowed).min(2.0 * MAX_OVERRUN * self.capacity()).max(MIN_VISITS) as u32;
             let must_stop = |bytes: usize| bytes > memory || stop();
             let mut search = Job::new(&mut self.graph, self.prover, &must_stop);
             search.visit(at, stones, job.claim, Limit { work: allowed, clock, depth: 0, idle: 0 })?;
@@ -86,7 +86,7 @@ impl<K: Kernel> Worker for Searcher<'_, K> {
         // A job that is handed back has had its trial or looks harder, or the same one could be tried for ever.
         let node = &mut self.graph.nodes[at as usize];
         if !stop() {
-            node.work = if trial.is_some() { node.work } else { node.work.max(2.0 * work).min(MOST_WORK) };
+            node.work = if trial.is_some() { node.work } else { node.work.max(2.0 * work).min(MAX_WORK) };
             node.effort = node.effort.max(trial.unwrap_or(estimate.effort).ceil() as u32);
         }
         Ok(self.hand_back(job))
@@ -96,9 +96,9 @@ impl<K: Kernel> Worker for Searcher<'_, K> {
 impl<K: Kernel> Searcher<'_, K> {
     /// Saves the costly part of what is known below a job, since another thread or another run may take it up.
     fn hand_back(&self, job: Statement) -> Vec<(Statement, Note)> {
-        let heavy = self.graph.find(job).map_or(0, |node| node.effort / HEAVY_DIVISOR).max(LEAST_VISITS as u32 / 10);
+        let heavy = self.graph.find(job).map_or(0, |node| node.effort / HEAVY_DIVISOR).max(MIN_VISITS as u32 / 10);
         let (mut queue, mut met, mut notes) = (VecDeque::from([job]), FxHashSet::default(), Vec::new());
-        while let Some(statement) = queue.pop_front().filter(|_| notes.len() < MOST_NOTES) {
+        while let Some(statement) = queue.pop_front().filter(|_| notes.len() < MAX_NOTES) {
             let Some(node) = self.graph.find(statement).filter(|_| met.insert(statement)) else { continue };
             let is_heavy = statement == job || node.effort >= heavy;
             match node.state {

@@ -14,7 +14,7 @@ use fanorona_rules::{Bits, Grid, Kernel, NoCapture, Stones, Value, Vela};
 use fanorona_tables::tablebase::{Bounds, ProbeError, Prober, Tablebase};
 
 /// With fewer captures to come, a position is too little work to share between threads.
-const LEAST_SHARED_CAPTURES: u32 = 4;
+const MIN_SHARED_CAPTURES: u32 = 4;
 /// How many positions a thread searches between two looks at the limits.
 const BATCH: u64 = 32;
 
@@ -152,7 +152,7 @@ impl<'a, K: Kernel> Search<'a, K> {
         }
         for number in first..self.replies.len() {
             // Once the likeliest turn has failed, the rest probably all have to be tried.
-            if number > first && captures >= LEAST_SHARED_CAPTURES && self.shared.effort.is_parallel {
+            if number > first && captures >= MIN_SHARED_CAPTURES && self.shared.effort.is_parallel {
                 return self.share(number, is_challengers, goal);
             }
             if !self.reaches(self.replies[number].1, is_challengers, goal)? {

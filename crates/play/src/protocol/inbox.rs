@@ -158,7 +158,7 @@ impl Inbox {
     fn read(&mut self) -> Option<Command> {
         match self.input.next() {
             Event::Line(line) => Command::read(&line),
-            Event::TooLong => Some(Command::refused(format!("a line is limited to {} bytes", Input::LONGEST_LINE))),
+            Event::TooLong => Some(Command::refused(format!("a line is limited to {} bytes", Input::MAX_LINE_LENGTH))),
             Event::End => {
                 self.has_ended = true;
                 None

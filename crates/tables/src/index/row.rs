@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::sets;
 use fanorona_rules::{Bits, Grid, Kernel, Slice};
 
-const MOST: usize = Slice::MOST as usize;
+const MAX_COUNT: usize = Slice::MAX_COUNT as usize;
 
 /// The mover's sets that have no capture against one opponent's set, and their ranks.
 ///
@@ -20,18 +20,26 @@ pub struct Row<K: Kernel> {
     most: usize,
     singles: K::Set,
     leaders: K::Set,
-    groups: [K::Set; MOST],
+    groups: [K::Set; MAX_COUNT],
     group_count: usize,
     /// `ways[i][n]` counts the unions of `n` points from the singles and the first `i` groups.
-    ways: [[u64; MOST + 1]; MOST + 1],
+    ways: [[u64; MAX_COUNT + 1]; MAX_COUNT + 1],
 }
 
 impl<K: Kernel> Row<K> {
     /// A row for movers of at most `most` stones. Ranks do not depend on `most`.
     pub fn new(grid: Grid<K>, most: u32) -> Self {
         let none = K::Set::NONE;
-        let ways = [[0; MOST + 1]; MOST + 1];
-        Self { grid, most: most as usize, singles: none, leaders: none, groups: [none; MOST], group_count: 0, ways }
+        let ways = [[0; MAX_COUNT + 1]; MAX_COUNT + 1];
+        Self {
+            grid,
+            most: most as usize,
+            singles: none,
+            leaders: none,
+            groups: [none; MAX_COUNT],
+            group_count: 0,
+            ways,
+        }
     }
 
     /// Becomes the row of `opponent`, which must not be empty.
@@ -101,7 +109,7 @@ impl<K: Kernel> Row<K> {
     /// Appends the mover's sets of `stones` points whose ranks lie in a range, in order.
     #[inline(always)]
     pub fn movers(&self, stones: u32, ranks: Range<u64>, out: &mut Vec<K::Set>) {
-        let mut lowest = [K::Set::NONE; MOST + 1];
+        let mut lowest = [K::Set::NONE; MAX_COUNT + 1];
         for size in 0..stones as usize {
             lowest[size + 1] = lowest[size] | (self.singles ^ lowest[size]).lowest();
         }
@@ -117,7 +125,7 @@ impl<K: Kernel> Row<K> {
         groups: usize,
         size: usize,
         ranks: Range<u64>,
-        lowest: &[K::Set; MOST + 1],
+        lowest: &[K::Set; MAX_COUNT + 1],
         out: &mut Vec<K::Set>,
     ) {
         let of_singles = ranks.start..ranks.end.min(self.ways[0][size]);

@@ -64,7 +64,7 @@ impl Run {
 /// What the groups add to a rank. Counting the ways again costs less than fetching a stored table of them.
 #[inline(always)]
 fn rank_of_groups(singles: u32, mut sizes: u64, held_singles: u32, mut held_groups: u64, stones: u32) -> u64 {
-    let mut ways = [0; Slice::MOST as usize + 1];
+    let mut ways = [0; Slice::MAX_COUNT as usize + 1];
     let ways = &mut ways[..=stones as usize];
     for (size, ways) in ways.iter_mut().enumerate() {
         *ways = sets::count(singles, size as u32);

@@ -10,7 +10,7 @@ use fanorona_rules::{Bits, Kernel, Slice, Stones, Value};
 /// Room for every distance that a file can hold.
 const TOP: i32 = 1 << 16;
 /// The memo starts afresh at this size, which bounds its memory.
-const MOST_REMEMBERED: usize = 1 << 18;
+const MAX_REMEMBERED: usize = 1 << 18;
 
 pub(super) type Span = super::Span<TOP>;
 
@@ -88,7 +88,7 @@ impl<K: Kernel> Search<'_, K> {
             }
         }
         self.replies.truncate(first);
-        if self.spans.len() >= MOST_REMEMBERED {
+        if self.spans.len() >= MAX_REMEMBERED {
             self.spans.clear();
         }
         self.spans.insert(stones, best.and(earlier));

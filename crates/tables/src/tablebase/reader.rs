@@ -6,7 +6,7 @@ use crate::table::{Kind, TableError};
 use fanorona_rules::{Board, Grid, Kernel, Position, Rules, Slice, Task, Value};
 
 /// Beyond this many positions the memo starts afresh, since growing it would be a pause that no deadline can cut.
-const MOST_REMEMBERED: usize = 100_000;
+const MAX_REMEMBERED: usize = 100_000;
 
 /// Probes on one board. Each uses what the earlier ones learned, so an answer cut short may depend on them.
 pub trait Reader<'a> {
@@ -79,7 +79,7 @@ impl<'a, K: Kernel> Reader<'a> for Prober<'a, K> {
 
 impl<K: Kernel> Prober<'_, K> {
     fn keep_memo_small(&mut self) {
-        if self.search.remembered() > MOST_REMEMBERED {
+        if self.search.remembered() > MAX_REMEMBERED {
             self.search.forget();
         }
     }

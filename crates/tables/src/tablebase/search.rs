@@ -11,7 +11,7 @@ use crate::table::{Kind, TableError, TableId};
 use fanorona_rules::{Bits, Grid, Kernel, Slice, SliceSet, Stones, Value};
 
 /// A subtree smaller than this is searched again sooner than it is remembered.
-const LEAST_REMEMBERED_WORK: u64 = 16;
+const MIN_REMEMBERED_WORK: u64 = 16;
 /// What reading a table counts for, in positions generated: a block may have to be unpacked.
 const READING_WORK: u64 = 16;
 /// The room that the memo keeps from one answer to the next, since clearing it takes time in proportion.
@@ -165,7 +165,7 @@ impl<'a, K: Kernel> Search<'a, K> {
         )?;
         self.replies.truncate(first);
         let bounds = found.and(earlier.bounds);
-        if self.work - work >= LEAST_REMEMBERED_WORK {
+        if self.work - work >= MIN_REMEMBERED_WORK {
             self.memo.insert(stones, Remembered { bounds, searched: (self.work < self.budget).then_some(window) });
         }
         Ok(bounds)

@@ -11,7 +11,7 @@ use fanorona_rules::{Grid, Kernel, Outcome, Rules, Slice, Stones, Value};
 /// How many lengths a board's side can have: the odd numbers to 13.
 const SIDE_LENGTHS: usize = 7;
 const GAMES: usize = SIDE_LENGTHS * SIDE_LENGTHS * Rules::ALL.len();
-const SLICES_PER_GAME: usize = (Slice::MOST * Slice::MOST) as usize;
+const SLICES_PER_GAME: usize = (Slice::MAX_COUNT * Slice::MAX_COUNT) as usize;
 
 /// The tables of one board and rule set.
 type GameTables = [OnceLock<Box<Table>>; SLICES_PER_GAME];
@@ -122,5 +122,5 @@ impl Store {
 #[inline(always)]
 fn place(TableId { board, rules, slice }: TableId) -> u32 {
     let game = (board.columns() / 2 * SIDE_LENGTHS + board.rows() / 2) * Rules::ALL.len() + rules as usize;
-    (game * SLICES_PER_GAME) as u32 + (slice.mover() - 1) * Slice::MOST + (slice.opponent() - 1)
+    (game * SLICES_PER_GAME) as u32 + (slice.mover() - 1) * Slice::MAX_COUNT + (slice.opponent() - 1)
 }
