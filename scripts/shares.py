@@ -114,7 +114,9 @@ def main() -> None:
 
         results = list(pool.map(analyse, [game for game in games if game["result"] in ("1-0", "0-1")]))
         found, longest = sum(is_found for is_found, _ in results), max((spent for _, spent in results), default=0)
-        print(f"analyze proves the deciding turn in {found} of {len(results)} decided games, in {longest:.1f} s at most")
+        print(
+            f"analyze proves the deciding turn in {found} of {len(results)} decided games, in {longest:.1f} s at most"
+        )
     sys.exit(1 if contradictions(said) else 0)
 
 
