@@ -274,3 +274,18 @@ fn the_second_format_is_read_and_written_unchanged() {
     assert_eq!((parts.len(), sets.len()), (2, 1));
     assert_eq!(Certificate::bytes_with_sets(board, rules, &[&parts[0], &parts[1]], &[&sets[0]]), bytes);
 }
+
+/// Its check takes minutes, so only the first turns are tried here. They need no tables.
+#[test]
+fn the_committed_set_for_sivy_answers_the_openings_with_either_colour() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tables/proofs/9x5-standard-7-stones.proof");
+    let (player, start) = (SafeSet::open(&path).unwrap(), Position::start(Board::SIVY));
+    assert_eq!(player.slices(), Vec::from_iter(Slice::new(4, 3).unwrap().reachable(Board::SIVY)));
+    let answer = |position: &Position| player.safe_turn(position, tables()).unwrap().unwrap().after();
+    let mut kept = vec![start, answer(&start)];
+    for _ in 0..2 {
+        assert!(kept.iter().all(|position| player.contains(position)));
+        kept = kept.iter().flat_map(|it| it.turns(Rules::Standard)).map(|turn| answer(&turn.after())).collect();
+    }
+    assert!(kept.len() > 10);
+}
