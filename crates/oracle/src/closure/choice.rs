@@ -48,6 +48,8 @@ struct Step<'a, S> {
     movers: &'a FxHashSet<S>,
 }
 
+type Steps<'a, S> = Rc<[Step<'a, S>]>;
+
 /// One thread's chooser, for as long as the set does not change.
 pub struct Chooser<'a, K: Kernel> {
     closure: &'a Closure<'a>,
@@ -55,7 +57,7 @@ pub struct Chooser<'a, K: Kernel> {
     grid: Grid<K>,
     leaves: Leaves<'a, K>,
     /// By the prover's stones in any orientation, and the number of the opponent's.
-    steps: FxHashMap<RowKey<K::Set>, Rc<[Step<'a, K::Set>]>>,
+    steps: FxHashMap<RowKey<K::Set>, Steps<'a, K::Set>>,
 }
 
 impl<'a, K: Kernel> Chooser<'a, K> {
@@ -189,7 +191,7 @@ impl<'a, K: Kernel> Chooser<'a, K> {
     }
 
     /// The prover's steps from some stones into rows that have positions, the fullest first.
-    fn steps(&mut self, key @ (prover, opponents): RowKey<K::Set>) -> Rc<[Step<'a, K::Set>]> {
+    fn steps(&mut self, key @ (prover, opponents): RowKey<K::Set>) -> Steps<'a, K::Set> {
         let (grid, rows, symmetries) = (self.grid, self.rows, self.grid.symmetries());
         let list = || {
             let mut steps = Vec::new();
