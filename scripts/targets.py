@@ -22,6 +22,7 @@ from arena.game import DRAW, WINS, Game, Player, Standing, play, points, standin
 
 Json = dict[str, Any]
 ALLOWED_OVERRUN_MS = 20
+NOT_LOST = {"win", "draw", "not-loss"}
 # It has 14,811 turns.
 CROWDED = "BB2BWBWB/2BB1BW1B/B2B3B1/BB2B1B1W/WBB1BBBWB w"
 
@@ -125,6 +126,12 @@ def sivy(args: argparse.Namespace, rng: random.Random) -> bool:
             assert prober.stdout
             print(now.fen, file=prober.stdin, flush=True)
             claim = json.loads(prober.stdout.readline())["claim"]
+            if claim is None:
+                # The engine has left the certificate for a win that it proved, which a search of our own must find too.
+                search = [args.fanorona, "probe", now.fen, "--json", "--tables", str(args.tables)]
+                claim = json.loads(subprocess.run(search, capture_output=True, check=False).stdout)["claim"]
+            if claim not in NOT_LOST:
+                print(f"{now.fen}: {claim}, after {game.position()}")
             claims[claim] += 1
             return timed(args, ours)(game, now)
 
@@ -153,7 +160,7 @@ def sivy(args: argparse.Namespace, rng: random.Random) -> bool:
     for name, counts in results.items():
         print(f"against {name}: {counts[1]} won, {counts[0.5]} drawn, {counts[0]} lost")
     print("the oracle's claims before our turns:", dict(claims))
-    return not any(counts[0] for counts in results.values()) and set(claims) <= {"win", "draw", "not-loss"}
+    return not any(counts[0] for counts in results.values()) and set(claims) <= NOT_LOST
 
 
 def overrun(args: argparse.Namespace, rng: random.Random) -> bool:

@@ -105,8 +105,8 @@ fn a_tracker_agrees_with_its_network_whatever_it_was_asked_before() {
         (Grid::new(Portable::<u64>::default(), Board::SIVY, Rules::Standard), Tracker::new(&rounded));
     for position in positions(Board::SIVY, 300) {
         let features = Features::of(&grid, position.stones());
-        let outputs = tracker.outputs(&features);
-        assert_eq!(outputs, Tracker::new(&rounded).outputs(&features), "{position}");
+        let outputs = tracker.outputs(grid.kernel, &features);
+        assert_eq!(outputs, Tracker::new(&rounded).outputs(grid.kernel, &features), "{position}");
         assert!((outputs[0] - network.outputs(&features)[0]).abs() < 0.03, "{position}");
     }
 }

@@ -2,7 +2,7 @@
 
 use super::features::ActiveInputs;
 use super::{Features, Network, OUTPUTS};
-use fanorona_rules::Bits;
+use fanorona_rules::{Bits, Kernel};
 
 /// The first layer's weights are rounded to multiples of one over this.
 const SCALE: f32 = 512.0;
@@ -19,18 +19,21 @@ struct Band([i16; BAND]);
 pub struct RoundedNetwork<const CHAINS: bool, const WIDE: usize, const NARROW: usize> {
     pub exact: Network<CHAINS, WIDE, NARROW>,
     first: Vec<Band>,
-    /// The weights into each unit of the second layer.
-    second: Vec<[i16; WIDE]>,
+    /// For each two units of the first layer, their weights into each unit of the second.
+    second: Vec<[[i16; 2]; NARROW]>,
 }
 
 impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> RoundedNetwork<CHAINS, WIDE, NARROW> {
     pub fn new(exact: Network<CHAINS, WIDE, NARROW>) -> Self {
-        const { assert!(WIDE.is_multiple_of(BAND)) };
+        const { assert!(WIDE.is_multiple_of(BAND) && NARROW.is_multiple_of(8)) };
         let [first, second, ..] = exact.layers();
         let first =
             first.as_chunks().0.iter().map(|band: &[f32; BAND]| Band(band.map(|it| (it * SCALE).round() as i16)));
         let weight = |input: usize, unit: usize| (second[input * NARROW + unit] * SECOND_SCALE).round() as i16;
-        let second = (0..NARROW).map(|unit| std::array::from_fn(|input| weight(input, unit))).collect();
+        let second = (0..WIDE)
+            .step_by(2)
+            .map(|at| std::array::from_fn(|unit| [weight(at, unit), weight(at + 1, unit)]))
+            .collect();
         Self { first: first.collect(), second, exact }
     }
 }
@@ -50,7 +53,7 @@ impl<'a, S: Bits, const CHAINS: bool, const WIDE: usize, const NARROW: usize> Tr
 
     /// The same as [`Network::outputs`], apart from rounding.
     #[inline(always)]
-    pub fn outputs(&mut self, features: &Features<S>) -> [f32; OUTPUTS] {
+    pub fn outputs(&mut self, kernel: impl Kernel, features: &Features<S>) -> [f32; OUTPUTS] {
         let (RoundedNetwork { exact, first: rows, second }, board) = (self.network, self.network.exact.board());
         let gained = ActiveInputs::new(features, self.last.as_ref(), board);
         let lost = ActiveInputs::new(self.last.as_ref().unwrap_or(features), Some(features), board);
@@ -74,11 +77,13 @@ impl<'a, S: Bits, const CHAINS: bool, const WIDE: usize, const NARROW: usize> Tr
             }
         }
         let mut units = *exact.layers()[1].last_chunk::<NARROW>().expect("a row of biases ends the layer");
-        for (unit, weights) in units.iter_mut().zip(second) {
-            let mut sum = 0i32;
-            for (&input, &weight) in first.iter().zip(weights) {
-                sum = sum.wrapping_add(i32::from(input) * i32::from(weight));
+        let mut sums = [0; NARROW];
+        for (&inputs, weights) in first.as_chunks().0.iter().zip(second) {
+            for (sums, weights) in sums.as_chunks_mut().0.iter_mut().zip(weights.as_chunks().0) {
+                *sums = kernel.add_products(*sums, inputs, weights);
             }
+        }
+        for (unit, sum) in units.iter_mut().zip(sums) {
             *unit = (*unit + sum as f32 / (SCALE * SECOND_SCALE)).max(0.0);
         }
         exact.upper_layers(&units).1

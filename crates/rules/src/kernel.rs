@@ -32,6 +32,13 @@ pub trait Kernel: Copy + Send + Sync + 'static {
 
     /// Hints that `item` will soon be read.
     fn prefetch<T>(self, item: &T);
+
+    /// Adds to each sum the dot product of `inputs` and its own two weights, wrapping round. A network's layer is made of it.
+    #[inline(always)]
+    fn add_products(self, sums: [i32; 8], inputs: [i16; 2], weights: &[[i16; 2]; 8]) -> [i32; 8] {
+        let product = |at: usize, input: usize| i32::from(inputs[input]) * i32::from(weights[at][input]);
+        std::array::from_fn(|at| sums[at].wrapping_add(product(at, 0)).wrapping_add(product(at, 1)))
+    }
 }
 
 /// Work that can be done with any kernel: a closure cannot be generic.

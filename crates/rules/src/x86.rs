@@ -1,6 +1,7 @@
 //! The kernel for x86-64 with AVX2 and BMI2.
 
 use std::arch::x86_64::*;
+use std::mem::transmute;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 use std::sync::LazyLock;
 
@@ -62,6 +63,16 @@ impl super::Kernel for Tuned {
     fn deposit(self, packed: u64, mask: u64) -> u64 {
         // SAFETY: `self` exists, so `detect` found BMI2.
         unsafe { _pdep_u64(packed, mask) }
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: [i32; 8], inputs: [i16; 2], weights: &[[i16; 2]; 8]) -> [i32; 8] {
+        // SAFETY: `self` exists, so `detect` found AVX2. Any bits are valid for each of these types of equal size.
+        unsafe {
+            let inputs = _mm256_set1_epi32(transmute::<[i16; 2], i32>(inputs));
+            let products = _mm256_madd_epi16(inputs, transmute::<[[i16; 2]; 8], __m256i>(*weights));
+            transmute::<__m256i, [i32; 8]>(_mm256_add_epi32(transmute::<[i32; 8], __m256i>(sums), products))
+        }
     }
 
     #[inline(always)]

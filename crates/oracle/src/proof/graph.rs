@@ -136,6 +136,7 @@ impl<'a, K: Kernel> Graph<'a, K> {
     }
 
     /// Stacks a node's successors. They are reached by `idle` turns without a capture.
+    #[inline(always)]
     pub fn list(
         &mut self,
         (at, stones, claim): (u32, Stones<K::Set>, Claim),
@@ -165,6 +166,7 @@ impl<'a, K: Kernel> Graph<'a, K> {
     }
 
     /// Adds the guesses of the listed positions. If the tables decide their parent, the rest do not matter.
+    #[inline(always)]
     fn expand(&mut self, claim: Claim, idle: u32) -> Result<(), ProbeError> {
         let (first, decisive) = (self.guesses.len(), if claim.prover_moves() { Guess::HOLDS } else { Guess::FAILS });
         self.expansions += 1;
@@ -182,6 +184,7 @@ impl<'a, K: Kernel> Graph<'a, K> {
         Ok(())
     }
 
+    #[inline(always)]
     pub fn guess(&mut self, stones: Stones<K::Set>, claim: Claim, idle: u32) -> Result<Guess, ProbeError> {
         self.work += 1;
         if self.horizon.settles(stones) {

@@ -85,6 +85,7 @@ impl<'a, K: Kernel> Guesser<'a, K> {
     }
 
     /// For each claim, the logarithm of the expansions that its proof would take. Both sides must have stones.
+    #[inline(always)]
     pub fn log_sizes(&mut self, stones: Stones<K::Set>) -> [f32; OUTPUTS] {
         let place =
             (FxBuildHasher.hash_one(stones).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT_BITS)) as usize;
@@ -101,7 +102,7 @@ impl<'a, K: Kernel> Guesser<'a, K> {
                 let features = SizeNetwork::features(&self.grid, stones);
                 let mut sizes = by_material(&features);
                 if let Some(network) = &mut self.network {
-                    for (size, output) in sizes.iter_mut().zip(network.outputs(&features)) {
+                    for (size, output) in sizes.iter_mut().zip(network.outputs(self.grid.kernel, &features)) {
                         *size += OUTPUT_SCALE * output;
                     }
                 }

@@ -61,9 +61,14 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
         }
         self.tick();
         let (entered, start, first_pending) = (self.clock, self.children.len(), self.pending.len());
-        let is_quiet = self.graph.grid.is_quiet(stones);
-        let idle = if is_quiet { limit.idle + 1 } else { 0 };
-        self.graph.list((at, stones, claim), idle, &mut self.children)?;
+        let (is_quiet, idle) = self.graph.grid.kernel.run(
+            #[inline(always)]
+            || {
+                let is_quiet = self.graph.grid.is_quiet(stones);
+                let idle = if is_quiet { limit.idle + 1 } else { 0 };
+                self.graph.list((at, stones, claim), idle, &mut self.children).map(|()| (is_quiet, idle))
+            },
+        )?;
         let node = &mut self.graph.nodes[at as usize];
         (node.state, node.entered) = (State::OnPath, entered);
         // Spending alone can reach the limit.

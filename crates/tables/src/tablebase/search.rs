@@ -175,8 +175,10 @@ impl<'a, K: Kernel> Search<'a, K> {
     #[inline(always)]
     pub fn list_replies(&mut self, stones: Stones<K::Set>, capturers: K::Set) -> ControlFlow<()> {
         let Self { grid, replies, work, .. } = self;
-        // A closure can carry an attribute only as an argument.
-        let mut stack = std::convert::identity(
+        // Passed by reference, the closure would be compiled without the kernel's instructions.
+        grid.captures(
+            stones,
+            capturers,
             #[inline(always)]
             |after: Stones<K::Set>| {
                 // Quiet replies end the search at once, and then the fewer stones and capturers, the sooner.
@@ -185,8 +187,7 @@ impl<'a, K: Kernel> Search<'a, K> {
                 *work += 1;
                 if after.mover.any() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
-        );
-        grid.captures(stones, capturers, &mut stack)
+        )
     }
 
     /// The best of the replies stacked from `first` on.
