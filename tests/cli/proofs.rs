@@ -68,28 +68,46 @@ fn jobs_proved_apart_join_into_one_proof() {
 
 #[test]
 fn a_run_that_ends_early_claims_nothing_and_keeps_its_work() {
+    // These rules have no guide, so jobs are small and are soon noted.
     let sandbox = Sandbox::new();
-    let run = sandbox.run(&["prove", "--time", "200ms", "--out", "sivy.proof"]).exits(1);
+    let run = sandbox.run(&["prove", "--rules", "forced-chain", "--time", "200ms", "--out", "sivy.proof"]).exits(1);
     run.prints(" w\tunknown\n").says("the work is kept in sivy.proof.work");
     let work = sandbox.path().join("sivy.proof.work");
     let first = files(&work);
 
-    let mut killed = sandbox.command(&["prove", "--out", "sivy.proof", "--threads", "1"]);
+    let mut killed = sandbox.command(&["prove", "--rules", "forced-chain", "--out", "sivy.proof", "--threads", "1"]);
     let mut killed = killed.stderr(Stdio::null()).spawn().unwrap();
     let notes =
         || fs::read_dir(&work).unwrap().filter(|it| it.as_ref().unwrap().path().extension() == Some("notes".as_ref()));
     while notes().count() < 2 {
         std::thread::sleep(Duration::from_millis(50));
     }
-    sandbox.run(&["prove", "--out", "sivy.proof"]).exits(1).says("another proof is at work");
+    sandbox.run(&["prove", "--rules", "forced-chain", "--out", "sivy.proof"]).exits(1).says("another proof is at work");
     killed.kill().unwrap();
     killed.wait().unwrap();
 
-    sandbox.run(&["prove", "--time", "0", "--out", "sivy.proof"]).exits(1).prints("unknown");
+    sandbox.run(&["prove", "--rules", "forced-chain", "--time", "0", "--out", "sivy.proof"]).exits(1).prints("unknown");
     let later = files(&work);
     assert!(first.iter().all(|(path, bytes)| later.get(path) == Some(bytes)));
-    fs::write(work.join("000099.notes"), "fanorona notes 1 9x5 standard\nstart\twin\n").unwrap();
-    sandbox.run(&["prove", "--out", "sivy.proof"]).exits(1).says("000099.notes is damaged in line 2");
+    fs::write(work.join("000099.notes"), "fanorona notes 1 9x5 forced-chain\nstart\twin\n").unwrap();
+    sandbox
+        .run(&["prove", "--rules", "forced-chain", "--out", "sivy.proof"])
+        .exits(1)
+        .says("000099.notes is damaged in line 2");
+}
+
+#[test]
+fn an_unfinished_proof_of_the_first_release_goes_on() {
+    let (sandbox, prove) = (Sandbox::new(), ["prove", "--board", "5x3", "--out", "old.proof"]);
+    fs::create_dir(sandbox.path().join("old.proof.work")).unwrap();
+    fs::write(
+        sandbox.path().join("old.proof.work/000001.notes"),
+        include_str!("../fixtures/format-1.work/000001.notes"),
+    )
+    .unwrap();
+    // Without the notes, one job would be the start itself.
+    assert!(sandbox.run(&[&prove[..], &["--jobs", "1"]].concat()).exits(0).stdout.lines().count() > 1);
+    sandbox.run(&prove).exits(0).prints("\twin");
 }
 
 #[test]

@@ -126,6 +126,7 @@ impl FromStr for Board {
 /// A crossing of lines. Columns and rows count from 0, so `a1` is (0, 0).
 ///
 /// ```
+/// # use fanorona_rules as fanorona;
 /// assert_eq!(fanorona::Point::new(4, 2).unwrap().to_string(), "e3");
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -5,6 +5,7 @@ use super::{Board, Color, Point};
 /// A board, rule set, slice or position that the game does not have.
 ///
 /// ```
+/// # use fanorona_rules as fanorona;
 /// let error = "8x5".parse::<fanorona::Board>().unwrap_err();
 /// assert!(error.to_string().contains("odd"));
 /// ```

@@ -9,6 +9,7 @@ use super::{Board, SetupError};
 /// The positions with given stone counts, mover first. Slices sort by total, then larger mover first.
 ///
 /// ```
+/// # use fanorona_rules as fanorona;
 /// let slice: fanorona::Slice = "4v3".parse()?;
 /// assert_eq!((slice.mover(), slice.opponent(), slice.stones()), (4, 3, 7));
 /// assert_eq!(slice.reversed().to_string(), "3v4");

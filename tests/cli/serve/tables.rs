@@ -25,7 +25,7 @@ fn probe_and_mainline_give_the_command_s_objects() {
     assert_eq!([&beyond("").ok()["value"], &beyond("&time=10s").ok()["value"]], ["unknown", "win"]);
     // The server keeps what it has proved.
     assert_eq!(beyond("").ok()["source"], "search");
-    assert_eq!(server.get(&format!("/probe?fen={WON}&rules=single-capture")).ok()["value"], "unknown");
+    assert_eq!(server.get(&format!("/probe?fen={WON}&rules=single-capture")).ok()["dtc"], json!(null));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use crate::{SetupError, Turn};
 /// A position or a turn that cannot be read. The message names the cause.
 ///
 /// ```
+/// # use fanorona_rules as fanorona;
 /// let error = "3WW4/W8/9/2B5/1B1B5 w".parse::<fanorona::Position>().unwrap_err();
 /// assert_eq!(error.to_string(), "row 2 has 8 points, the others 9");
 /// ```

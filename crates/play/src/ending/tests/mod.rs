@@ -257,8 +257,8 @@ fn with_some_tables_nothing_false_is_claimed_and_nothing_known_is_given_up() {
         if tables.tables().value(position, variant().rules).is_ok() {
             assert_eq!(kept, worth(position), "{position}");
             known += 1;
-        } else if choice.proved.value().is_none() {
-            assert_eq!(choice.missing.unwrap().table().slice.stones(), STONES);
+        } else {
+            assert!(choice.proved.value().is_some() || choice.missing.unwrap().table().slice.stones() == STONES);
             unknown += 1;
         }
     }
