@@ -1,6 +1,5 @@
 //! `verify`: checks installed tables against the referee.
 
-use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
@@ -12,6 +11,7 @@ use super::progress::{self, LOG_INTERVAL};
 use super::{Failure, Options, note, remedy};
 use crate::{Check, Slice, TableError, TableFault, TableId, Verified, Verify, VerifyError, VerifyEvent};
 use fanorona_tables::table::Kind;
+use fanorona_tables::tablebase::Inventory;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -169,7 +169,7 @@ impl<'a> Report<'a> {
             let build = options.command("build", largest.board, largest.rules, &stones);
             return Err(Failure::missing(error).help(format_args!("build the distances with `{build}`")));
         }
-        self.tell_of_gaps();
+        self.report_gaps();
         let name = match self.check {
             Check::Quick => "quick",
             Check::Sample(_) => "sampled",
@@ -184,14 +184,21 @@ impl<'a> Report<'a> {
     }
 
     /// A copied folder may have lost a file, which a check of what is there would not show.
-    fn tell_of_gaps(&self) {
+    fn report_gaps(&self) {
         let Ok(folder) = self.options.folder() else { return };
-        let mut gaps = BTreeSet::new();
-        for Verified { table, .. } in &self.passed {
-            gaps.extend(table.slice.reachable(table.board).map(|slice| TableId::new(table.board, table.rules, slice)));
-        }
-        for path in gaps.iter().map(|id| id.path(&folder, Kind::Values)).filter(|path| !path.exists()) {
-            note(format_args!("warning: {} is missing, and probes of the tables checked can need it", path.display()));
+        for passed in self
+            .passed
+            .chunk_by(|one, other| (one.table.board, one.table.rules) == (other.table.board, other.table.rules))
+        {
+            let (TableId { board, rules, .. }, slices) =
+                (passed[0].table, Vec::from_iter(passed.iter().map(|it| it.table.slice)));
+            for slice in Inventory::of(&folder, board, rules).missing(&slices, Kind::Values) {
+                let path = TableId::new(board, rules, slice).path(&folder, Kind::Values);
+                note(format_args!(
+                    "warning: {} is missing, and probes of the tables checked can need it",
+                    path.display()
+                ));
+            }
         }
     }
 

@@ -51,7 +51,10 @@ fn a_false_or_stray_certificate_is_named_and_the_others_serve() {
     fs::write(sandbox.tables().join("proofs/._x.proof"), b"\0\x05\x16\x07").unwrap();
     let run = sandbox.run(&["probe", SEARCHED, "--time", "0s"]).exits(0).prints("source    certificate");
     run.says("false-dimy-win.proof cannot be checked").says("._x.proof is not a certificate");
-    let run = sandbox.feed(&["play", "--board", "dimy"], "hint\nquit\n").exits(0).says("false-dimy-win.proof cannot be checked");
+    let run = sandbox
+        .feed(&["play", "--board", "dimy"], "hint\nquit\n")
+        .exits(0)
+        .says("false-dimy-win.proof cannot be checked");
     assert!(run.stdout.contains("b2-c3A") && !run.stdout.contains("proved to win"), "{run:#?}");
 }
 

@@ -180,4 +180,19 @@ fn a_set_begins_from_the_built_in_certificate_and_is_stored_with_the_tables() {
     fs::remove_file(sandbox.tables().join("5x5/standard/3v3.wdl")).unwrap();
     let file = sandbox.tables().join("proofs/5x5-standard-start.proof");
     sandbox.run(&["check", file.to_str().unwrap(), "--expect", "draw"]).exits(0);
+    // Both sides keep to the set, however little time they have.
+    let game = [
+        "play",
+        "--board",
+        "dimy",
+        "--side",
+        "none",
+        "--level",
+        "perfect",
+        "--time",
+        "1ms",
+        "--no-capture-limit",
+        "20",
+    ];
+    assert!(!sandbox.run(&game).exits(0).prints("draw").stderr.contains("no proof is at hand"));
 }

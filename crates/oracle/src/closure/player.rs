@@ -1,11 +1,9 @@
 //! A certificate's sets as a strategy to play.
 
-use std::path::Path;
-
 use fanorona_audit::set::Numbering;
-use fanorona_rules::{Board, Grid, Portable, Position, Rules, Slice, SliceSet, Stones, Turn};
+use fanorona_rules::{Board, Grid, Portable, Position, Rules, SliceSet, Stones};
 use fanorona_tables::tablebase::{ProbeError, Tablebase};
-use fanorona_verify::certificate::{Certificate, CertificateFault, Set};
+use fanorona_verify::certificate::Set;
 
 use super::leaves::Leaves;
 
@@ -21,26 +19,10 @@ pub struct SafeSet {
 }
 
 impl SafeSet {
-    /// The sets of a certificate's file. One of version 1 has none.
-    pub fn open(path: &Path) -> Result<Self, CertificateFault> {
-        let Certificate { board, rules, sets, .. } = Certificate::read(path)?;
-        Ok(Self::new(board, rules, sets))
-    }
-
     /// Sets of this board and rule set.
     pub fn new(board: Board, rules: Rules, sets: Vec<Set>) -> Self {
         let resting = sets.iter().flat_map(|set| &set.slices).flat_map(|slice| slice.reachable(board)).collect();
         Self { board, rules, sets, numbering: Numbering::new(board.size()), resting }
-    }
-
-    /// The board and the rule set that it is for.
-    pub fn game(&self) -> (Board, Rules) {
-        (self.board, self.rules)
-    }
-
-    /// Every slice whose values the strategy may need.
-    pub fn slices(&self) -> Vec<Slice> {
-        Slice::up_to(self.board, u32::MAX).into_iter().filter(|&slice| self.resting.contains(slice)).collect()
     }
 
     /// Whether a position is listed, in any orientation and either colour. Its side to move then cannot win.
@@ -60,30 +42,10 @@ impl SafeSet {
         self.sets.is_empty()
     }
 
-    /// Whether the strategy shows that the side to move cannot win, and has an answer to whatever he plays.
+    /// Whether the strategy shows that the side to move cannot win, and has an answer to whatever he plays: a turn to
+    /// a position of which this holds too.
     pub fn is_safe(&self, position: &Position, tables: &Tablebase) -> Result<bool, ProbeError> {
         Ok(self.contains(position) || Leaves::new(self.grid(), tables, &self.resting).is_safe(position.stones())?)
-    }
-
-    /// A turn that does not lose: into the set, into its tables, or into an exchange of captures that ends in them.
-    ///
-    /// There is one in a root under `not-loss`, after any turn from a root under `not-win`, and after any reply to a
-    /// turn that it gave, until the game is over.
-    pub fn safe_turn(&self, position: &Position, tables: &Tablebase) -> Result<Option<Turn>, ProbeError> {
-        let mut turns = if position.board() == self.board { position.turns(self.rules) } else { Vec::new() };
-        // The largest captures are the likeliest to be safe.
-        turns.sort_by_key(|turn| turn.after().stones::<u128>().mover.count_ones());
-        let is_listed = |after: Position| !self.resting.settles(after.stones::<u128>()) && self.contains(&after);
-        if let Some(place) = turns.iter().position(|turn| is_listed(turn.after())) {
-            return Ok(Some(turns.swap_remove(place)));
-        }
-        let mut leaves = Leaves::new(self.grid(), tables, &self.resting);
-        for turn in turns {
-            if leaves.is_safe(turn.after().stones())? {
-                return Ok(Some(turn));
-            }
-        }
-        Ok(None)
     }
 
     fn grid(&self) -> Grid<Portable<u128>> {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use fanorona_audit::set::Numbering;
-use fanorona_rules::{Board, Color, Grid, Portable, Position, Rules, Slice, Stones, Value};
+use fanorona_rules::{Board, Color, Grid, Portable, Position, Rules, Slice, Stones, Turn, Value};
 use fanorona_solver::Build;
 use fanorona_tables::tablebase::{Deadline, Tablebase};
 use fanorona_verify::certificate::{Certificate, CertificateFault, CheckError, Claim, ProofCheck, Set};
@@ -17,6 +17,13 @@ use crate::proof::ProofError;
 
 const DRAWN: &str = "BBBBB/2WBW/WWWWW b";
 const DRAW: [Claim; 2] = [Claim::NotLoss, Claim::NotWin];
+
+/// A turn into the set, or else into its tables.
+fn safe_turn(player: &SafeSet, position: &Position) -> Option<Turn> {
+    let turns = position.turns(Rules::Standard);
+    let listed = turns.iter().find(|turn| player.contains(&turn.after()));
+    listed.or_else(|| turns.iter().find(|turn| player.is_safe(&turn.after(), tables()).unwrap())).cloned()
+}
 
 fn board() -> Board {
     Board::new(5, 3).unwrap()
@@ -130,7 +137,7 @@ fn a_set_with_one_position_taken_out_is_refused() {
         let replies = fewer.into_iter().flat_map(|stones| position(stones).turns(Rules::Standard));
         let mut asked = replies.map(|turn| turn.after()).chain([root]);
         let is_closed = player.is_safe(&root, tables()).unwrap()
-            && asked.all(|it| it.slice().is_none() || player.safe_turn(&it, tables()).unwrap().is_some());
+            && asked.all(|it| it.slice().is_none() || safe_turn(&player, &it).is_some());
         match check(&lesser) {
             Ok(_) => assert!(is_closed),
             Err(fault) => assert!(!is_closed && matches!(fault, CertificateFault::OpenSet(..)), "{fault}"),
@@ -228,13 +235,12 @@ fn positions_of_any_board_are_found_again_in_their_blocks() {
 #[test]
 fn a_player_who_follows_a_set_never_loses() {
     let (player, mut random) = (SafeSet::new(board(), Rules::Standard, vec![drawn_set().clone()]), Rng::with_seed(4));
-    assert_eq!(player.slices(), Slice::up_to(board(), 2));
     for game in 0..60 {
         let mut now: Position = DRAWN.parse().unwrap();
         for turn in game..game + 30 {
             let played = if turn % 2 == 0 {
                 assert_ne!(tables().value(&now, Rules::Standard).unwrap(), Value::Loss);
-                Some(player.safe_turn(&now, tables()).unwrap().expect("the set has an answer"))
+                Some(safe_turn(&player, &now).expect("the set has an answer"))
             } else {
                 random.choice(now.turns(Rules::Standard))
             };
@@ -279,9 +285,10 @@ fn the_second_format_is_read_and_written_unchanged() {
 #[test]
 fn the_committed_set_for_sivy_answers_the_openings_with_either_colour() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tables/proofs/9x5-standard-7-stones.proof");
-    let (player, start) = (SafeSet::open(&path).unwrap(), Position::start(Board::SIVY));
-    assert_eq!(player.slices(), Vec::from_iter(Slice::new(4, 3).unwrap().reachable(Board::SIVY)));
-    let answer = |position: &Position| player.safe_turn(position, tables()).unwrap().unwrap().after();
+    let Certificate { board, rules, sets, .. } = Certificate::read(&path).unwrap();
+    assert!(sets.iter().flat_map(|set| &set.slices).all(|&slice| Slice::new(4, 3).unwrap().reaches(slice)));
+    let (player, start) = (SafeSet::new(board, rules, sets), Position::start(Board::SIVY));
+    let answer = |position: &Position| safe_turn(&player, position).unwrap().after();
     let mut kept = vec![start, answer(&start)];
     for _ in 0..2 {
         assert!(kept.iter().all(|position| player.contains(position)));

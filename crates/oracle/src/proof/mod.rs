@@ -1,6 +1,6 @@
 //! Proof search from a position down to the tables. docs/prover.md gives the method.
 //!
-//! A stored [`top`] tree is planned again and again, and its leaves are [`job`]s for one thread each. A job that
+//! A stored top tree is planned again and again, and its leaves are jobs for one thread each. A job that
 //! succeeds becomes a part of the certificate.
 
 mod archive;
