@@ -8,8 +8,8 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use fanorona_verify::certificate::forge::check_sealed;
 use fanorona::{Board, Build, Rules, Tablebase, Value};
+use fanorona_verify::certificate::forge::check_sealed;
 
 /// All of 5x3.
 static TABLES: LazyLock<(PathBuf, Tablebase)> = LazyLock::new(|| {
