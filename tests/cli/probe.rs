@@ -11,7 +11,7 @@ use crate::support::{Run, Sandbox};
 pub const LOST: &str = "7W1/5B3/9/9/9 w";
 pub const DRAWN: &str = "9/9/5B3/3W5/9 w";
 /// Quiet, with a stone more than the shared tables have.
-pub const BEYOND: &str = "BB3/5/5/5/2WWW w";
+pub const BEYOND: &str = "B3B/5/5/5/2WWW w";
 
 fn object(run: &Run) -> Json {
     assert_eq!(run.stdout.lines().count(), 1);

@@ -194,5 +194,5 @@ fn a_set_begins_from_the_built_in_certificate_and_is_stored_with_the_tables() {
         "--no-capture-limit",
         "20",
     ];
-    assert!(!sandbox.run(&game).exits(0).prints("draw").stderr.contains("no proof is at hand"));
+    assert!(!sandbox.run(&game).exits(0).prints("Draw: ").stderr.contains("no proof is at hand"));
 }

@@ -8,6 +8,8 @@ use serde_json::Value;
 use crate::support::Sandbox;
 
 const RULES: [&str; 4] = ["standard", "forced-chain", "single-capture", "approach-only"];
+/// A quiet position that the book lacks.
+const UNBOOKED: &str = "B3B/5/5/5/W3W w";
 const QUIET: &str = "5/5/4W/5/1B3 w";
 
 #[test]
@@ -19,10 +21,10 @@ fn each_rule_set_has_its_own_turns_and_only_its_own_tables() {
     for rules in RULES {
         let options = ["--board", "dimy", "--rules", rules];
         let run = |args: &[&str]| sandbox.run(&[args, &options].concat());
-        let batch = || sandbox.feed(&[&["probe", "--batch", "-"][..], &options].concat(), QUIET);
+        let batch = || sandbox.feed(&[&["probe", "--batch", "-"][..], &options].concat(), UNBOOKED);
         let (stats, export) = (["stats", "--slice", "2v2", "--tsv"], ["export", "--slice", "2v2"]);
         // The tables of the rule sets before this one are there by now.
-        for args in [&["probe", QUIET, "--time", "0s"][..], &["verify", "--stones", "3"], &stats, &export] {
+        for args in [&["probe", UNBOOKED, "--time", "0s"][..], &["verify", "--stones", "3"], &stats, &export] {
             run(args).exits(3).says(rules);
         }
         batch().exits(3).prints("unknown");

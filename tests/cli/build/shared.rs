@@ -16,7 +16,9 @@ fn two_builds_divide_the_pairs_while_probes_go_on() {
         let run = sandbox.feed(&["probe", "--batch", "-"], &positions);
         assert!(matches!(run.status, Some(0 | 3)) && run.stdout.lines().count() == right.lines().count(), "{run:?}");
         for (line, right) in run.stdout.lines().zip(right.lines()) {
-            assert!(line == right || line.ends_with("\tunknown\t-"), "{line} for {right}");
+            // The book, or a turn into the smaller tables, may give the value before its own table gives the dtc.
+            let is_value = line.strip_suffix('-').is_some_and(|value| right.starts_with(value));
+            assert!(line == right || is_value || line.ends_with("\tunknown\t-"), "{line} for {right}");
         }
         run
     };
@@ -33,7 +35,7 @@ fn two_builds_divide_the_pairs_while_probes_go_on() {
             probe();
         }
     });
-    assert_eq!(probe().exits(3).stdout.matches("unknown").count(), 2, "only the last pair is missing");
+    assert_eq!(probe().stdout.matches("\t-\n").count(), 2, "only the last pair is missing");
     drop(last);
 
     let runs = builds.map(|build| build.end().exits(0));
