@@ -30,8 +30,8 @@ pub use fanorona_rules::{
 };
 pub use fanorona_solver::{Build, BuildError, Estimate, Job, Progress};
 pub use fanorona_tables::{
-    Bounds, InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, TableError, TableFault,
-    TableId, Tablebase,
+    Bounds, InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Snapshot, TableError,
+    TableFault, TableId, Tablebase,
 };
 pub use fanorona_verify::{Check, Verified, Verify, VerifyError, VerifyEvent};
 

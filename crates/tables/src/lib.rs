@@ -13,4 +13,6 @@ pub use fanorona_rules::{
     Board, Capture, Color, NotationError, Point, Position, Rules, SetupError, Slice, Step, Turn, Value,
 };
 pub use table::{TableError, TableFault, TableId};
-pub use tablebase::{Bounds, InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Tablebase};
+pub use tablebase::{
+    Bounds, InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Snapshot, Tablebase,
+};

@@ -1,11 +1,12 @@
 //! The public handle on a folder of tables.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::{fmt, fs, io};
 
 use super::store::Store;
 use super::{InstalledTable, Inventory, Line, MissingTable, Probe, ProbeError, Prober, RankedTurn, folder};
-use crate::table::{Access, Kind, Summary, TableError, TableFault, TableId};
+use crate::table::{Kind, Summary, TableError, TableFault, TableId};
 use fanorona_rules::{Board, Grid, Instructions, Kernel, Position, Rules, Task, Value};
 
 /// A folder of tables, for any board and rule set. Share one between threads, and they share its cache.
@@ -26,7 +27,7 @@ use fanorona_rules::{Board, Grid, Instructions, Kernel, Position, Rules, Task, V
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Tablebase {
-    pub(super) store: Store,
+    pub(super) store: Arc<Store>,
     pub(super) instructions: Instructions,
 }
 
@@ -65,7 +66,7 @@ impl Tablebase {
         let error = match fs::metadata(&root) {
             Ok(found) if !found.is_dir() => io::ErrorKind::NotADirectory.into(),
             Err(error) if error.kind() != io::ErrorKind::NotFound => error,
-            _ => return Ok(Self { store: Store::new(root, bytes), instructions: Instructions::default() }),
+            _ => return Ok(Self { store: Store::new(root, bytes).into(), instructions: Instructions::default() }),
         };
         Err(TableError::new(&root, None, TableFault::Read(error)))
     }
@@ -73,8 +74,8 @@ impl Tablebase {
     /// Reads the tables that it opens from now on without mapping them, for a service that must outlive a file that is
     /// cut short or copied over. A block that is not cached then costs some microseconds more.
     #[must_use]
-    pub fn unmapped(mut self) -> Self {
-        self.store.access = Access::Reopened;
+    pub fn unmapped(self) -> Self {
+        self.store.stop_mapping();
         self
     }
 

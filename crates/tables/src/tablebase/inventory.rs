@@ -25,6 +25,11 @@ impl Inventory {
         Self { board, files: Kind::ALL.map(list) }
     }
 
+    /// The slices that have a kind of file.
+    pub fn slices(&self, kind: Kind) -> SliceSet {
+        self.files[kind as usize]
+    }
+
     pub fn has(&self, slice: Slice, kind: Kind) -> bool {
         self.files[kind as usize].contains(slice)
     }

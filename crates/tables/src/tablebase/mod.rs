@@ -16,6 +16,7 @@ mod prober;
 mod ranking;
 mod reader;
 mod search;
+mod snapshot;
 mod span;
 mod store;
 #[cfg(test)]
@@ -31,4 +32,5 @@ pub use line::{Line, LineEnd};
 pub use prober::Prober;
 pub use ranking::RankedTurn;
 pub use reader::Reader;
+pub use snapshot::Snapshot;
 pub use span::Span;

@@ -33,6 +33,8 @@ pub struct Search<'a, K: Kernel> {
     memo: FxHashMap<Stones<K::Set>, Remembered>,
     /// What the search for distances to the end has found.
     pub spans: FxHashMap<Stones<K::Set>, Span>,
+    /// The only slices that count as installed. With `None`, the folder is asked.
+    pub listed: Option<&'a SliceSet>,
     /// The slices found missing.
     absent: SliceSet,
     /// The positions generated and read for the present root.
@@ -48,9 +50,9 @@ pub struct Search<'a, K: Kernel> {
 impl<'a, K: Kernel> Search<'a, K> {
     #[inline(always)]
     pub fn new(store: &'a Store, grid: Grid<K>) -> Self {
-        let (replies, memo, spans, root) = Default::default();
+        let (replies, memo, spans, root, listed, missing, deadline) = Default::default();
         let absent = SliceSet::EMPTY;
-        Self { store, grid, replies, memo, spans, absent, work: 0, budget: 0, root, missing: None, deadline: None }
+        Self { store, grid, replies, memo, spans, listed, absent, work: 0, budget: 0, root, missing, deadline }
     }
 
     /// Makes the next answer independent of earlier ones, and of which tables were missing then.
@@ -134,6 +136,7 @@ impl<'a, K: Kernel> Search<'a, K> {
             return Ok(Bounds::ANY);
         }
         if !self.absent.contains(slice)
+            && self.listed.is_none_or(|listed| listed.contains(slice))
             && let Some(table) = self.store.table(self.id(slice))?
         {
             self.work += READING_WORK;
@@ -223,14 +226,10 @@ impl<'a, K: Kernel> Search<'a, K> {
     /// Looks for a missing table among those that the root's captures could lead to, the large ones first.
     #[cold]
     fn find_missing(&mut self) -> Option<Slice> {
-        let (ours, theirs) = (self.root.mover.count(), self.root.opponent.count());
-        let counts = (1..theirs).rev().flat_map(|theirs| (1..=ours).rev().map(move |ours| (ours, theirs)));
-        // We move again only after they too have captured.
-        let mut reachable = counts
-            .flat_map(|(left, theirs)| [Slice::new(theirs, left), Slice::new(left, theirs).filter(|_| left < ours)])
-            .flatten();
-        let installed = Inventory::of(self.store.root(), self.grid.board(), self.grid.rules);
-        let slice = reachable.find(|&slice| self.absent.contains(slice) || !installed.has(slice, Kind::Values))?;
+        let list = || Inventory::of(self.store.root(), self.grid.board(), self.grid.rules).slices(Kind::Values);
+        let installed = self.listed.copied().unwrap_or_else(list);
+        let is_missing = |&slice: &Slice| self.absent.contains(slice) || !installed.contains(slice);
+        let slice = slices_after_captures(self.root.slice()?).find(is_missing)?;
         self.note_missing(slice);
         Some(slice)
     }
@@ -239,4 +238,14 @@ impl<'a, K: Kernel> Search<'a, K> {
         self.absent.insert(slice);
         self.missing = self.missing.max(Some(slice));
     }
+}
+
+/// The slices in which the captures from a position of this one can end, the large ones first.
+pub fn slices_after_captures(slice: Slice) -> impl Iterator<Item = Slice> {
+    let ours = slice.mover();
+    let counts = (1..slice.opponent()).rev().flat_map(move |theirs| (1..=ours).rev().map(move |left| (left, theirs)));
+    // We move again only after they too have captured.
+    counts
+        .flat_map(move |(left, theirs)| [Slice::new(theirs, left), Slice::new(left, theirs).filter(|_| left < ours)])
+        .flatten()
 }

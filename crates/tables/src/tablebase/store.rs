@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::cache::Cache;
 use crate::index::{CHECKPOINT_SETS, Run, sets};
 use crate::table::{Access, Metric, Table, TableError, TableId, packed_value};
-use fanorona_rules::{Grid, Kernel, Outcome, Rules, Slice, Stones, Value};
+use fanorona_rules::{Board, Grid, Kernel, Outcome, Rules, Slice, Stones, Value};
 
 /// How many lengths a board's side can have: the odd numbers to 13.
 const SIDE_LENGTHS: usize = 7;
-const GAMES: usize = SIDE_LENGTHS * SIDE_LENGTHS * Rules::ALL.len();
+/// How many pairs of a board and a rule set there can be.
+pub const GAMES: usize = SIDE_LENGTHS * SIDE_LENGTHS * Rules::ALL.len();
 const SLICES_PER_GAME: usize = (Slice::MAX_COUNT * Slice::MAX_COUNT) as usize;
 
 /// The tables of one board and rule set.
@@ -21,14 +23,14 @@ pub struct Store {
     root: PathBuf,
     games: Box<[OnceLock<Box<GameTables>>; GAMES]>,
     pub cache: Cache,
-    pub access: Access,
+    maps_files: AtomicBool,
 }
 
 impl Store {
     pub fn new(root: PathBuf, cache_bytes: usize) -> Self {
         Self {
             root,
-            access: Access::Mapped,
+            maps_files: true.into(),
             games: Box::new([const { OnceLock::new() }; GAMES]),
             cache: Cache::new(cache_bytes),
         }
@@ -36,6 +38,11 @@ impl Store {
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// The tables that are opened from now on are read without a mapping.
+    pub fn stop_mapping(&self) {
+        self.maps_files.store(false, Relaxed);
     }
 
     /// A table; `None` if it is not installed. Neither absence nor failure is remembered.
@@ -50,7 +57,8 @@ impl Store {
 
     #[cold]
     fn open(&self, id: TableId) -> Result<Option<&Table>, TableError> {
-        let table = match Table::open_with(&self.root, id, self.access) {
+        let access = if self.maps_files.load(Relaxed) { Access::Mapped } else { Access::Reopened };
+        let table = match Table::open_with(&self.root, id, access) {
             Err(error) if error.is_missing() => return Ok(None),
             other => other?,
         };
@@ -118,9 +126,16 @@ impl Store {
     }
 }
 
+/// A number below [`GAMES`] for each board and rule set.
+#[inline(always)]
+pub fn game_number(board: Board, rules: Rules) -> usize {
+    (board.columns() / 2 * SIDE_LENGTHS + board.rows() / 2) * Rules::ALL.len() + rules as usize
+}
+
 /// A number for each table that there can be.
 #[inline(always)]
 fn place(TableId { board, rules, slice }: TableId) -> u32 {
-    let game = (board.columns() / 2 * SIDE_LENGTHS + board.rows() / 2) * Rules::ALL.len() + rules as usize;
-    (game * SLICES_PER_GAME) as u32 + (slice.mover() - 1) * Slice::MAX_COUNT + (slice.opponent() - 1)
+    (game_number(board, rules) * SLICES_PER_GAME) as u32
+        + (slice.mover() - 1) * Slice::MAX_COUNT
+        + (slice.opponent() - 1)
 }
