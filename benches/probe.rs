@@ -73,6 +73,15 @@ fn time_table(folder: &Path, id: TableId) -> Result<(), Box<dyn Error>> {
     report("a quiet position's value, cached", best_time(|| values(&quiet)), quiet.len());
     let few = &quiet[..quiet.len().min(FEW)];
     report(&format!("the same, over only {FEW} positions"), best_time(|| values(few)), few.len());
+    let snapshot = tablebase.snapshot()?;
+    let in_search = |positions: &[Position]| {
+        positions.iter().for_each(|position| drop(black_box(snapshot.value(position, id.rules))));
+    };
+    report("a quiet position's value, cached, from a snapshot", best_time(|| in_search(&quiet)), quiet.len());
+    let starts = vec![Position::start(id.board); FEW];
+    if snapshot.value(&starts[0], id.rules)?.is_none() {
+        report("a missing table, from a snapshot", best_time(|| in_search(&starts)), starts.len());
+    }
     let probes = || quiet.iter().for_each(|position| drop(black_box(tablebase.probe(position, id.rules))));
     report("a quiet position's value and dtc, cached", best_time(probes), quiet.len());
     report("a capturing position's value, cached", best_time(|| values(&capturing)), capturing.len());

@@ -51,6 +51,12 @@ impl<S: Bits> Symmetries<S> {
         (0..self.images.len() as u8).map(Symmetry)
     }
 
+    /// All but the identity. This compiles to a shorter loop than skipping it would.
+    #[inline(always)]
+    fn others(&self) -> impl Iterator<Item = Symmetry> + use<S> {
+        (1..self.images.len() as u8).map(Symmetry)
+    }
+
     /// The image of a set.
     #[inline(always)]
     pub fn image(&self, symmetry: Symmetry, set: S) -> S {
@@ -67,7 +73,7 @@ impl<S: Bits> Symmetries<S> {
     #[inline(always)]
     pub fn least(&self, set: S) -> (S, Symmetry) {
         let mut least = (set, Symmetry::IDENTITY);
-        for symmetry in self.all().skip(1) {
+        for symmetry in self.others() {
             let image = self.image(symmetry, set);
             if image < least.0 {
                 least = (image, symmetry);
@@ -79,7 +85,7 @@ impl<S: Bits> Symmetries<S> {
     /// Whether no image of the set is less than it.
     #[inline(always)]
     pub fn is_least(&self, set: S) -> bool {
-        self.all().skip(1).all(|symmetry| self.image(symmetry, set) >= set)
+        self.others().all(|symmetry| self.image(symmetry, set) >= set)
     }
 
     /// The symmetries that map a set onto itself, as bit `s` for symmetry `s`. Bit 0 is always set.

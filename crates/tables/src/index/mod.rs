@@ -5,11 +5,10 @@
 //! one of its own images gives a position several entries.
 
 mod row;
-mod run;
+pub(crate) mod run;
 pub mod sets;
 
 pub use row::Row;
-pub use run::Run;
 
 /// A checkpoint is the entry at which the rows among this many consecutive set numbers begin.
 pub const CHECKPOINT_SETS: u64 = 128;

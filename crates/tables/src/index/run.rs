@@ -1,61 +1,88 @@
 //! The rows of one checkpoint's run, derived on demand and small enough to cache by the million.
+//!
+//! A run is a list of words. Each of its [`CHECKPOINT_SETS`] consecutive set numbers has one. A row's word holds its
+//! first entry, which is all that most probes need. The lowest byte says which pair of the further words holds the
+//! row's groups: their lowest points, packed onto the tied points, and their sizes as the gaps between set bits.
 
 use super::{CHECKPOINT_SETS, Row, sets};
 use fanorona_rules::{Bits, Grid, Kernel, Slice, Stones};
 
-const _: () = assert!(CHECKPOINT_SETS == u128::BITS as u64, "a run's rows are marked in two words");
+const SETS: usize = CHECKPOINT_SETS as usize;
+const _: () = assert!(SETS <= 1 << u8::BITS, "a byte numbers a run's rows");
 
-/// The rows among [`CHECKPOINT_SETS`] consecutive set numbers.
-///
-/// The first record marks which of the sets are rows, and each row then has one: its first entry, its
-/// single points, its groups' lowest points, and its groups' sizes as the gaps between set bits. The
-/// sets are packed onto the points that the opponent leaves free, so a word holds them on any board.
-pub struct Run(Box<[[u64; 4]]>);
-
-impl Run {
-    /// Derives the run with this number, whose rows begin at entry `checkpoint`.
-    #[inline(always)]
-    pub fn derive<K: Kernel>(grid: &Grid<K>, slice: Slice, number: u64, checkpoint: u64) -> Self {
-        let numbers = number * CHECKPOINT_SETS..(number + 1) * CHECKPOINT_SETS;
-        let mut row = Row::new(*grid, slice.mover());
-        let mut records = Vec::with_capacity(1 + CHECKPOINT_SETS as usize);
-        records.push([0; 4]);
-        let mut start = checkpoint;
-        for (place, opponent) in sets::range::<K::Set>(grid.board().size(), slice.opponent(), numbers).enumerate() {
-            if !grid.symmetries().is_least(opponent) {
-                continue;
-            }
-            row.set(opponent);
-            let sizes = row.groups().iter().rfold(0, |later, group| (later << 1 | 1) << (group.count() - 1));
-            let free = grid.all() ^ opponent;
-            let (singles, leaders) =
-                (grid.kernel.extract(row.singles(), free), grid.kernel.extract(row.leaders(), free));
-            records[0][place / 64] |= 1 << (place % 64);
-            records.push([start, singles, leaders, sizes]);
-            // The checkpoint comes from a file, so the sum may be anything. The caller checks each entry.
-            start = start.saturating_add(row.len(slice.mover()));
+/// The words of the run with this number, whose rows begin at entry `checkpoint`.
+#[inline(always)]
+pub fn derive<K: Kernel>(grid: &Grid<K>, slice: Slice, number: u64, checkpoint: u64) -> Vec<u64> {
+    let numbers = number * CHECKPOINT_SETS..(number + 1) * CHECKPOINT_SETS;
+    let (mut row, mut start) = (Row::new(*grid, slice.mover()), checkpoint);
+    let mut words = Vec::with_capacity(3 * SETS);
+    words.resize(SETS, 0);
+    for (place, opponent) in sets::range::<K::Set>(grid.board().size(), slice.opponent(), numbers).enumerate() {
+        if !grid.symmetries().is_least(opponent) {
+            continue;
         }
-        // A copy of the right size leaves no holes in the heap, as shrinking would.
-        Self(records[..].into())
+        row.set(opponent);
+        let pair = (words.len() - SETS) as u64 / 2;
+        words[place] = start.min(u64::MAX >> u8::BITS) << u8::BITS | pair;
+        let leaders = grid.kernel.extract(row.leaders(), grid.all() ^ opponent ^ row.singles());
+        let sizes = row.groups().iter().rfold(0, |later, group| (later << 1 | 1) << (group.count() - 1));
+        words.extend([leaders, sizes]);
+        // The checkpoint comes from a file, so the sum may be anything. The caller checks each entry.
+        start = start.saturating_add(row.len(slice.mover()));
     }
+    words
+}
 
-    /// The memory that it holds.
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.0)
-    }
+/// A quiet position whose opponent's set is a row, with as much of its rank as needs nothing from the run.
+pub struct Lookup {
+    /// The number of the opponent's set.
+    set: u64,
+    singles: u32,
+    /// The mover's single points, packed onto the row's.
+    held_singles: u64,
+    /// The mover's other points, packed onto the row's tied points.
+    held_tied: u64,
+}
 
-    /// The entry of a quiet position, whose opponent's set is a row of this run and has the number `set`.
+/// What a [`Lookup`] reads from its run: the row's first entry, and its groups if the mover holds any.
+pub struct RowRecord {
+    start: u64,
+    leaders: u64,
+    sizes: u64,
+}
+
+impl Lookup {
     #[inline(always)]
-    pub fn entry<K: Kernel>(&self, grid: &Grid<K>, set: u64, stones: Stones<K::Set>) -> u64 {
-        let rows = u128::from(self.0[0][0]) | u128::from(self.0[0][1]) << 64;
-        let earlier = (rows & ((1 << (set % CHECKPOINT_SETS)) - 1)).count_ones();
-        let [start, singles, leaders, sizes] = self.0[1 + earlier as usize];
-        let mover = K::Set::narrow(grid.kernel.extract(stones.mover, grid.all() ^ stones.opponent).into());
-        let held_singles = grid.kernel.extract(mover, K::Set::narrow(singles.into()));
-        let held_groups = grid.kernel.extract(mover, K::Set::narrow(leaders.into()));
-        let mut rank = sets::number(held_singles);
-        if held_groups != 0 {
-            rank += rank_of_groups(singles.count(), sizes, held_singles.count(), held_groups, mover.count());
+    pub fn new<K: Kernel>(grid: &Grid<K>, Stones { mover, opponent }: Stones<K::Set>) -> Self {
+        let tied = if grid.rules.has_withdrawal() { grid.tied(&grid.ties(opponent)) } else { K::Set::NONE };
+        let singles = grid.all() & !(opponent | tied);
+        let (held_singles, held_tied) = (grid.kernel.extract(mover, singles), grid.kernel.extract(mover, tied));
+        Self { set: sets::number(opponent), singles: singles.count(), held_singles, held_tied }
+    }
+
+    /// The number of the run that has its row.
+    #[inline(always)]
+    pub fn run(&self) -> u64 {
+        self.set / CHECKPOINT_SETS
+    }
+
+    /// Reads its row from the words of that run. Other words give some record too.
+    #[inline(always)]
+    pub fn record(&self, word: impl Fn(usize) -> u64) -> RowRecord {
+        let row = word(self.set as usize % SETS);
+        let groups = SETS + 2 * usize::from(row as u8);
+        let (leaders, sizes) = if self.held_tied == 0 { (0, 0) } else { (word(groups), word(groups + 1)) };
+        RowRecord { start: row >> u8::BITS, leaders, sizes }
+    }
+
+    /// The position's entry.
+    #[inline(always)]
+    pub fn entry<K: Kernel>(&self, kernel: K, RowRecord { start, leaders, sizes }: RowRecord) -> u64 {
+        let mut rank = sets::number(self.held_singles);
+        if self.held_tied != 0 {
+            let held_groups = kernel.extract(K::Set::narrow(self.held_tied.into()), K::Set::narrow(leaders.into()));
+            let held = self.held_singles.count();
+            rank += rank_of_groups(self.singles, sizes, held, held_groups, held + self.held_tied.count());
         }
         start.saturating_add(rank)
     }

@@ -2,14 +2,36 @@
 
 use fanorona_rules::{Outcome, Value};
 
+/// How many packed values a word holds.
+pub const VALUES_PER_WORD: usize = 32;
+
 /// The value at a place in an array packed four to a byte, lowest bits first.
 #[inline(always)]
 pub fn packed_value(packed: &[u8], place: usize) -> Value {
-    match packed[place / 4] >> (2 * (place % 4)) & 3 {
+    value_of_bits(u64::from(packed[place / 4] >> (2 * (place % 4))))
+}
+
+/// The same, where the array has been turned [to words](to_words), which `word` gives by their numbers.
+#[inline(always)]
+pub fn value_in_words(word: impl FnOnce(usize) -> u64, place: usize) -> Value {
+    value_of_bits(word(place / VALUES_PER_WORD) >> (2 * (place % VALUES_PER_WORD)))
+}
+
+/// The value that the lowest two bits stand for.
+#[inline(always)]
+fn value_of_bits(bits: u64) -> Value {
+    match bits & 3 {
         0 => Value::Loss,
         1 => Value::Draw,
         _ => Value::Win,
     }
+}
+
+/// Bytes as words, lowest first, with the last one filled up with zeros.
+pub fn to_words(bytes: &[u8]) -> impl Iterator<Item = u64> {
+    let (eights, rest) = bytes.as_chunks::<8>();
+    let last = (!rest.is_empty()).then(|| rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)));
+    eights.iter().map(|&eight| u64::from_le_bytes(eight)).chain(last)
 }
 
 /// The values, four to a byte.
@@ -48,12 +70,11 @@ pub fn encode_checkpoints(checkpoints: &[u64]) -> Vec<u8> {
 /// Reads `count` checkpoints, at least one; `None` if the bytes are not that many.
 pub fn decode_checkpoints(bytes: &[u8], count: usize) -> Option<Vec<u64>> {
     let (first, planes) = bytes.split_first_chunk()?;
-    let mut checkpoint = u64::from_le_bytes(*first);
-    let mut checkpoints = Vec::with_capacity(count);
-    checkpoints.push(checkpoint);
-    for step in from_planes(planes, count - 1)? {
-        checkpoint = checkpoint.checked_add(step)?;
-        checkpoints.push(checkpoint);
+    let (mut sum, mut checkpoints) = (u64::from_le_bytes(*first), vec![0; count]);
+    from_planes(planes, &mut checkpoints[1..])?;
+    for step in &mut checkpoints {
+        sum = sum.checked_add(*step)?;
+        *step = sum;
     }
     Some(checkpoints)
 }
@@ -68,15 +89,16 @@ fn to_planes<N: Copy + Ord + Into<u64>>(numbers: &[N]) -> Vec<u8> {
     planes
 }
 
-fn from_planes(planes: &[u8], count: usize) -> Option<Vec<u64>> {
-    if !planes.len().is_multiple_of(count) || planes.len() > count * size_of::<u64>() {
+/// Fills `numbers`, which must be zeros; `None` if the planes are not of that many.
+fn from_planes(planes: &[u8], numbers: &mut [u64]) -> Option<()> {
+    let count = numbers.len();
+    if !planes.len().is_multiple_of(count) || planes.len() > size_of_val(numbers) {
         return None;
     }
-    let mut numbers = vec![0; count];
     for (significance, plane) in planes.chunks(count.max(1)).enumerate() {
         for (number, &byte) in numbers.iter_mut().zip(plane) {
             *number |= u64::from(byte) << (8 * significance);
         }
     }
-    Some(numbers)
+    Some(())
 }

@@ -1,95 +1,96 @@
-//! One block of distances, read an entry at a time without being spread out.
+//! One block of distances: spread out whole, or kept small and read an entry at a time.
 
-use super::packed_value;
+use super::codec::{VALUES_PER_WORD, to_words, value_in_words};
 use fanorona_rules::{Outcome, Value};
 
-/// The bytes of packed values between two stored counts.
-const STRIDE: usize = 64;
+/// The words of packed values between two stored counts.
+const STRIDE: usize = 8;
 
-/// A block's values and distances, nearly as they are stored: about a byte an entry.
+/// A block's values and distances, as they are stored.
 pub struct DistanceBlock {
-    /// The values, filled up with draws to whole strides.
-    values: Box<[u8]>,
-    /// The wins and the losses before each stride, and last those of the whole block.
-    before: Box<[(u32, u32)]>,
+    entries: usize,
+    values: Vec<u64>,
+    wins: usize,
+    /// The wins and the losses together.
+    decided: usize,
     /// The lowest byte of each distance, the wins' first, and then the high bytes if any is not zero.
-    planes: Box<[u8]>,
+    planes: Vec<u8>,
 }
 
 impl DistanceBlock {
     /// `None` unless there is a distance for each decided one of the `entries` values.
-    pub(super) fn new(mut values: Vec<u8>, entries: usize, planes: &[u8]) -> Option<Self> {
-        const DRAWS: u8 = 0x55;
-        if !entries.is_multiple_of(4) {
-            let used = (1 << (2 * (entries % 4))) - 1;
-            values[entries / 4] = values[entries / 4] & used | DRAWS & !used;
+    pub(super) fn new(values: Vec<u64>, entries: usize, planes: Vec<u8>) -> Option<Self> {
+        let (mut wins, mut losses) = (0, 0);
+        for (number, &word) in values.iter().enumerate() {
+            let (won, lost) = count_decided(word, entries - VALUES_PER_WORD * number);
+            (wins, losses) = (wins + won as usize, losses + lost as usize);
         }
-        values.resize(values.len().next_multiple_of(STRIDE), DRAWS);
-        let mut before = vec![(0, 0)];
-        for (number, stride) in values.chunks(STRIDE).enumerate() {
-            let ((wins, losses), (won, lost)) = (before[number], count_decided(stride, 4 * STRIDE));
-            before.push((wins + won, losses + lost));
-        }
-        let block = Self { values: values.into(), before: before.into(), planes: planes.into() };
-        [0, block.decided(), 2 * block.decided()].contains(&planes.len()).then_some(block)
+        let decided = wins + losses;
+        [0, decided, 2 * decided].contains(&planes.len()).then_some(Self { entries, values, wins, decided, planes })
     }
 
-    /// The memory that it holds.
-    pub fn bytes(&self) -> usize {
-        self.values.len() + size_of_val(&*self.before) + self.planes.len()
-    }
-
-    /// The outcome at a place in the block.
-    #[inline(always)]
-    pub fn outcome(&self, place: usize) -> Outcome {
-        let (stride, within) = (place / (4 * STRIDE), place % (4 * STRIDE));
-        let (wins, losses) = self.before[stride];
-        let (won, lost) = count_decided(&self.values[stride * STRIDE..][..STRIDE], within);
-        match packed_value(&self.values, place) {
-            Value::Win => Outcome::Win(self.distance(wins + won)),
+    /// The outcome of every entry.
+    pub(super) fn outcomes(&self) -> Vec<Outcome> {
+        let (mut win, mut loss) = (0.., self.wins..);
+        let byte = |place: usize| *self.planes.get(place).unwrap_or(&0);
+        let distance = |number: usize| u16::from_le_bytes([byte(number), byte(self.decided + number)]);
+        let outcome = |place| match value_in_words(|number| self.values[number], place) {
+            Value::Win => Outcome::Win(win.next().map_or(0, distance)),
             Value::Draw => Outcome::Draw,
-            Value::Loss => Outcome::Loss(self.distance(self.totals().0 + losses + lost)),
-        }
-    }
-
-    /// The outcomes of the first `entries` places.
-    pub(super) fn outcomes(&self, entries: usize) -> Vec<Outcome> {
-        let (mut win, mut loss) = (0.., self.totals().0..);
-        let outcome = |place| match packed_value(&self.values, place) {
-            Value::Win => Outcome::Win(win.next().map_or(0, |number| self.distance(number))),
-            Value::Draw => Outcome::Draw,
-            Value::Loss => Outcome::Loss(loss.next().map_or(0, |number| self.distance(number))),
+            Value::Loss => Outcome::Loss(loss.next().map_or(0, distance)),
         };
-        (0..entries).map(outcome).collect()
+        (0..self.entries).map(outcome).collect()
     }
 
-    #[inline(always)]
-    fn totals(&self) -> (u32, u32) {
-        self.before[self.before.len() - 1]
+    /// The form that [`outcome`](Self::outcome) reads, about a byte an entry. Two words say at which byte the planes
+    /// begin, and how long they are. Each stride then has the numbers of its first win's and first loss's distances,
+    /// and its values. The planes come last.
+    pub fn to_words(&self) -> Vec<u64> {
+        let planes_start = 2 + self.values.len().div_ceil(STRIDE) + self.values.len();
+        let mut words = Vec::with_capacity(planes_start + self.planes.len().div_ceil(8));
+        words.extend([8 * planes_start as u64, self.decided as u64 | (self.planes.len() as u64) << 32]);
+        let (mut win, mut loss) = (0, self.wins as u64);
+        for stride in self.values.chunks(STRIDE) {
+            words.push(win | loss << 32);
+            words.extend(stride);
+            for (won, lost) in stride.iter().map(|&word| count_decided(word, VALUES_PER_WORD)) {
+                (win, loss) = (win + won, loss + lost);
+            }
+        }
+        words.extend(to_words(&self.planes));
+        words
     }
 
+    /// The outcome at a place, from the block's [words](Self::to_words). Other words give some outcome too.
     #[inline(always)]
-    fn decided(&self) -> usize {
-        (self.totals().0 + self.totals().1) as usize
-    }
-
-    #[inline(always)]
-    fn distance(&self, number: u32) -> u16 {
-        let (low, high) = (self.planes.get(number as usize), self.planes.get(self.decided() + number as usize));
-        u16::from_le_bytes([*low.unwrap_or(&0), *high.unwrap_or(&0)])
+    pub fn outcome(word: impl Fn(usize) -> u64, place: usize) -> Outcome {
+        let halves = |word: u64| (word % (1 << 32), word >> 32);
+        let (stride, within) = (place / (STRIDE * VALUES_PER_WORD), place % (STRIDE * VALUES_PER_WORD));
+        let counts = 2 + stride * (1 + STRIDE);
+        let value = value_in_words(|number| word(counts + 1 + number), within);
+        if value == Value::Draw {
+            return Outcome::Draw;
+        }
+        let (mut win, mut loss) = halves(word(counts));
+        for number in 0..STRIDE {
+            let (won, lost) = count_decided(word(counts + 1 + number), within.saturating_sub(VALUES_PER_WORD * number));
+            (win, loss) = (win + won, loss + lost);
+        }
+        let (planes_start, (decided, length)) = (halves(word(0)).0, halves(word(1)));
+        let byte = |place: u64| {
+            let at = planes_start + place;
+            if place < length { (word((at / 8) as usize) >> (8 * (at % 8))) as u8 } else { 0 }
+        };
+        let number = if value == Value::Win { win } else { loss };
+        let distance = u16::from_le_bytes([byte(number), byte(decided + number)]);
+        if value == Value::Win { Outcome::Win(distance) } else { Outcome::Loss(distance) }
     }
 }
 
-/// The wins and the losses among the first `entries` values of a stride.
+/// The wins and the losses among a word's first `entries` values.
 #[inline(always)]
-fn count_decided(stride: &[u8], entries: usize) -> (u32, u32) {
+fn count_decided(word: u64, entries: usize) -> (u64, u64) {
     const LOW_BITS: u64 = u64::MAX / 3;
-    let (mut wins, mut losses) = (0, 0);
-    for (number, &word) in stride.as_chunks::<8>().0.iter().enumerate() {
-        let counted = entries.saturating_sub(32 * number).min(32) as u32;
-        let (word, places) = (u64::from_le_bytes(word), LOW_BITS.unbounded_shr(64 - 2 * counted));
-        wins += (word >> 1 & places).count_ones();
-        losses += (!(word | word >> 1) & places).count_ones();
-    }
-    (wins, losses)
+    let places = LOW_BITS.unbounded_shr(64 - 2 * entries.min(VALUES_PER_WORD) as u32);
+    ((word >> 1 & places).count_ones().into(), (!(word | word >> 1) & places).count_ones().into())
 }

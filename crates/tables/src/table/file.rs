@@ -10,8 +10,9 @@ use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{self, Path, PathBuf};
 
-use memmap2::Mmap;
+use memmap2::{Mmap, MmapOptions};
 use zstd::bulk::Decompressor;
+use zstd::zstd_safe::WriteBuf;
 
 use super::header::{DIRECTORY_LINE_BYTES, HEADER_BYTES, Header, Seal};
 use super::{Kind, TableError, TableFault, TableId};
@@ -53,9 +54,11 @@ impl TableFile {
         let failed = |fault| TableError::new(&path, Some(id), fault);
         let (header, seal, file) = read_header(&path, id, kind).map_err(failed)?;
         let absolute_path = path::absolute(&path).map_err(|error| failed(TableFault::Read(error)))?;
+        let mut options = MmapOptions::new();
+        options.len(usize::try_from(header.length).unwrap_or(usize::MAX));
         // SAFETY: the mapping is only read, and stays as it is while nothing writes into the file. Tables are written
         // under another name and put in place by rename, which leaves a mapped one untouched.
-        let map = (access == Access::Mapped).then(|| unsafe { Mmap::map(&file) }).transpose();
+        let map = (access == Access::Mapped).then(|| unsafe { options.map(&file) }).transpose();
         let map = map.map_err(|error| failed(TableFault::Read(error)))?;
         Ok(Self { header, path, absolute_path, map, seal })
     }
@@ -78,15 +81,20 @@ impl TableFile {
             .try_for_each(|first| self.read_blocks(first..blocks.min(first + BLOCKS_PER_CHECK), |_, _| Ok(())))
     }
 
-    /// Reads a block, unpacks it into the start of `into`, and gives its length.
-    pub fn unpack(&self, block: u64, into: &mut [u8]) -> Result<usize, TableError> {
-        let mut length = 0;
-        self.read_blocks(block..block + 1, |_, stored| self.decompress(block, stored, into).map(|it| length = it))?;
-        Ok(length)
+    /// Reads a block and unpacks it, into at most `max_bytes`.
+    pub fn unpack(&self, block: u64, max_bytes: usize) -> Result<Vec<u8>, TableError> {
+        let mut bytes = Vec::with_capacity(max_bytes);
+        self.read_blocks(block..block + 1, |_, stored| self.decompress(block, stored, &mut bytes).map(drop))?;
+        Ok(bytes)
     }
 
     /// Unpacks a block's stored bytes into the start of `into`, and gives their length there.
-    pub fn decompress(&self, block: u64, stored: &[u8], into: &mut [u8]) -> Result<usize, TableError> {
+    pub fn decompress(
+        &self,
+        block: u64,
+        stored: &[u8],
+        into: &mut (impl WriteBuf + ?Sized),
+    ) -> Result<usize, TableError> {
         if stored.is_empty() {
             return Ok(0);
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::header::{DIRECTORY_LINE_BYTES, HEADER_BYTES, Header, IDENTITY_BYTES, Seal};
-use super::{Metric, Table, TableError, TableId};
+use super::{DistanceBlock, Metric, Table, TableError, TableId};
 
 /// The bytes of one edit: what to do, a place as two bytes, and a new byte.
 const EDIT_BYTES: usize = 4;
@@ -37,9 +37,9 @@ pub fn read_whole(folder: &Path, id: TableId) -> Result<(), TableError> {
     table.checkpoints()?;
     for metric in [Metric::Dtc].into_iter().chain(table.has(Metric::Dte)?.then_some(Metric::Dte)) {
         for block in 0..table.blocks() {
-            let distances = table.distance_block(metric, block)?;
+            let words = table.distance_block(metric, block, || table.value_words(block))?.to_words();
             for (place, outcome) in table.outcomes(metric, block)?.into_iter().enumerate() {
-                assert_eq!(distances.outcome(place), outcome);
+                assert_eq!(DistanceBlock::outcome(|at| words.get(at).copied().unwrap_or(0), place), outcome);
             }
         }
     }

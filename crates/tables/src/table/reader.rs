@@ -139,17 +139,26 @@ impl Table {
         Ok(packed)
     }
 
-    /// A block's values with their distances, which must be installed.
-    pub fn outcomes(&self, metric: Metric, block: u64) -> Result<Vec<Outcome>, TableError> {
-        Ok(self.distance_block(metric, block)?.outcomes(self.block_len(block)))
+    /// A block's values, [`VALUES_PER_WORD`](codec::VALUES_PER_WORD) to a word.
+    pub fn value_words(&self, block: u64) -> Result<Vec<u64>, TableError> {
+        Ok(codec::to_words(&self.values(block)?).collect())
     }
 
-    /// As [`outcomes`](Self::outcomes), for a caller that wants only a few of them.
-    pub fn distance_block(&self, metric: Metric, block: u64) -> Result<DistanceBlock, TableError> {
-        let (file, packed, entries) = (self.distances(metric)?, self.values(block)?, self.block_len(block));
-        let mut planes = vec![0; entries * size_of::<u16>()];
-        let length = file.unpack(block, &mut planes)?;
-        DistanceBlock::new(packed, entries, &planes[..length])
+    /// A block's values with their distances, which must be installed.
+    pub fn outcomes(&self, metric: Metric, block: u64) -> Result<Vec<Outcome>, TableError> {
+        Ok(self.distance_block(metric, block, || self.value_words(block))?.outcomes())
+    }
+
+    /// As [`outcomes`](Self::outcomes), for a caller that wants only a few of them, and may already have the
+    /// block's [`value_words`](Self::value_words).
+    pub fn distance_block(
+        &self,
+        metric: Metric,
+        block: u64,
+        values: impl FnOnce() -> Result<Vec<u64>, TableError>,
+    ) -> Result<DistanceBlock, TableError> {
+        let (file, values, entries) = (self.distances(metric)?, values()?, self.block_len(block));
+        DistanceBlock::new(values, entries, file.unpack(block, entries * size_of::<u16>())?)
             .ok_or_else(|| file.damaged(format!("block {block} does not fit its values")))
     }
 
@@ -160,6 +169,11 @@ impl Table {
             checkpoints.extend(self.checkpoint_block(block)?);
         }
         Ok(checkpoints)
+    }
+
+    /// The number of runs of rows, each of which has a checkpoint.
+    pub fn runs(&self) -> u64 {
+        self.values.header.checkpoints
     }
 
     /// The block that holds a run's checkpoint, and the checkpoint's place in it.
@@ -174,9 +188,8 @@ impl Table {
             return Err(self.damaged("it has too few checkpoints"));
         }
         let count = (header.checkpoints - block * BLOCK_CHECKPOINTS).min(BLOCK_CHECKPOINTS) as usize;
-        let (block, mut bytes) = (header.entry_blocks() + block, vec![0; count * size_of::<u64>()]);
-        let length = self.values.unpack(block, &mut bytes)?;
-        codec::decode_checkpoints(&bytes[..length], count)
+        let block = header.entry_blocks() + block;
+        codec::decode_checkpoints(&self.values.unpack(block, count * size_of::<u64>())?, count)
             .filter(|checkpoints| checkpoints.last().is_some_and(|&last| last <= header.entries))
             .ok_or_else(|| self.damaged(format!("block {block} does not hold checkpoints")))
     }

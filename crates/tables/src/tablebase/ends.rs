@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use super::Prober;
 use super::search::Search;
-use crate::table::{Metric, Table, TableError};
+use super::store::is_stuck;
+use crate::table::{Metric, TableError};
 use fanorona_rules::{Bits, Kernel, Slice, Stones, Value};
 
 /// Room for every distance that a file can hold.
@@ -35,7 +36,7 @@ impl<K: Kernel> Prober<'_, K> {
         };
         // The value did not need these values, so damage to them must not cost it.
         let table = largest.and_then(|slice| search.store.table(search.id(slice)).ok()?);
-        if !table.map_or(Ok(false), Table::has_ends)? {
+        if !table.map_or(Ok(false), |table| table.has_ends())? {
             return Ok(None);
         } else if stones.slice().is_none() {
             return Ok(Some(0));
@@ -55,7 +56,7 @@ impl<K: Kernel> Search<'_, K> {
         self.grid.kernel.run(
             #[inline(always)]
             || {
-                if self.is_stuck(stones) {
+                if is_stuck(&self.grid, stones) {
                     return Ok(Span::OVER);
                 } else if Span::GOING_ON.answers(window) {
                     return Ok(Span::GOING_ON);

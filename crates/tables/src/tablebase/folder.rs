@@ -28,10 +28,10 @@ pub struct InstalledTable {
 /// or a rule set's. It need not exist yet.
 pub fn root_of(folder: &Path) -> PathBuf {
     let folder: PathBuf = folder.components().collect();
-    let holds_boards = names_in::<Board>(&folder, None).is_ok_and(|boards| !boards.is_empty());
+    let holds_boards = || names_in::<Board>(&folder, None).is_ok_and(|boards| !boards.is_empty());
     // `.` and links hide the names that the path really has.
-    let above = || above_board(&folder).or_else(|| above_board(&fs::canonicalize(&folder).ok()?));
-    let root = if holds_boards { None } else { above() }.unwrap_or(folder);
+    let above = above_board(&folder).or_else(|| above_board(&fs::canonicalize(&folder).ok()?));
+    let root = above.filter(|_| !holds_boards()).unwrap_or(folder);
     if root.as_os_str().is_empty() { PathBuf::from(".") } else { root }
 }
 

@@ -100,7 +100,27 @@ impl Tablebase {
     /// A position whose tables are all installed is always settled. Where some are missing, the search
     /// over captures stops at a fixed budget, and an unknown value is [`ProbeError::Missing`].
     pub fn value(&self, position: &Position, rules: Rules) -> Result<Value, ProbeError> {
-        ask!(self, rules, |prober, position| -> Result<Value, ProbeError> { prober.value(position.stones()) })
+        struct Ask<'a>(&'a Tablebase, &'a Position);
+
+        impl Task for Ask<'_> {
+            type Output = Result<Value, ProbeError>;
+
+            #[inline]
+            fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
+                let (tablebase, stones) = (self.0, self.1.stones());
+                grid.kernel.run(
+                    #[inline(always)]
+                    || {
+                        tablebase
+                            .store
+                            .value_without_search(&grid, stones)?
+                            .map_or_else(|| tablebase.prober(grid).value(stones), Ok)
+                    },
+                )
+            }
+        }
+
+        self.instructions.dispatch(position.board(), rules, Ask(self, position))
     }
 
     /// As [`value`](Self::value), with the distances that are installed.

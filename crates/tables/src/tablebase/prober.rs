@@ -1,10 +1,10 @@
 //! Probes on one board and one thread.
 
 use super::search::Search;
-use super::store::Store;
+use super::store::{Store, is_stuck};
 use super::{Bounds, MissingTable, Probe, ProbeError};
 use crate::table::{Kind, Metric, TableError};
-use fanorona_rules::{Bits, Grid, Kernel, Slice, Stones, Value};
+use fanorona_rules::{Bits, Grid, Kernel, Slice, SliceSet, Stones, Value};
 
 /// The work after which a search that lacks a table gives up: some ten milliseconds of it.
 pub(super) const BUDGET: u64 = 120_000;
@@ -26,6 +26,20 @@ impl<'a, K: Kernel> Prober<'a, K> {
     pub fn value(&mut self, stones: Stones<K::Set>) -> Result<Value, ProbeError> {
         self.search.forget();
         self.settle(stones, BUDGET)?.map_err(|slice| self.missing(slice, Kind::Values).into())
+    }
+
+    /// The mover's value, if the tables of these slices settle it. No other table is looked for.
+    #[inline(never)]
+    pub(super) fn value_among(
+        mut self,
+        listed: &'a SliceSet,
+        stones: Stones<K::Set>,
+    ) -> Result<Option<Value>, TableError> {
+        self.search.listed = Some(listed);
+        self.search.grid.kernel.run(
+            #[inline(always)]
+            || Ok(self.search.bounds(stones, BUDGET)?.value()),
+        )
     }
 
     /// Whether the mover has at least a draw, or a win. That takes less search than his value.
@@ -84,7 +98,7 @@ impl<'a, K: Kernel> Prober<'a, K> {
                     return Ok(None);
                 } else if grid.capturers(stones).any() {
                     return Ok(Some(1));
-                } else if self.search.is_stuck(stones) {
+                } else if is_stuck(grid, stones) {
                     return Ok(Some(0));
                 }
                 let Some(table) = store.table(self.search.id(slice))? else { return Ok(None) };

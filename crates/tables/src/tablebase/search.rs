@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashMap;
 
 use super::ends::Span;
-use super::store::Store;
+use super::store::{Store, is_stuck};
 use super::{Bounds, Deadline, Inventory};
 use crate::table::{Kind, TableError, TableId};
 use fanorona_rules::{Bits, Grid, Kernel, Slice, SliceSet, Stones, Value};
@@ -114,12 +114,6 @@ impl<'a, K: Kernel> Search<'a, K> {
         self.memo.len() + self.spans.len()
     }
 
-    /// Whether the mover of a quiet position has no stone or no step.
-    #[inline(always)]
-    pub fn is_stuck(&self, stones: Stones<K::Set>) -> bool {
-        !(self.grid.around(stones.mover) & !stones.both()).any()
-    }
-
     /// Bounds on the mover's value: as tight as the tables allow, as far as they lie inside the window.
     #[inline(always)]
     fn resolve(&mut self, stones: Stones<K::Set>, window: Bounds) -> Result<Bounds, TableError> {
@@ -129,7 +123,7 @@ impl<'a, K: Kernel> Search<'a, K> {
 
     #[inline(always)]
     fn stored(&mut self, stones: Stones<K::Set>) -> Result<Bounds, TableError> {
-        let Some(slice) = stones.slice().filter(|_| !self.is_stuck(stones)) else {
+        let Some(slice) = stones.slice().filter(|_| !is_stuck(&self.grid, stones)) else {
             return Ok(Bounds::exactly(Value::Loss));
         };
         if self.is_late() {

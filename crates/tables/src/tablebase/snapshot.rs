@@ -3,10 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::prober::BUDGET;
-use super::search::{Search, slices_after_captures};
+use super::search::slices_after_captures;
 use super::store::{GAMES, Store, game_number};
-use super::{Tablebase, folder};
+use super::{Prober, Tablebase, folder};
 use crate::table::TableError;
 use fanorona_rules::{Board, Grid, Instructions, Kernel, Position, Rules, Slice, SliceSet, Task, Value};
 
@@ -94,14 +93,17 @@ impl Task for Ask<'_> {
         grid.kernel.run(
             #[inline(always)]
             || {
+                if listing.installed.settles(stones)
+                    && let Some(value) = store.value_without_search(&grid, stones)?
+                {
+                    return Ok(Some(value));
+                }
                 // Taking the last stone needs no table.
                 let is_open = |slice: Slice| slice.opponent() > 1 && !listing.captures_settled.contains(slice);
                 if !self.beyond_tables && !grid.is_quiet(stones) && stones.slice().is_some_and(is_open) {
                     return Ok(None);
                 }
-                let mut search = Search::new(store, grid);
-                search.listed = Some(&listing.installed);
-                Ok(search.bounds(stones, BUDGET)?.value())
+                Prober::new(store, grid).value_among(&listing.installed, stones)
             },
         )
     }

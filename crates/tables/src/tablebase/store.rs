@@ -1,27 +1,58 @@
 //! The open tables, and the stored entry of a quiet position.
 
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::cache::Cache;
-use crate::index::{CHECKPOINT_SETS, Run, sets};
-use crate::table::{Access, Metric, Table, TableError, TableId, packed_value};
-use fanorona_rules::{Board, Grid, Kernel, Outcome, Rules, Slice, Stones, Value};
+use super::ring::Words;
+use crate::index::run::{self, Lookup};
+use crate::table::codec::{VALUES_PER_WORD, value_in_words};
+use crate::table::{Access, DistanceBlock, Metric, Table, TableError, TableId};
+use fanorona_rules::{Bits, Board, Grid, Kernel, Outcome, Rules, Slice, Stones, Value};
 
 /// How many lengths a board's side can have: the odd numbers to 13.
 const SIDE_LENGTHS: usize = 7;
 /// How many pairs of a board and a rule set there can be.
 pub const GAMES: usize = SIDE_LENGTHS * SIDE_LENGTHS * Rules::ALL.len();
-const SLICES_PER_GAME: usize = (Slice::MAX_COUNT * Slice::MAX_COUNT) as usize;
 
-/// The tables of one board and rule set.
-type GameTables = [OnceLock<Box<Table>>; SLICES_PER_GAME];
+/// The tables of one board and rule set, by [`slice_number`].
+type GameTables = Box<[OnceLock<Box<KeyedTable>>]>;
+
+/// An open table, with the cache's key for the first of each kind of its parts.
+pub struct KeyedTable {
+    table: Table,
+    runs_key: u64,
+    checkpoints_key: u64,
+    values_key: u64,
+    /// By `Metric as usize`.
+    distances_keys: [u64; 2],
+}
+
+impl KeyedTable {
+    fn new(table: Table, cache: &Cache) -> Self {
+        let checkpoint_blocks = Table::locate_checkpoint(table.runs()).0 + 1;
+        let [runs_key, checkpoints_key, values_key, distances_keys @ ..] =
+            [table.runs(), checkpoint_blocks, table.blocks(), table.blocks(), table.blocks()]
+                .map(|count| cache.reserve_keys(count));
+        Self { table, runs_key, checkpoints_key, values_key, distances_keys }
+    }
+}
+
+impl Deref for KeyedTable {
+    type Target = Table;
+
+    #[inline(always)]
+    fn deref(&self) -> &Table {
+        &self.table
+    }
+}
 
 /// A folder's tables, each opened when it is first needed and then found without a lock.
 pub struct Store {
     root: PathBuf,
-    games: Box<[OnceLock<Box<GameTables>>; GAMES]>,
+    games: Box<[OnceLock<GameTables>; GAMES]>,
     pub cache: Cache,
     maps_files: AtomicBool,
 }
@@ -47,35 +78,61 @@ impl Store {
 
     /// A table; `None` if it is not installed. Neither absence nor failure is remembered.
     #[inline(always)]
-    pub fn table(&self, id: TableId) -> Result<Option<&Table>, TableError> {
-        let place = place(id) as usize;
-        match self.games[place / SLICES_PER_GAME].get().and_then(|game| game[place % SLICES_PER_GAME].get()) {
-            Some(table) => Ok(Some(table)),
-            None => self.open(id),
-        }
+    pub fn table(&self, id: TableId) -> Result<Option<&KeyedTable>, TableError> {
+        self.opened(id).map_or_else(|| self.open(id), |table| Ok(Some(table)))
+    }
+
+    #[inline(always)]
+    fn opened(&self, id: TableId) -> Option<&KeyedTable> {
+        self.games[game_number(id.board, id.rules)].get()?.get(slice_number(id.slice))?.get().map(Box::as_ref)
     }
 
     #[cold]
-    fn open(&self, id: TableId) -> Result<Option<&Table>, TableError> {
+    fn open(&self, id: TableId) -> Result<Option<&KeyedTable>, TableError> {
         let access = if self.maps_files.load(Relaxed) { Access::Mapped } else { Access::Reopened };
         let table = match Table::open_with(&self.root, id, access) {
             Err(error) if error.is_missing() => return Ok(None),
             other => other?,
         };
-        let place = place(id) as usize;
-        let game = self.games[place / SLICES_PER_GAME].get_or_init(|| Box::new([const { OnceLock::new() }; _]));
-        Ok(Some(game[place % SLICES_PER_GAME].get_or_init(|| Box::new(table))))
+        // A table opens only if its slice fits its board.
+        let slices = 0..id.board.stones_per_side() * Slice::MAX_COUNT;
+        let game =
+            self.games[game_number(id.board, id.rules)].get_or_init(|| slices.map(|_| OnceLock::new()).collect());
+        Ok(Some(game[slice_number(id.slice)].get_or_init(|| Box::new(KeyedTable::new(table, &self.cache)))))
+    }
+
+    /// The value of a quiet position whose mover can step and whose table is open; `None` for any other. It
+    /// spares a single probe the cost of setting up a search.
+    #[inline(always)]
+    pub fn value_without_search<K: Kernel>(
+        &self,
+        grid: &Grid<K>,
+        stones: Stones<K::Set>,
+    ) -> Result<Option<Value>, TableError> {
+        if grid.is_quiet(stones)
+            && !is_stuck(grid, stones)
+            && let Some(slice) = stones.slice()
+            && let Some(table) = self.opened(TableId::new(grid.board(), grid.rules, slice))
+        {
+            return self.value(grid, table, stones).map(Some);
+        }
+        Ok(None)
     }
 
     /// The value of a quiet position of the table's slice.
     #[inline(always)]
-    pub fn value<K: Kernel>(&self, grid: &Grid<K>, table: &Table, stones: Stones<K::Set>) -> Result<Value, TableError> {
+    pub fn value<K: Kernel>(
+        &self,
+        grid: &Grid<K>,
+        table: &KeyedTable,
+        stones: Stones<K::Set>,
+    ) -> Result<Value, TableError> {
         if let Some(value) = table.summary().only_value() {
             return Ok(value);
         }
         let (block, within) = table.locate(self.entry(grid, table, stones)?);
-        let unpack = || table.values(block).map(Vec::into_boxed_slice);
-        self.cache.read(place(table.id()), block, unpack, |packed| packed_value(packed, within))
+        let read = |words: Words| value_in_words(|number| words.get(number), within);
+        self.cache.read(table.values_key + block, || table.value_words(block), read)
     }
 
     /// The outcome of a quiet position of the table's slice, whose distances must be installed.
@@ -83,45 +140,50 @@ impl Store {
     pub fn outcome<K: Kernel>(
         &self,
         grid: &Grid<K>,
-        table: &Table,
+        table: &KeyedTable,
         metric: Metric,
         stones: Stones<K::Set>,
     ) -> Result<Outcome, TableError> {
         let (block, within) = table.locate(self.entry(grid, table, stones)?);
-        let unpack = || table.distance_block(metric, block).map(Box::new);
         self.cache.read(
-            place(table.id()),
-            block << 1 | metric as u64,
-            unpack,
+            table.distances_keys[metric as usize] + block,
+            || self.unpack_distances(table, metric, block),
             #[inline(always)]
-            |distances| distances.outcome(within),
+            |words| DistanceBlock::outcome(|place| words.get(place), within),
         )
     }
 
     #[inline(always)]
-    fn entry<K: Kernel>(&self, grid: &Grid<K>, table: &Table, stones: Stones<K::Set>) -> Result<u64, TableError> {
+    fn entry<K: Kernel>(&self, grid: &Grid<K>, table: &KeyedTable, stones: Stones<K::Set>) -> Result<u64, TableError> {
         let (opponent, symmetry) = grid.symmetries().least(stones.opponent);
         let mover = grid.symmetries().image(symmetry, stones.mover);
-        let set = sets::number(opponent);
-        let number = set / CHECKPOINT_SETS;
-        let entry = self.cache.read(
-            place(table.id()),
-            number,
-            || self.derive(grid, table, number),
+        let lookup = Lookup::new(grid, Stones { mover, opponent });
+        let record = self.cache.read(
+            table.runs_key + lookup.run(),
+            || self.derive_run(grid, table, lookup.run()),
             #[inline(always)]
-            |run| run.entry(grid, set, Stones { mover, opponent }),
+            |words| lookup.record(|place| words.get(place)),
         )?;
+        let entry = lookup.entry(grid.kernel, record);
         if entry < table.entries() { Ok(entry) } else { Err(table.damaged("its checkpoints lead past its entries")) }
     }
 
-    #[inline(never)]
-    fn derive<K: Kernel>(&self, grid: &Grid<K>, table: &Table, run: u64) -> Result<Run, TableError> {
+    /// The block's values have usually just been read, so they are taken from the cache.
+    fn unpack_distances(&self, table: &KeyedTable, metric: Metric, block: u64) -> Result<Vec<u64>, TableError> {
+        let entries = table.block_entries(block);
+        let length = ((entries.end - entries.start) as usize).div_ceil(VALUES_PER_WORD);
+        let copy = |words: Words| (0..length).map(|number| words.get(number)).collect();
+        let values = || self.cache.read(table.values_key + block, || table.value_words(block), copy);
+        Ok(table.distance_block(metric, block, values)?.to_words())
+    }
+
+    fn derive_run<K: Kernel>(&self, grid: &Grid<K>, table: &KeyedTable, run: u64) -> Result<Vec<u64>, TableError> {
         let (block, within) = Table::locate_checkpoint(run);
-        let unpack = || table.checkpoint_block(block).map(Vec::into_boxed_slice);
-        let checkpoint = self.cache.read(place(table.id()), block, unpack, |checkpoints| checkpoints[within])?;
+        let unpack = || table.checkpoint_block(block);
+        let checkpoint = self.cache.read(table.checkpoints_key + block, unpack, |words| words.get(within))?;
         Ok(grid.kernel.run(
             #[inline(always)]
-            || Run::derive(grid, table.id().slice, run, checkpoint),
+            || run::derive(grid, table.id().slice, run, checkpoint),
         ))
     }
 }
@@ -132,10 +194,13 @@ pub fn game_number(board: Board, rules: Rules) -> usize {
     (board.columns() / 2 * SIDE_LENGTHS + board.rows() / 2) * Rules::ALL.len() + rules as usize
 }
 
-/// A number for each table that there can be.
 #[inline(always)]
-fn place(TableId { board, rules, slice }: TableId) -> u32 {
-    (game_number(board, rules) * SLICES_PER_GAME) as u32
-        + (slice.mover() - 1) * Slice::MAX_COUNT
-        + (slice.opponent() - 1)
+fn slice_number(slice: Slice) -> usize {
+    ((slice.mover() - 1) * Slice::MAX_COUNT + slice.opponent() - 1) as usize
+}
+
+/// Whether the mover of a quiet position has no stone or no step.
+#[inline(always)]
+pub fn is_stuck<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>) -> bool {
+    !(grid.around(stones.mover) & !stones.both()).any()
 }

@@ -156,9 +156,9 @@ fn the_cache_keeps_to_its_bound() {
     for slice in Slice::up_to(Board::DIMY, 6).repeat(200) {
         let position = random_position(&mut random, Board::DIMY, slice);
         assert_eq!(small.probe(&position, Rules::Standard).unwrap(), large.probe(&position, Rules::Standard).unwrap());
-        assert!(small.store.cache.bytes() <= BOUND as u64);
+        assert!(small.store.cache.bytes() <= BOUND);
     }
-    assert!(small.store.cache.bytes() > 0 && large.store.cache.bytes() > 2 * BOUND as u64);
+    assert!(small.store.cache.bytes() > 0 && large.store.cache.bytes() > 2 * BOUND);
 }
 
 #[test]
