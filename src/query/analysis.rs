@@ -18,7 +18,8 @@ struct Object<'a> {
     result: String,
     moves: Vec<Move>,
     earliest_loss: Option<Place>,
-    decided: Option<Decided>,
+    decided: Option<Alternative>,
+    swing: Option<Alternative>,
     summary: String,
 }
 
@@ -50,8 +51,9 @@ struct Place {
     r#move: String,
 }
 
+/// A turn of the game, and one to play instead.
 #[derive(Serialize)]
-struct Decided {
+struct Alternative {
     #[serde(flatten)]
     place: Place,
     better: Option<String>,
@@ -93,9 +95,13 @@ impl Serialize for AnalysisJson<'_> {
             result: record.result.to_string(),
             moves: record.main.entries.iter().zip(&analysis.verdicts).enumerate().map(turn).collect(),
             earliest_loss: analysis.earliest_loss().map(place),
-            decided: analysis.decided.as_ref().map(|decided| Decided {
+            decided: analysis.decided.as_ref().map(|decided| Alternative {
                 place: place(decided.index),
                 better: decided.better.as_ref().map(ToString::to_string),
+            }),
+            swing: analysis.swing.map(|index| Alternative {
+                place: place(index),
+                better: analysis.verdicts[index].estimate.as_ref().map(|estimate| estimate.best_turn.to_string()),
             }),
             summary: analysis.summary(),
         };

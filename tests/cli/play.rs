@@ -190,7 +190,20 @@ fn lessons_explain_themselves_and_hint_from_tables() {
     let run = sandbox.feed(&["play", "--lesson", "1"], "hint\nmoves\n1\nundo\nmoves\n2\nundo\nmoves\n3\nnext").exits(0);
     run.prints("Lesson 1.").prints("(proved to win").prints("That turn is proved to").prints("Lesson 2.");
     sandbox.feed(&["play", "--resume", "fanorona-1.fgn"], "").exits(0).prints("Lesson 2.").prints("approach-only");
-    sandbox.run(&["play", "--lesson", "3", "--language", "fr"]).exits(0).prints("Leçon 3.");
+}
+
+#[test]
+fn a_french_lesson_says_nothing_in_english() {
+    let input = "aide\nconseil\ncoups\n1\nannuler\ncoups\n2\nanalyse\nannuler\nannuler\ncoups tous\n99\ncoups z9\na1a9\nbof\n\
+                 niveau 9\nniveau 2\nvela\nenregistrer .\nenregistrer partie.fgn\nabandonner\na1b1\nvela\nsuivante\nconseil\n\
+                 c2c3\nchanger\nanalyse\nabandonner\nvela\nquitter";
+    let run = Sandbox::new().feed(&["play", "--lesson", "1", "--language", "fr", "--time", "20ms"], input).exits(0);
+    let run = run.prints("Leçon 1.").prints("(gagnant, c'est prouvé").prints("Ce coup est").prints("Leçon 2.");
+    let said = format!("{} {}", run.stdout, run.stderr);
+    let english = ["the", "is", "to", "and", "turn", "black", "type", "help", "proved", "rules", "plays", "wins"];
+    for word in said.split(|letter: char| !letter.is_alphabetic()) {
+        assert!(!english.contains(&&*word.to_lowercase()), "{word:?} in {said}");
+    }
 }
 
 #[test]

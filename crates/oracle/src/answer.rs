@@ -42,7 +42,8 @@ impl Proved {
     /// Nothing is proved.
     pub const NOTHING: Self = Self { bounds: Bounds::ANY, source: None };
 
-    pub(crate) fn new(bounds: Bounds, source: Source) -> Self {
+    #[doc(hidden)]
+    pub fn new(bounds: Bounds, source: Source) -> Self {
         Self { bounds, source: (bounds != Bounds::ANY).then_some(source) }
     }
 
@@ -54,7 +55,8 @@ impl Proved {
     /// Adds what another proof shows of the same value.
     ///
     /// Two proofs contradict each other only if a table is wrong. Neither is believed then.
-    pub(crate) fn and(self, other: Self) -> Self {
+    #[doc(hidden)]
+    pub fn and(self, other: Self) -> Self {
         match self.bounds.and(other.bounds) {
             bounds if bounds.low > bounds.high => Self::NOTHING,
             bounds if bounds == self.bounds => self,
@@ -64,7 +66,8 @@ impl Proved {
     }
 
     /// What some turns, which are all of a position's, prove of it.
-    pub(crate) fn best_of(turns: impl Iterator<Item = Self> + Clone) -> Self {
+    #[doc(hidden)]
+    pub fn best_of(turns: impl Iterator<Item = Self> + Clone) -> Self {
         let Some(bounds) = turns.clone().map(|turn| turn.bounds).reduce(Bounds::or) else { return Self::NOTHING };
         // One turn shows the lower bound, and all of them the upper.
         let low = turns.clone().filter(|turn| turn.bounds.low == bounds.low).map(|turn| turn.source).min().flatten();

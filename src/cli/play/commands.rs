@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use super::screen::{self, say, say_wrapped};
+use super::screen::{self, language, print, print_wrapped, say, say_wrapped, translated};
 use super::session::{INTERRUPTED, Session};
 use super::{CurrentGame, Side};
 use fanorona_play::{Analysis, Effort, Game, Lesson, Level, first_word};
@@ -31,38 +31,58 @@ stone that it took.
   next           go on to the next lesson
   quit           leave; the game is kept";
 
+const FRENCH_HELP: &str = "\
+Un coup s'écrit par ses points : e2-e3, ou d3-e3A-d4W pour une chaîne de prises,
+avec A pour la percussion et W pour l'aspiration. Les tirets sont facultatifs,
+ainsi que A et W quand un seul coup convient. Sur le plateau, W est un pion
+blanc et B un pion noir ; o marque le départ du dernier coup, et x ses prises.
+
+  coups [POINT]          les coups permis ; un numéro en joue ensuite un
+  conseil                suggère un coup, et dit ce qu'on en sait
+  annuler                reprend votre dernier coup
+  analyse                montre les erreurs, et où la partie s'est perdue
+  plateau                redessine le plateau, et donne la position en texte
+  niveau N               de 1 (débutant) à 5 (pleine force)
+  changer                change de camp avec l'ordinateur
+  enregistrer [FICHIER]  garde désormais la partie dans un fichier
+  abandonner             abandonne la partie
+  nouvelle               commence une autre partie
+  vela                   commence la revanche, après une partie gagnée
+  suivante               passe à la leçon suivante
+  quitter                quitte ; la partie est gardée";
+
 impl Session<'_> {
     /// Carries out a line of input, and tells whether the player stays.
     pub fn run_command(&mut self, line: &str) -> io::Result<bool> {
         let ((word, rest), is_over) = (first_word(line), self.current.is_over());
         match &*word.to_lowercase() {
             "" => Ok(()),
-            "quit" | "exit" | "q" => return Ok(false),
-            "no" | "n" if is_over => return Ok(false),
-            "help" | "?" => say(HELP),
-            "board" | "d" => self.show().and_then(|()| say(self.current.game.position())),
-            "undo" | "u" | "back" if self.current.undo() => self.changed(),
-            "undo" | "u" | "back" => say("You have no turn to take back."),
+            "quit" | "exit" | "q" | "quitter" => return Ok(false),
+            "no" | "n" | "non" if is_over => return Ok(false),
+            "help" | "?" | "aide" => print(language().pick(HELP, FRENCH_HELP)),
+            "board" | "d" | "plateau" => self.show().and_then(|()| print(self.current.game.position())),
+            "undo" | "u" | "back" | "annuler" if self.current.undo() => self.changed(),
+            "undo" | "u" | "back" | "annuler" => say("You have no turn to take back."),
             "review" | "analyze" | "analyse" => screen::review(&self.analysis(&self.current.game, Effort::default())),
-            "level" => self.set_level(rest),
-            "save" => self.save(rest),
-            "new" => self.again(),
-            "next" => self.next_lesson(),
+            "level" | "niveau" => self.set_level(rest),
+            "save" | "enregistrer" => self.save(rest),
+            "new" | "nouvelle" => self.again(),
+            "next" | "suivante" => self.next_lesson(),
             "vela" => self.vela(),
-            "yes" | "y" if is_over => self.vela(),
-            _ if is_over => say_wrapped(format_args!("The game is over. {}", self.offer())),
-            "moves" | "m" => self.list(&rest.to_lowercase()),
-            "hint" | "h" => match self.choose(Level::Perfect) {
+            "yes" | "y" | "oui" if is_over => self.vela(),
+            _ if is_over => print_wrapped(format_args!("{} {}", translated("The game is over."), self.offer())),
+            "moves" | "m" | "coups" => self.list(&rest.to_lowercase().replace("tous", "all")),
+            "hint" | "h" | "conseil" => match self.choose(Level::Perfect) {
                 Some(choice) => say_wrapped(format_args!("Hint: {} ({}).", choice.turn, choice.reason())),
                 None => Ok(()),
             },
-            "swap" if self.current.side == Side::Both => say("The computer is not playing."),
-            "swap" => {
+            "swap" | "changer" if self.current.side == Side::Both => say("The computer is not playing."),
+            "swap" | "changer" => {
                 self.current.side = Side::of(!self.current.mover());
                 self.update_file();
                 say(format_args!("You now play {}.", !self.current.mover()))
             }
-            "resign" => {
+            "resign" | "abandonner" => {
                 self.current.conceded = GameResult::Won(!self.current.mover());
                 self.changed()
             }
@@ -71,14 +91,21 @@ impl Session<'_> {
         Ok(true)
     }
 
-    /// What can follow a game that is over.
+    /// What can follow a game that is over, in the player's language.
     pub fn offer(&self) -> String {
-        let vela = self.rematch().ok().and_then(|variant| variant.vela);
-        let vela = vela.map(|vela| format!("`vela` for the rematch, in which {} challenges; ", vela.challenger));
-        let next = if self.lesson_after().is_some() { "`next` for the next lesson; " } else { "" };
-        format!(
-            "Type {}{next}`new` for another game; `review` to see the mistakes; or `quit`.",
-            vela.unwrap_or_default()
+        let vela = self.rematch().ok().and_then(|variant| variant.vela).map(|vela| {
+            language().pick(
+                format!("`vela` for the rematch, in which {} challenges; ", vela.challenger),
+                format!("`vela` pour la revanche, où les {} sont le challenger ; ", translated(vela.challenger)),
+            )
+        });
+        let next = language().pick("`next` for the next lesson; ", "`suivante` pour la leçon suivante ; ");
+        let (vela, next) = (vela.unwrap_or_default(), self.lesson_after().map_or("", |_| next));
+        language().pick(
+            format!("Type {vela}{next}`new` for another game; `review` to see the mistakes; or `quit`."),
+            format!(
+                "Tapez {vela}{next}`nouvelle` pour une autre partie ; `analyse` pour voir les erreurs ; ou `quitter`."
+            ),
         )
     }
 

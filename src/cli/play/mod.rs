@@ -16,7 +16,7 @@ use session::Session;
 
 use super::prove::duration;
 use super::vela_options::VelaOptions;
-use super::{Failure, Options, note};
+use super::{Failure, Options};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use fanorona_play::{Game, Language, Lesson, Level};
 use fanorona_rules::Variant;
@@ -44,7 +44,7 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with_all = ["position", "vela"])]
     lesson: Option<Lesson>,
 
-    /// The language in which a lesson is explained
+    /// The language of the lessons and of all that is said during a game
     #[arg(long, default_value = "en", value_parser = languages())]
     language: Language,
 
@@ -69,6 +69,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    screen::LANGUAGE.get_or_init(|| args.language);
     let position = (!args.position.is_empty()).then(|| options.position(&args.position)).transpose()?;
     let board = args.lesson.map(|lesson| lesson.variant().board).or(position.map(|position| position.board()));
     let variant = args.vela.variant(board.unwrap_or(options.board_or_default()), options.rules)?;
@@ -92,7 +93,8 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     if let Some(path) = &args.save {
         saved.save(Some(path), &current)?;
     } else if let Some(cause) = saved.obstacle().and_then(|failure| failure.error) {
-        note(format_args!("warning: {cause}\nhelp: type `save FILE` to keep the game elsewhere"));
+        screen::warn(format_args!("warning: {cause}"));
+        screen::warn(format_args!("help: {}", session::SAVE_ELSEWHERE));
     }
     Session::new(&args, options, current, saved)?.run()
 }

@@ -3,10 +3,12 @@
 use std::env;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::{CurrentGame, Side};
+use crate::cli::{Failure, note};
 use fanorona_play::{Analysis, Game, Language};
 use fanorona_rules::{Color, Point, Turn};
 
@@ -14,27 +16,59 @@ const WIDTH: usize = 80;
 /// A longer list of turns is cut, unless all are asked for.
 const MAX_LISTED: usize = 60;
 
-pub fn say(text: impl Display) -> io::Result<()> {
+/// The language of every message. It is set once, before the first.
+pub static LANGUAGE: OnceLock<Language> = OnceLock::new();
+
+pub fn language() -> Language {
+    LANGUAGE.get().copied().unwrap_or_default()
+}
+
+/// An English message in the player's language.
+pub fn translated(message: impl Display) -> String {
+    let message = message.to_string();
+    language().translate(&message).unwrap_or(message)
+}
+
+/// Prints text as it is.
+pub fn print(text: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
 }
 
-/// Prose, broken into lines.
-pub fn say_wrapped(text: impl Display) -> io::Result<()> {
-    say(textwrap::fill(
-        &text.to_string(),
-        textwrap::Options::new(WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation),
-    ))
+/// Prints prose, broken into lines.
+pub fn print_wrapped(text: impl Display) -> io::Result<()> {
+    let options = textwrap::Options::new(WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    print(textwrap::fill(&text.to_string(), options))
+}
+
+/// Prints a message on one line, in the player's language.
+pub fn say(message: impl Display) -> io::Result<()> {
+    print(translated(message))
+}
+
+/// Prints a message in the player's language, broken into lines.
+pub fn say_wrapped(message: impl Display) -> io::Result<()> {
+    print_wrapped(translated(message))
+}
+
+/// Prints a message on standard error, in the player's language.
+pub fn warn(message: impl Display) {
+    note(translated(message));
+}
+
+/// Prints a failure that the game outlives.
+pub fn report(failure: &Failure) {
+    failure.error.iter().for_each(|error| warn(format_args!("error: {error}")));
+    failure.help.iter().for_each(|help| warn(format_args!("help: {help}")));
 }
 
 /// The lesson if there is one, the form of the game, and who plays.
-pub fn introduce(current: &CurrentGame, language: Language) -> io::Result<()> {
+pub fn introduce(current: &CurrentGame) -> io::Result<()> {
     if let Some((lesson, 0)) = current.lesson {
-        let word = if language == Language::French { "Leçon" } else { "Lesson" };
-        say_wrapped(format_args!(
-            "{word} {}. {}\n\n{}\n",
-            lesson.number(),
-            lesson.title(language),
-            lesson.explanation(language)
+        let (word, number) = (language().pick("Lesson", "Leçon"), lesson.number());
+        print_wrapped(format_args!(
+            "{word} {number}. {}\n\n{}\n",
+            lesson.title(language()),
+            lesson.explanation(language())
         ))?;
     }
     let (variant, level) = (current.game.variant(), current.level);
@@ -43,7 +77,7 @@ pub fn introduce(current: &CurrentGame, language: Language) -> io::Result<()> {
         Side::Both => "Two people play.".to_owned(),
         Side::None => format!("The computer plays both sides, and its level is {level}."),
     };
-    say_wrapped(format_args!("Fanorona on {variant}. {players}"))?;
+    print_wrapped(format_args!("{} {}", translated(format_args!("Fanorona on {variant}.")), translated(players)))?;
     if let Some(vela) = variant.vela {
         let (challenger, champion, threshold) = (vela.challenger, vela.champion(), vela.threshold);
         say_wrapped(format_args!(
@@ -88,8 +122,9 @@ pub fn board(game: &Game) -> io::Result<()> {
     }
     let limit =
         game.quiet_left().filter(|&left| left < 20).map(|left| format!("; {left} left before the no-capture limit"));
+    write!(io::stdout(), "{text}")?;
     say(format_args!(
-        "{text}White {}, Black {}{}",
+        "White {}, Black {}{}",
         position.count(Color::White),
         position.count(Color::Black),
         limit.unwrap_or_default()
@@ -100,7 +135,7 @@ pub fn board(game: &Game) -> io::Result<()> {
 pub fn described(turn: &Turn) -> String {
     match turn.captured().count() {
         0 => turn.to_string(),
-        taken => format!("{turn}, taking {taken}"),
+        taken => format!("{turn}, {} {taken}", language().pick("taking", "qui prend")),
     }
 }
 
@@ -111,7 +146,7 @@ pub fn list(turns: &[Turn], shows_all: bool) -> io::Result<()> {
         shown.iter().zip(1..).map(|(turn, number)| format!("{number:>3}  {}", described(turn))).collect();
     let width = items.iter().map(String::len).max().unwrap_or(0) + 2;
     for row in items.chunks((WIDTH / width).max(1)) {
-        say(row.iter().map(|item| format!("{item:width$}")).collect::<String>().trim_end())?;
+        print(row.iter().map(|item| format!("{item:width$}")).collect::<String>().trim_end())?;
     }
     match turns.len() - shown.len() {
         0 => Ok(()),
@@ -127,8 +162,8 @@ pub fn review(analysis: &Analysis) -> io::Result<()> {
     let record = analysis.record();
     for (at, (entry, verdict)) in record.main.entries.iter().zip(&analysis.verdicts).enumerate() {
         if let (Some(mark), Some(fault)) = (verdict.mark(), verdict.fault()) {
-            say_wrapped(format_args!("{} {}{mark} {fault}", record.number(at), entry.turn))?;
+            print_wrapped(format_args!("{} {}{mark} {}", record.number(at), entry.turn, translated(fault)))?;
         }
     }
-    say_wrapped(analysis.summary())
+    print_wrapped(analysis.findings().iter().map(translated).collect::<Vec<_>>().join(" "))
 }

@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use super::screen::{self, say, say_wrapped};
+use super::screen::{self, print, print_wrapped, say, translated, warn};
 use super::{Args, CurrentGame, SavedGames, Side};
 use crate::cli::remedy::{Remedy, damaged};
-use crate::cli::{Failure, Options, engine, folder, note};
+use crate::cli::{Failure, Options, engine, folder};
 use crate::{Build, Oracle};
 use fanorona_engine::{Budget, Engine, Limits};
 use fanorona_play::{Choice, Event, Input, Lesson, Level, Player};
@@ -16,6 +16,8 @@ use fanorona_rules::{Turn, Variant};
 const HASH_BYTES: usize = 16 << 20;
 /// A lesson builds the endings of this many stones for its hints, which takes a moment.
 const LESSON_STONES: u32 = 4;
+
+pub const SAVE_ELSEWHERE: &str = "type `save FILE` to keep the game elsewhere";
 
 /// Raised by Ctrl-C, and by the signals of a closed terminal or a shutdown.
 pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -73,20 +75,24 @@ impl<'a> Session<'a> {
             let (side, mover, is_over) = (self.current.side, self.current.mover(), self.current.is_over());
             if !is_over && !side.has(mover) {
                 if let Some(choice) = self.choose(self.current.level) {
-                    say(format_args!("\n{mover} plays {}", screen::described(&choice.turn)))?;
+                    print("").and_then(|()| say(format_args!("{mover} plays {}", screen::described(&choice.turn))))?;
                     self.play(choice.turn)?;
                 }
                 continue;
             } else if side == Side::None {
                 break;
             }
-            write!(io::stdout(), "{}> ", if is_over { String::new() } else { format!("{mover} to move") })?;
+            write!(
+                io::stdout(),
+                "{}> ",
+                if is_over { String::new() } else { translated(format_args!("{mover} to move")) }
+            )?;
             io::stdout().flush()?;
             let goes_on = match self.input.next() {
                 Event::Line(line) if io::stdin().is_terminal() => self.run_command(&line)?,
-                Event::Line(line) => say(excerpt(&line)).and_then(|()| self.run_command(&line))?,
+                Event::Line(line) => print(excerpt(&line)).and_then(|()| self.run_command(&line))?,
                 Event::TooLong => say("That line is too long to be a turn.").map(|()| true)?,
-                Event::End | Event::Wake => say("").map(|()| false)?,
+                Event::End | Event::Wake => print("").map(|()| false)?,
             };
             if !goes_on {
                 break;
@@ -101,7 +107,7 @@ impl<'a> Session<'a> {
         self.saved.put_aside(&std::mem::replace(&mut self.current, current));
         self.seed = self.seed.wrapping_add(1);
         (self.has_reported_missing, self.has_reported_damage) = (false, false);
-        say("")?;
+        print("")?;
         self.begin()
     }
 
@@ -112,10 +118,10 @@ impl<'a> Session<'a> {
             if let Err(error) =
                 Build::new(self.oracle.tables().folder(), board, rules).stones(stones).stop_on(&INTERRUPTED).run()
             {
-                note(format_args!("note: hints will be estimates, as the lesson's tables cannot be built: {error}"));
+                warn(format_args!("note: hints will be estimates, as the lesson's tables cannot be built: {error}"));
             }
         }
-        screen::introduce(&self.current, self.args.language)?;
+        screen::introduce(&self.current)?;
         self.show()
     }
 
@@ -137,16 +143,17 @@ impl<'a> Session<'a> {
         {
             let options = self.options.with_rules(game.variant().rules);
             let help = Remedy::new(&game.position(), &options).help(&options);
-            note(format_args!("note: play is not perfect here, as {table}\nhelp: {help}"));
+            warn(format_args!("note: play is not perfect here, as {table}"));
+            warn(format_args!("help: {help}"));
         }
-        choice.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        choice.warnings.iter().for_each(|warning| warn(format_args!("warning: {warning}")));
         if choice.leaves_proof {
-            note(format_args!("note: {}", Choice::LEAVES_PROOF));
+            warn(format_args!("note: {}", Choice::LEAVES_PROOF));
         }
         if let Some(failure) = choice.damage.as_ref().map(|error| damaged(error, self.options))
             && !std::mem::replace(&mut self.has_reported_damage, true)
         {
-            failure.report();
+            screen::report(&failure);
         }
         Some(choice)
     }
@@ -168,7 +175,7 @@ impl<'a> Session<'a> {
         if self.saved.path.is_some()
             && let Err(failure) = self.saved.save(None, &self.current)
         {
-            failure.help("type `save FILE` to keep the game elsewhere").report();
+            screen::report(&failure.help(SAVE_ELSEWHERE));
             (self.saved.path, self.saved.has_unsaved) = (None, true);
         }
     }
@@ -182,8 +189,8 @@ impl<'a> Session<'a> {
             GameResult::Won(winner) => format!("{winner} wins: {} has given up", !winner),
             GameResult::Drawn => "Draw: the players have agreed".to_owned(),
         };
-        say(format_args!("\n{}.", self.current.game.verdict().unwrap_or(conceded)))?;
-        if self.current.side == Side::None { Ok(()) } else { say_wrapped(self.offer()) }
+        print(format_args!("\n{}.", translated(self.current.game.verdict().unwrap_or(conceded))))?;
+        if self.current.side == Side::None { Ok(()) } else { print_wrapped(self.offer()) }
     }
 
     /// Writes what no file holds yet. If that fails, it goes to standard output.
@@ -191,8 +198,9 @@ impl<'a> Session<'a> {
         if self.saved.has_unsaved
             && let Err(failure) = self.saved.save(None, &self.current)
         {
-            say(format_args!("\n{}", self.saved.text(&self.current))).ok();
-            return Err(failure.help("the game is printed above instead"));
+            print(format_args!("\n{}", self.saved.text(&self.current))).ok();
+            screen::report(&failure.clone().help("the game is printed above instead"));
+            return Err(Failure::silent(failure.status));
         }
         if let Some(path) = &self.saved.path {
             let command = if self.current.is_over() { "analyze" } else { "play --resume" };

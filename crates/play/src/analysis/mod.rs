@@ -1,8 +1,10 @@
 //! Where a game was won and lost.
 
+mod appraisal;
 mod decided;
 mod notes;
 mod proofs;
+mod swing;
 mod terms;
 
 use std::sync::atomic::AtomicBool;
@@ -10,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
+pub use self::appraisal::{Appraisal, AppraisedTurn};
 use self::decided::{DecidingTurn, deciding_turn, loser};
 use self::terms::History;
 use super::successors::{successors, turn_between};
@@ -23,9 +26,9 @@ use fanorona_tables::table::TableError;
 use fanorona_tables::tablebase::{Bounds, Deadline};
 
 /// A turn that looks this much worse than the best is doubted, in hundredths of a stone.
-const DOUBTFUL: i32 = 100;
+const MIN_DOUBTED_LOSS: i32 = 100;
 /// Beyond this a game looks decided, and how decided no longer matters.
-const MAX_FELT_SCORE: i32 = 600;
+const MAX_COMPARED_SCORE: i32 = 600;
 
 /// The proof search's work on a game, unless a time is given.
 const DEFAULT_PROOF_WORK: u64 = 5 * fanorona_oracle::Budget::SECOND;
@@ -78,9 +81,9 @@ impl Verdict {
 
     /// The estimate, if by it the turn was a mistake.
     pub fn doubt(&self) -> Option<&Estimate> {
-        let felt = |score: Score| score.hundredths().clamp(-MAX_FELT_SCORE, MAX_FELT_SCORE);
+        let capped = |score: Score| score.hundredths().clamp(-MAX_COMPARED_SCORE, MAX_COMPARED_SCORE);
         let may_be_mistake = self.after.low < self.before.high && !self.is_mistake();
-        self.estimate.as_ref().filter(|it| may_be_mistake && felt(it.best) - felt(it.played) >= DOUBTFUL)
+        self.estimate.as_ref().filter(|it| may_be_mistake && capped(it.best) - capped(it.played) >= MIN_DOUBTED_LOSS)
     }
 }
 
@@ -92,6 +95,8 @@ pub struct Analysis {
     /// Proved of the first position.
     pub first: Bounds,
     pub decided: Option<DecidingTurn>,
+    /// If no turn is proved to have decided the game, the place of the one that is estimated to have cost the most.
+    pub swing: Option<usize>,
     /// The last position whose value is not proved, and which tables could settle.
     pub last_unknown: Option<Position>,
     /// A table that could not be used, and was treated as missing.
@@ -164,6 +169,7 @@ impl Analysis {
             better: verdicts[index].better.clone().or_else(|| turn_worth(index, Value::Draw)),
         });
         analyst.estimate(&mut verdicts);
+        let swing = swing::largest_swing(&game, &verdicts, loser).filter(|_| decided.is_none());
         let is_unknown = |at: &usize| alone[*at].value().is_none() && variant.vela_at(&positions[*at]).is_none();
         let last_unknown = (0..positions.len()).rev().find(is_unknown).map(|at| positions[at]);
         Self {
@@ -171,6 +177,7 @@ impl Analysis {
             verdicts,
             first: bounds[0],
             decided,
+            swing,
             last_unknown,
             damage: lookup.damage,
             unproved: proved.err(),
@@ -233,31 +240,33 @@ impl Analyst<'_> {
             return None;
         }
         let player = Player { lines: 1, threads: 1, ..*self.player };
-        let choice = player.choose(game, Level::Perfect, self.limits(None), self.deadline.stop)?;
+        let choice = player.choose(game, Level::Perfect, self.limits(None, 0.25), self.deadline.stop)?;
         Some((choice.turn, choice.proved))
     }
 
-    /// Adds estimates wherever a value is not proved. The played turn is searched as deep as the best one was.
+    /// Adds estimates wherever a value is not proved. The time that is left is shared out, so that a slow machine makes
+    /// the searches shallower, and still comes to the first turns.
     fn estimate(&self, verdicts: &mut [Verdict]) {
+        let is_open = |verdict: &Verdict| verdict.before.value().is_none() || verdict.after.value().is_none();
+        let open: Vec<usize> =
+            (0..verdicts.len()).filter(|&at| self.effort.nodes > 0 && is_open(&verdicts[at])).collect();
         let mut made = FxHashMap::default();
-        for (at, verdict) in verdicts.iter_mut().enumerate().rev() {
-            if self.effort.nodes == 0 || self.deadline.has_passed() {
-                return;
-            } else if verdict.before.value().is_none() || verdict.after.value().is_none() {
-                let key = (&self.positions[at - self.history.earlier(at).len()..at + 2], self.history.left(at));
-                verdict.estimate = made.entry(key).or_insert_with(|| self.compare(at)).clone();
-            }
+        for (earlier, &at) in open.iter().enumerate().rev().take_while(|_| !self.deadline.has_passed()) {
+            let key = (&self.positions[at - self.history.earlier(at).len()..at + 2], self.history.left(at));
+            let share = 1.0 / (2 * earlier + 3) as f64;
+            verdicts[at].estimate = made.entry(key).or_insert_with(|| self.compare(at, share)).clone();
         }
     }
 
-    fn compare(&self, at: usize) -> Option<Estimate> {
+    /// The best turn's search takes at most a share of the time left. The played turn is then searched as deep.
+    fn compare(&self, at: usize, share: f64) -> Option<Estimate> {
         let (position, after) = (self.positions[at], self.positions[at + 1]);
         let search = |only: Option<&[Position]>, depth: Option<u32>| -> Report {
             let request = Request {
                 history: self.history.earlier(at),
                 quiet_left: self.history.left(at),
                 only,
-                limits: self.limits(depth),
+                limits: self.limits(depth, if depth.is_some() { 1.0 } else { share }),
                 tables: self.player.oracle.map(Oracle::tables),
                 ..Request::new(self.variant, position, self.deadline.stop)
             };
@@ -274,8 +283,9 @@ impl Analyst<'_> {
         (!self.deadline.has_passed()).then(|| Estimate { played, best: best.max(played), best_turn })
     }
 
-    fn limits(&self, depth: Option<u32>) -> Limits {
-        let time = self.deadline.at.map(|at| Budget::fixed(at.saturating_duration_since(Instant::now())));
+    fn limits(&self, depth: Option<u32>, share: f64) -> Limits {
+        let time =
+            self.deadline.at.map(|at| Budget::fixed(at.saturating_duration_since(Instant::now()).mul_f64(share)));
         Limits { depth, nodes: Some(self.effort.nodes.max(1)), time }
     }
 }

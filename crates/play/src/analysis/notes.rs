@@ -9,6 +9,7 @@ use fanorona_tables::tablebase::Bounds;
 const NO_LOSS: &str = "No turn is proved to have thrown the game away.";
 const EARLIEST_LOSS: &str = "The earliest turn proved to lose is";
 const DECIDED: &str = "The game was decided by";
+const UNDECIDED: &str = "No turn is proved to have decided the game.";
 const UNLESS: &str = "unless a repetition or the limit draws";
 
 impl Verdict {
@@ -53,24 +54,40 @@ impl Analysis {
         record
     }
 
-    /// The turn that decided the game, and the earliest that is proved to lose, in words.
+    /// The turn that decided the game or else the largest swing, and the earliest turn that is proved to lose, in words.
     pub fn summary(&self) -> String {
+        self.findings().join(" ")
+    }
+
+    /// The sentences of the summary.
+    pub fn findings(&self) -> Vec<String> {
         let named = |at: usize| {
             let turn = &self.record.main.entries[at].turn;
             format!("{}'s {} {turn}", !turn.after().side_to_move(), self.record.number(at))
         };
+        let earliest = |at: usize| format!("{EARLIEST_LOSS} {}.", named(at));
         let Some(DecidingTurn { index, better }) = &self.decided else {
-            let Some(at) = self.earliest_loss() else { return NO_LOSS.to_owned() };
-            let doubt = if self.verdicts[at].is_mistake() { "" } else { " The game may have been lost before it." };
-            return format!("{EARLIEST_LOSS} {}.{doubt} No turn is proved to have decided the game.", named(at));
+            let mut findings = match self.earliest_loss() {
+                None => vec![NO_LOSS.to_owned()],
+                Some(at) if self.verdicts[at].is_mistake() => vec![earliest(at), UNDECIDED.to_owned()],
+                Some(at) => {
+                    vec![earliest(at), "The game may have been lost before it.".to_owned(), UNDECIDED.to_owned()]
+                }
+            };
+            findings.extend(self.swing.and_then(|at| {
+                let best = &self.verdicts[at].estimate.as_ref()?.best_turn;
+                Some(format!("The largest estimated swing is at {}, where the engine prefers {best}.", named(at)))
+            }));
+            return findings;
         };
         let is_unconfirmed = self.verdicts[*index].is_unconfirmed;
         let doubt = if is_unconfirmed { format!(", which loses {UNLESS}") } else { String::new() };
         let better = better.as_ref().map(|turn| format!("; {turn} is proved not to lose")).unwrap_or_default();
+        let decided = format!("{DECIDED} {}{doubt}{better}.", named(*index));
         match self.earliest_loss().filter(|at| at <= index) {
-            Some(at) if at == *index => format!("{EARLIEST_LOSS} {}. It decided the game{better}.", named(at)),
-            Some(at) => format!("{DECIDED} {}{doubt}{better}. {EARLIEST_LOSS} {}.", named(*index), named(at)),
-            None => format!("{DECIDED} {}{doubt}{better}.", named(*index)),
+            Some(at) if at == *index => vec![earliest(at), format!("It decided the game{better}.")],
+            Some(at) => vec![decided, earliest(at)],
+            None => vec![decided],
         }
     }
 }

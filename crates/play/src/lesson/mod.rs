@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use super::Game;
 use fanorona_rules::notation::Record;
-use fanorona_rules::{Board, Position, Rules, Variant};
+use fanorona_rules::{Board, Position, Rules, Turn, Variant};
 
 /// A step of the ladder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,12 +21,11 @@ pub enum Lesson {
     Sivy,
 }
 
-/// A language in which lessons are explained.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Language {
-    #[default]
-    English,
-    French,
+/// A turn that shows a rule at work.
+#[derive(Debug, Clone)]
+pub struct Example {
+    pub position: Position,
+    pub turn: Turn,
 }
 
 /// Not the number of a step.
@@ -57,6 +56,19 @@ impl Lesson {
     /// The positions that the step is played from, easiest first. Only the row has several, and White wins each.
     pub fn starts(self) -> Vec<Position> {
         if self == Self::Row { row::starts().to_vec() } else { vec![self.variant().start()] }
+    }
+
+    /// A small position, and the turn in it that shows what the step adds.
+    pub fn example(self) -> Example {
+        let (position, turn) = match self {
+            Self::Row => ("1W1BB2B1 w", "b1-c1A"),
+            Self::Approach => ("1B2B/3B1/5/1W3/5 w", "b2-c3A"),
+            Self::Withdrawal => ("5/5/BBW1B/5/5 w", "c3-d3W"),
+            Self::Chains => ("5/2BB1/5/1W3/B4 w", "b2-c3A-c2W"),
+            Self::Sivy => ("start", "f2-e3A"),
+        };
+        let position: Position = position.parse().expect("the tests read each example");
+        Example { position, turn: self.variant().parse_turn(&position, turn).expect("the tests play each example") }
     }
 
     /// A new game, from the start that `choice` picks by counting round them.

@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use fanorona_rules::{Board, Color, Grid, Portable, Position, Rules, Stones, Turn, Variant};
+use super::Example;
+use fanorona_rules::{Board, Color, Grid, Portable, Position, Rules, Stones, Variant};
 
 /// The stones a side. One leaves no choice that matters, and four leave no room to move.
 const SIZES: [u32; 2] = [2, 3];
@@ -44,9 +45,11 @@ pub fn starts() -> &'static [Position] {
 }
 
 /// The turn that would win the row's set-up at once, if withdrawal were allowed.
-pub fn blocking_withdrawal() -> Option<Turn> {
+pub fn blocking_withdrawal() -> Option<Example> {
     let variant = Variant::plain(board(), Rules::SingleCapture);
-    variant.turns(&variant.start()).into_iter().find(|turn| variant.winner(&turn.after()).is_some())
+    let position = variant.start();
+    let turn = variant.turns(&position).into_iter().find(|turn| variant.winner(&turn.after()).is_some())?;
+    Some(Example { position, turn })
 }
 
 struct Solved {

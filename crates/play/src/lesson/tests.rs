@@ -1,7 +1,7 @@
 //! The ladder's starts against built tables, and its games saved and resumed.
 
-use super::{Language, Lesson};
-use crate::{Game, Status};
+use super::Lesson;
+use crate::{Game, Language, Status};
 use fanorona_rules::notation::{Assumed, GameResult, Record};
 use fanorona_rules::{Color, Value, Variant};
 use fanorona_solver::Build;
@@ -22,11 +22,13 @@ fn every_start_of_the_row_is_won_by_one_first_turn_and_not_by_another() {
 }
 
 #[test]
-fn the_row_shows_the_withdrawal_that_blocks() {
+fn the_row_shows_approach_and_the_withdrawal_that_blocks() {
     for language in [Language::English, Language::French] {
         let text = Lesson::Row.explanation(language);
         assert!(text.contains("d1-e1W") && text.contains("B---W---.---.---W---B---W---B---W"), "{text}");
+        assert!(text.contains("b1-c1A") && text.contains(".---.---W---.---.---.---.---B---."), "{text}");
     }
+    assert_eq!(Lesson::ALL.map(|lesson| lesson.example().turn.captured().count()), [2; 5]);
     assert_eq!("6".parse::<Lesson>().unwrap_err().to_string(), "the ladder has no step \"6\": give 1 to 5");
 }
 

@@ -1,13 +1,8 @@
 //! What each step of the ladder teaches, in English and French.
 
-use super::{Language, Lesson, row};
+use super::{Example, Lesson, row};
+use crate::Language;
 use fanorona_rules::{Color, Position};
-
-impl Language {
-    fn pick<T>(self, english: T, french: T) -> T {
-        if self == Self::English { english } else { french }
-    }
-}
 
 impl Lesson {
     pub fn title(self, language: Language) -> &'static str {
@@ -20,19 +15,16 @@ impl Lesson {
         }
     }
 
-    /// What the step adds, as paragraphs parted by blank lines. Only a drawing has line ends inside it, and its lines
-    /// start with blanks.
-    pub fn explanation(self, language: Language) -> String {
-        let text = match self {
+    /// What the step adds, in one paragraph that holds for any way of entering turns.
+    pub fn text(self, language: Language) -> &'static str {
+        match self {
             Self::Row => language.pick(
                 "Move one of your stones to an empty point beside it. If it lands against an enemy stone, straight \
                  ahead, you capture that stone and all that stand in an unbroken run behind it. This is capture by \
-                 approach. If you can capture, you must. A player with no stone, or with none that can move, loses.\
-                 \n\nWhite can win from each start of this step, but not with every move.",
+                 approach. If you can capture, you must. A player with no stone, or with none that can move, loses.",
                 "Déplacez un de vos pions vers un point voisin libre. S'il arrive contre un pion adverse, droit \
                  devant lui, vous prenez ce pion et tous ceux qui le suivent sans interruption. C'est la prise par \
-                 percussion. Qui peut prendre doit prendre. Qui n'a plus de pion, ou ne peut plus bouger, a perdu.\
-                 \n\nLes Blancs peuvent gagner à chaque départ de cette étape, mais pas avec n'importe quel coup.",
+                 percussion. Qui peut prendre doit prendre. Qui n'a plus de pion, ou ne peut plus bouger, a perdu.",
             ),
             Self::Approach => language.pick(
                 "The board now has five rows. A stone steps along any drawn line, forwards, backwards or sideways. \
@@ -47,12 +39,10 @@ impl Lesson {
             Self::Withdrawal => language.pick(
                 "There is a second way to capture. Step straight away from an enemy stone that touches yours, and \
                  you take it with the unbroken run behind it. This is capture by withdrawal. Where one step could \
-                 capture both ways, choose one: write A for approach or W for withdrawal, as in b3-c3W. A turn is \
-                 still one step.",
+                 capture both ways, you choose one. A turn is still one step.",
                 "Il y a une seconde façon de prendre. Éloignez-vous en ligne droite d'un pion adverse qui touche le \
                  vôtre : vous le prenez, avec ceux qui le suivent sans interruption. C'est la prise par aspiration. \
-                 Si un même pas permet les deux prises, choisissez : A pour la percussion, W pour l'aspiration, \
-                 comme dans b3-c3W. Un tour ne compte toujours qu'un pas.",
+                 Si un même pas permet les deux prises, vous en choisissez une. Un tour ne compte toujours qu'un pas.",
             ),
             Self::Chains => language.pick(
                 "After a capture the same stone may capture again, and again, or stop when you like. It must change \
@@ -73,8 +63,39 @@ impl Lesson {
                  à l'adversaire de prendre. Le perdant d'une partie peut demander la vela, une revanche qui a ses \
                  propres règles.",
             ),
-        };
-        let Some(turn) = row::blocking_withdrawal().filter(|_| self == Self::Row) else { return text.to_owned() };
+        }
+    }
+
+    /// One sentence to keep in mind during the step's game.
+    pub fn reminder(self, language: Language) -> &'static str {
+        match self {
+            Self::Row => language.pick(
+                "White can win from each start of this step, but not with every move.",
+                "Les Blancs peuvent gagner à chaque départ de cette étape, mais pas avec n'importe quel coup.",
+            ),
+            Self::Approach => language.pick(
+                "Step along a line, and land against enemy stones to take them.",
+                "Suivez une ligne, et arrivez contre des pions adverses pour les prendre.",
+            ),
+            Self::Withdrawal => language.pick(
+                "Capture by stepping towards enemy stones, or away from them.",
+                "Prenez en vous approchant des pions adverses, ou en vous en éloignant.",
+            ),
+            Self::Chains => language.pick(
+                "After a capture, the same stone may turn and capture again.",
+                "Après une prise, le même pion peut tourner et prendre encore.",
+            ),
+            Self::Sivy => language.pick(
+                "Before you move, look at what the other side can then take.",
+                "Avant de jouer, regardez ce que l'adversaire pourra prendre ensuite.",
+            ),
+        }
+    }
+
+    /// Why the single row has no withdrawal, with the turn that shows it. The other steps have no such aside.
+    pub fn aside(self, language: Language) -> Option<(String, Example)> {
+        let example = row::blocking_withdrawal().filter(|_| self == Self::Row)?;
+        let turn = &example.turn;
         let why = language.pick(
             format!(
                 "Later you will also capture by stepping away from a stone. The row forbids that withdrawal, because \
@@ -83,14 +104,38 @@ impl Lesson {
             format!(
                 "Plus tard, vous prendrez aussi en vous éloignant d'un pion. La rangée interdit cette aspiration, car \
                  depuis la position habituelle les Blancs joueraient {turn} et gagneraient aussitôt : tous les pions \
-                 noirs (B) sont bloqués."
+                 noirs sont bloqués."
             ),
         );
-        let letters: Vec<String> = ('a'..).take(row::board().columns()).map(String::from).collect();
-        let (before, after) = language.pick(("before", "after"), ("avant", "après"));
-        let (start, end) = (drawn(&Position::start(row::board())), drawn(&turn.after()));
-        format!("{text}\n\n{why}\n\n  {start}   {before}\n  {end}   {after}\n  {}", letters.join("   "))
+        Some((why, example))
     }
+
+    /// The whole step for a terminal, as paragraphs divided by blank lines. Only a drawing has line ends inside it.
+    pub fn explanation(self, language: Language) -> String {
+        let typed = language.pick(
+            "Write A for approach or W for withdrawal, as in b3-c3W.",
+            "Écrivez A pour la percussion ou W pour l'aspiration, comme dans b3-c3W.",
+        );
+        let mut parts = vec![self.text(language).to_owned()];
+        parts.extend((self == Self::Withdrawal).then(|| typed.to_owned()));
+        if let Some((why, example)) = self.aside(language) {
+            let reminder = self.reminder(language).to_owned();
+            parts.extend([
+                before_and_after(&self.example(), language),
+                reminder,
+                why,
+                before_and_after(&example, language),
+            ]);
+        }
+        parts.join("\n\n")
+    }
+}
+
+/// A turn on the single row, drawn in text.
+fn before_and_after(Example { position, turn }: &Example, language: Language) -> String {
+    let letters: Vec<String> = ('a'..).take(row::board().columns()).map(String::from).collect();
+    let (before, after) = language.pick(("before", "after"), ("avant", "après"));
+    format!("  {}   {before}\n  {}   {after} {turn}\n  {}", drawn(position), drawn(&turn.after()), letters.join("   "))
 }
 
 fn drawn(row: &Position) -> String {
