@@ -72,7 +72,9 @@ impl Context<'_> {
         let vela = |text: &str| Vela::new(board, Vela::read_challenger(text)?, threshold, reading.unwrap_or_default());
         let vela = self.params.text("vela").map(vela).transpose().map_err(HttpError::bad_request)?;
         let variant = Variant { board, rules: self.rules()?, vela };
-        Ok((variant, given.unwrap_or_else(|| variant.start())))
+        // In a vela, the word `start` gives the first turn to the challenger.
+        let is_start = self.params.text("fen").is_some_and(|text| text.trim().eq_ignore_ascii_case("start"));
+        Ok((variant, given.filter(|_| !is_start).unwrap_or_else(|| variant.start())))
     }
 }
 

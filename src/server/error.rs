@@ -8,10 +8,11 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
+use fanorona_play::Language;
 use fanorona_rules::notation::NotationError;
 use fanorona_tables::table::TableError;
 
-/// A status and its cause, sent as `{"error": "..."}`.
+/// A status and its cause, sent as `{"error": "...", "fr": "..."}`.
 #[derive(Debug)]
 pub struct HttpError {
     status: StatusCode,
@@ -49,6 +50,11 @@ impl HttpError {
     }
 }
 
+/// A cause in English, and in French unless it has no French form.
+pub fn in_both_languages(cause: &str) -> serde_json::Value {
+    json!({ "error": cause, "fr": Language::French.translate(cause) })
+}
+
 impl From<NotationError> for HttpError {
     fn from(error: NotationError) -> Self {
         Self::bad_request(error)
@@ -69,7 +75,7 @@ impl From<TableError> for HttpError {
 
 impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
-        let mut response = (self.status, Json(json!({ "error": self.cause }))).into_response();
+        let mut response = (self.status, Json(in_both_languages(&self.cause))).into_response();
         if matches!(self.status, StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS) {
             response.headers_mut().insert(RETRY_AFTER, HeaderValue::from_static("1"));
         }

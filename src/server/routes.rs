@@ -56,6 +56,8 @@ pub fn router(server: &Arc<Server>) -> Router {
         .route("/app/forms", route(Verb::GET, |_| Work::Query, app::forms::forms))
         .route("/app/steps", route(Verb::GET, |_| Work::Query, app::steps::steps))
         .route("/app/game", route(Verb::POST, |_| Work::Query, app::game::game))
+        .route("/app/position", route(Verb::POST, line_work, app::position::position))
+        .route("/app/record", route(Verb::POST, |_| Work::HeavyProbe, app::record::record))
         .route("/app/reply", route(Verb::POST, |_| Work::Search, app::engine::reply))
         .route("/app/estimate", route(Verb::GET, |_| Work::Search, app::engine::estimate))
         .route("/app/review", route(Verb::POST, |_| Work::LongSearch, app::review::review))

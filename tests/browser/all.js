@@ -2,7 +2,12 @@
 /* oxlint-disable import/no-unassigned-import */
 
 import './explore.js';
-import './play.js';
+import './study.js';
 import './review.js';
+import './play.js';
 import './puzzles.js';
+import './learn.js';
+import './keeping.js';
+import './trouble.js';
+import './phone.js';
 import './openapi.js';

@@ -1,53 +1,92 @@
+// Puzzles that are played out, and their sheet.
+
 import assert from 'node:assert/strict';
 
-import { isUsable, origin, point, press, sees, shows, visit } from './support.js';
+import { ask, button, enter, isFirefox, isUsable, origin, press, sees, shows, visit } from './support.js';
 
 const WANTED = 'board=5x3&set=three-against-five&difficulty=easy&seed=1';
 
-async function drawn(count) {
-  return (await (await fetch(`${origin}app/puzzles?${WANTED}&count=${count}`)).json()).puzzles;
-}
-
-/** Enters a turn, answering whatever the page asks on the way. */
-async function enter(page, { move, fen }) {
-  const [from, ...steps] = move.split('-');
-  await point(page, from, 'can move').click();
-  for (const step of steps) {
-    await point(page, step.slice(0, 2), 'can be reached').click();
-    const way = page.getByRole('button', { name: step.endsWith('A') ? 'Approach:' : 'Withdrawal:' });
-    if (await way.isVisible()) await way.click();
+/** Plays the tables' best turn whenever it is the pupil's, until the puzzle is solved. Gives the number of those turns. */
+async function playOut(page) {
+  const [asked, solved] = [page.getByText(/Find the turn|Play the win|Hold for/), page.getByText('Solved:')];
+  let count = 0;
+  for (await asked.waitFor(); !(await solved.isVisible()); await asked.or(solved).waitFor()) {
+    const { moves, line } = await ask(`mainline?fen=${await page.locator('.board title').textContent()}`);
+    await enter(page, line[0] ?? moves[0]);
+    count++;
   }
-  await shows(page, fen);
-  const stop = page.getByRole('button', { name: 'Stop here' });
-  if (await stop.isVisible()) await stop.click();
+  return count;
 }
 
-visit('a puzzle refuses a wrong turn and accepts the winning one', `?view=puzzles&${WANTED}`, async (page) => {
-  const [{ fen, moves }] = await drawn(1);
-  await shows(page, fen);
-  await enter(page, moves.at(-1));
-  await sees(page, new RegExp(`${moves.at(-1).move} (loses|only draws)`));
+visit(
+  'a wrong try is refuted on the board, and the win is played to its end',
+  `?view=puzzles&${WANTED}`,
+  async (page) => {
+    const [{ fen, line }] = (await ask(`app/puzzles?${WANTED}`)).puzzles;
+    const wrong = (await ask(`probe?fen=${fen}`)).moves.at(-1);
+    await enter(page, wrong);
+    await sees(
+      page,
+      new RegExp(`${wrong.move} ${wrong.value === 'loss' ? 'loses' : 'only draws'}\\. .*(answers|wins)`),
+    );
+    const refuted = await page.locator('.board title').textContent();
+    const refutation = (await ask(`probe?fen=${wrong.fen}`)).moves.find((turn) => turn.fen === refuted);
+    assert.equal(refutation.value, wrong.value === 'loss' ? 'win' : 'draw');
+    await isUsable(page);
+    await press(page, 'Try again');
+    await shows(page, fen);
+    await press(page, 'Show the answer');
+    await sees(page, `The answer is ${line[0].move}.`);
+    await enter(page, line[0]);
+    await sees(page, 'Play the win to its end.');
+    await page.reload();
+    assert.ok((await playOut(page)) >= 1);
+    await sees(page, 'Solved: you have won.');
+
+    await page.getByLabel('Board', { exact: true }).selectOption('5x5');
+    await sees(page, 'This set needs those of 8 stones.');
+  },
+);
+
+const DEFENCE = 'board=5x5&goal=draw&difficulty=easy&seed=2';
+
+visit('a draw is held against the computer, and a wrong turn loses', `?view=puzzles&${DEFENCE}`, async (page) => {
+  const [{ fen }] = (await ask(`app/puzzles?${DEFENCE}`)).puzzles;
+  await sees(page, 'to play and hold the draw');
+  await enter(page, (await ask(`probe?fen=${fen}`)).moves.at(-1));
+  await sees(page, / loses\. .*(answers|wins)/);
   await press(page, 'Try again');
-  await enter(page, moves[0]);
-  await sees(page, `Solved: ${moves[0].move} wins.`);
-  await isUsable(page);
-
-  await page.getByLabel('Board', { exact: true }).selectOption('5x5');
-  await sees(page, 'This set needs those of 8 stones.');
+  assert.ok((await playOut(page)) > 1);
+  await sees(page, 'Solved: you have held the draw.');
 });
 
-visit('a sheet prints on two pages, with the answers on the second', `?view=sheet&${WANTED}`, async (page) => {
-  await sees(page, 'Answers');
-  const [questions, answers] = await page.locator('.paper').all();
-  const puzzles = await drawn(6);
-  assert.deepEqual(
-    await questions.locator('svg title').allTextContents(),
-    puzzles.map(({ fen }) => fen),
-  );
-  assert.deepEqual(
-    await answers.locator('.answers > li > b').allTextContents(),
-    puzzles.map(({ line }) => line[0].move),
-  );
-  const pdf = await page.pdf({ format: 'A4' });
-  assert.equal(pdf.toString('latin1').match(/\/Type \/Page\b/g).length, 2);
-});
+visit(
+  'a sheet prints on two pages, explains A and W, and gives each puzzle’s address',
+  `?view=sheet&${WANTED}`,
+  async (page) => {
+    await sees(page, 'Answers');
+    const [questions, answers] = await page.locator('.paper').all();
+    const { puzzles } = await ask(`app/puzzles?${WANTED}&count=6`);
+    assert.deepEqual(
+      await questions.locator('svg title').allTextContents(),
+      puzzles.map(({ fen }) => fen),
+    );
+    assert.deepEqual(
+      await answers.locator('.answers > li > b').allTextContents(),
+      puzzles.map(({ line }) => line[0].move),
+    );
+    assert.match(await questions.textContent(), /A marks a capture by approach.*W marks one by withdrawal/);
+    await isUsable(page);
+    if (!isFirefox)
+      assert.equal((await page.pdf({ format: 'A4' })).toString('latin1').match(/\/Type \/Page\b/g).length, 2);
+
+    const printed = await questions.getByRole('link').allTextContents();
+    assert.deepEqual(
+      printed,
+      puzzles.map(({ fen }) => `${origin}?view=puzzles&fen=${fen.replace(' ', '_')}`),
+    );
+    await page.goto(printed[3]);
+    await shows(page, puzzles[3].fen);
+    await button(page, 'Show the answer').waitFor();
+  },
+);

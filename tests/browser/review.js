@@ -1,32 +1,110 @@
+// Review: the turn that decided a game, its course, and files of games.
+
 import assert from 'node:assert/strict';
 
-import { isUsable, press, saved, sees, shows, visit } from './support.js';
+import {
+  PHONE,
+  WON,
+  ask,
+  button,
+  follow,
+  inView,
+  isUsable,
+  paste,
+  press,
+  saved,
+  sees,
+  shows,
+  turnsListed,
+  visit,
+} from './support.js';
 
 const NAME = '<img src=x onerror=alert(1)>';
-const RECORD = `[White "${NAME}"]\n[FEN "5/W4/5/1B3/2W2 w"]\n\n1. c1-d1 {<b>too soon</b>} *\n`;
+const RECORD = `[White "${NAME}"]\n[FEN "${WON}"]\n\n1. c1-d1 {<b>too soon</b>} *\n`;
 
-visit('a pasted record shows the turn that let the win go, and its text stays text', '?view=review', async (page) => {
-  await page.getByLabel('Or paste the record').fill('1. a1-a9');
-  await press(page, 'Review the game');
-  await sees(page, 'game 1, line 1');
+/** White loses at once, and the game is played to its end. */
+async function lostGame() {
+  const { moves } = await ask(`probe?fen=${WON}`);
+  const { move, fen } = moves.find(({ value }) => value === 'loss');
+  const { line } = await ask(`mainline?fen=${fen}`);
+  return { move, fen, record: `[FEN "${WON}"] ${move} ${line.map((turn) => turn.move).join(' ')} 0-1` };
+}
 
-  await page.getByLabel('Or paste the record').fill(RECORD);
-  await press(page, 'Review the game');
-  await sees(page, 'Before this turn: White wins. After it: Draw.');
-  await shows(page, '5/W4/5/1B3/3W1 b');
-  assert.equal(await page.locator('bdi').first().textContent(), NAME);
-  assert.equal(await page.locator('blockquote').textContent(), '<b>too soon</b>');
-  assert.equal(await page.locator('main img, blockquote b').count(), 0);
-  await isUsable(page);
-  await press(page, 'Better: a4-a3');
-  await shows(page, '5/W4/5/1B3/2W2 w');
-  assert.match(await saved(page, 'Download with notes'), /c1-d1\?\s\{<b>too soon<\/b>\}[^]*\(1\. a4-a3/);
+visit(
+  'the deciding turn is shown with the better one, under a graph that leads through the game',
+  '?view=review',
+  async (page) => {
+    const { move, fen, record } = await lostGame();
+    await paste(page, record);
+    await sees(page, 'The deciding turn, proved');
+    await sees(page, 'Before this turn: White wins. After it: Black wins.');
+    await shows(page, WON);
+    assert.equal(await page.locator('.board :is(.mistake, .arrow)').count(), 2);
+    await inView(page.locator('.graph'));
+    await isUsable(page);
+    await page.getByLabel('The course of the game').fill('1');
+    await shows(page, fen);
+    await press(page, 'Better: a4-a3');
+    await page.getByRole('heading', { name: 'White wins, proved' }).waitFor();
+    assert.ok((await turnsListed(page)).startsWith(`${move}?? (a4-a3)`));
+  },
+  PHONE,
+);
+
+visit('where no turn is proved to decide, the largest swing is shown as an estimate', '?view=review', async (page) => {
+  const answer = await ask('app/review', RECORD);
+  const [judged, noted] = [answer.analysis.moves[0], answer.moves[0]];
+  Object.assign(judged, { claim: 'loss', mistake: false, mark: null, estimate: { score: -310, best_score: 40 } });
+  Object.assign(noted, { before: null, better: null, preferred: noted.better });
+  answer.analysis.swing = { index: 0 };
+  await page.route(/app\/review/, (route) => route.fulfill({ json: answer }));
+  await paste(page, RECORD);
+  await sees(page, 'The largest swing, only estimated');
+  await sees(page, /The engine prefers a4-a3 \(≈\s\+0\.4\)/);
+  await button(page, 'Engine: a4-a3').waitFor();
+  assert.doesNotMatch(await page.locator('main').textContent(), /Before this turn|Better|deciding/);
+  assert.equal(await turnsListed(page), 'c1-d1?!');
 });
 
-visit('a file of several games, in UTF-16, is opened', '?view=review', async (page) => {
-  const buffer = Buffer.from(`\uFEFF[White "Équipe 1"]\n[Variant "Fanoron-Dimy"]\n1. c2-c3A *\n\n${RECORD}`, 'utf16le');
-  await page.getByLabel('Choose a file').setInputFiles({ name: 'games.fgn', mimeType: 'text/plain', buffer });
-  await page.getByRole('heading', { name: 'Équipe 1 – Black' }).waitFor();
-  await page.getByLabel('Game', { exact: true }).selectOption('2');
-  await sees(page, 'The value changed at:');
-});
+visit(
+  'a record’s text stays text, and its errors and notes are in the reader’s language',
+  '?view=review',
+  async (page) => {
+    await paste(page, '1. a1-a9');
+    await sees(page, 'game 1, line 1');
+    await press(page, 'Français');
+    await sees(page, "partie 1, ligne 1 : coup 1 (1. des Blancs) : a1-a9 est interdit : a9 n'est pas un point");
+    await isUsable(page);
+    await press(page, 'English');
+
+    await paste(page, RECORD);
+    await sees(page, 'Before this turn: White wins. After it: Draw.');
+    assert.equal(await page.locator('bdi').first().textContent(), NAME);
+    assert.equal(await page.locator('.comment').textContent(), '<b>too soon</b>');
+    assert.equal(await page.locator('main img, .comment b').count(), 0);
+    await press(page, 'Français');
+    const noted = await saved(page, 'Télécharger avec les notes');
+    assert.match(noted, /c1-d1\?\s\{<b>too soon<\/b>\}\s\{Avant ce coup[^}]*Nulle\.\}\s\(1\. a4-a3\)/);
+  },
+);
+
+visit(
+  'a file in UTF-16 keeps all its games, and a bad one is explained in view',
+  '?view=review',
+  async (page) => {
+    const text = `\uFEFF[White "Équipe 1"]\n[Variant "Fanoron-Dimy"]\n1. b2-c3A *\n\n1. a1-a9 *\n\n${RECORD}`;
+    const file = { name: 'club.fgn', mimeType: 'text/plain', buffer: Buffer.from(text, 'utf16le') };
+    await page.getByLabel('Choose a file').setInputFiles(file);
+    await page.getByRole('heading', { name: 'Équipe 1 – Black' }).waitFor();
+    await page.reload();
+    await page.getByLabel('Game', { exact: true }).selectOption('2');
+    await inView(page.getByRole('alert').getByText('game 2, line 5'));
+    assert.equal((await page.locator('.board').count()) + (await button(page, 'Download').count()), 0);
+    await page.getByLabel('Game', { exact: true }).selectOption('3');
+    await sees(page, 'A proved mistake');
+    await follow(page, 'My games');
+    await sees(page, '3 games');
+    assert.equal(await saved(page, 'Download'), text.slice(1));
+  },
+  PHONE,
+);

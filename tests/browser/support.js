@@ -11,10 +11,19 @@ import { after, before, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true };
+export const SIDEWAYS = { viewport: { width: 667, height: 375 }, hasTouch: true };
+
+/** With a path in FIREFOX, the tests drive that browser instead, and leave out what only Chromium lets them do. */
+export const isFirefox = Boolean(process.env.FIREFOX);
+
+/** White wins by a4-a3 alone, c1-d1 draws, and the tables hold every turn. */
+export const WON = '5/W4/5/1B3/2W2 w';
+/** c3-d3 takes e3 by approach or b3 by withdrawal. From d3 the stone can then withdraw from d4, and go on. */
+export const CHAIN = 'B4/3B1/1BW1B/1B3/5 w';
 
 const binary = process.env.FANORONA ?? fileURLToPath(new URL('../../target/debug/fanorona', import.meta.url));
 const tables = mkdtempSync(join(tmpdir(), 'fanorona-'));
@@ -28,13 +37,15 @@ function findChromium() {
 
 // Sivy is left without tables, to show what the page says then.
 before(async () => {
-  for (const build of ['--board dimy --stones 5', '--board 5x3 --slice 3v5']) {
+  for (const build of ['--board dimy --stones 6', '--board 5x3 --slice 3v5']) {
     execFileSync(binary, ['build', '--tables', tables, ...build.split(' ')], { stdio: 'pipe' });
   }
   server = spawn(binary, ['serve', '--port', '0', '--tables', tables], { stdio: ['ignore', 'pipe', 'ignore'] });
   const [line] = await once(createInterface(server.stdout), 'line', { signal: AbortSignal.timeout(30_000) });
   origin = line.match(/http:\S+/)[0];
-  browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+  browser = await (isFirefox
+    ? firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX })
+    : chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] }));
 });
 
 after(async () => {
@@ -43,23 +54,33 @@ after(async () => {
   rmSync(tables, { recursive: true });
 });
 
-/** A test that also fails on an uncaught error, a breach of the policy, or a request to anywhere else. */
-export function visit(name, query, body, options = DESKTOP) {
-  test(name, async () => {
-    const context = await browser.newContext({ locale: 'en', reducedMotion: 'reduce', ...options });
-    const page = await context.newPage();
+/**
+ * A test that also fails on an uncaught error, a breach of the policy, or a request to anywhere else.
+ * Among the options of the visitor's browser, `prepare` is given the page before it is loaded.
+ */
+export function visit(name, query, body, { prepare, skip, ...options } = {}) {
+  test(name, { skip }, async () => {
+    const context = await browser.newContext({ locale: 'en', reducedMotion: 'reduce', ...DESKTOP, ...options });
+    context.setDefaultTimeout(60_000);
     const faults = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
-    page.on('request', (request) => request.url().includes(origin) || faults.push(request.url()));
+    context.on('weberror', (error) => faults.push(error.error().stack));
+    context.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
+    context.on('request', (request) => request.url().includes(origin) || faults.push(request.url()));
     try {
-      await page.goto(origin + query);
+      const page = await context.newPage();
+      await prepare?.(page);
+      await page.goto(origin + query.replace(' ', '_'));
       await body(page);
-      assert.deepEqual([...faults, ...(await page.locator('.failure p').allTextContents())], []);
     } finally {
       await context.close();
+      assert.deepEqual(faults, []);
     }
   });
+}
+
+/** The server's answer to a request of the test's own. */
+export async function ask(path, body) {
+  return (await fetch(origin + path, body === undefined ? {} : { method: 'POST', body })).json();
 }
 
 /** A point's button. With a state, such as `can move`, it is found only once the board is ready for it. */
@@ -73,8 +94,66 @@ export async function step(page, from, to) {
   await point(page, to, 'can be reached').click();
 }
 
+/** Enters a whole turn, answering whatever the page asks on the way. */
+export async function enter(page, { move }) {
+  const [from, ...steps] = move.split('-');
+  await point(page, from, 'can move').click();
+  for (const each of steps) {
+    await point(page, each.slice(0, 2), 'can be reached').click();
+    const way = page.getByRole('button', { name: each.endsWith('A') ? 'Approach' : 'Withdrawal' });
+    if (await way.isVisible()) await way.click();
+  }
+  if (await button(page, 'Stop here').isVisible()) await press(page, 'Stop here');
+}
+
+export function button(page, name) {
+  return page.getByRole('button', { name, exact: true }).first();
+}
+
 export function press(page, name) {
-  return page.getByRole('button', { name, exact: true }).click();
+  return button(page, name).click();
+}
+
+export function follow(page, name) {
+  return page.getByRole('link', { name, exact: true }).first().click();
+}
+
+/** Starts another game from the present one's position, for two people. */
+export async function twoPlayers(page) {
+  await press(page, 'New game');
+  await page.getByLabel('A second player').check();
+  await press(page, 'Start the game');
+}
+
+export async function paste(page, record) {
+  await page.getByLabel('Or paste the record').fill(record);
+  await press(page, 'Open the game');
+}
+
+/** The text of the list of turns, with a variation in brackets. */
+export function turnsListed(page) {
+  return page.locator('.turns .scroller > .line').evaluate((list) => {
+    const text = (line) =>
+      [...line.children]
+        .map((item) =>
+          item.className === 'variation'
+            ? `(${text(item.children[0])})`
+            : item.querySelector('button')?.textContent.trim(),
+        )
+        .filter(Boolean)
+        .join(' ');
+    return text(list);
+  });
+}
+
+/** Waits for an element, and asserts that all of it is on the screen with nothing over it. */
+export async function inView(locator) {
+  const isInView = await locator.evaluate((element) => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const isUncovered = element.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+    return left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight && isUncovered;
+  });
+  assert.ok(isInView, `${locator} is not in view`);
 }
 
 export function sees(page, text) {
@@ -82,7 +161,7 @@ export function sees(page, text) {
 }
 
 export function shows(page, fen) {
-  return page.waitForFunction((wanted) => document.querySelector('.board title')?.textContent === wanted, fen);
+  return page.locator('.board title', { hasText: fen }).waitFor({ state: 'attached' });
 }
 
 /** The text of the file that a button saves. */
@@ -91,11 +170,13 @@ export async function saved(page, name) {
   return readFileSync(await download.path(), 'utf8');
 }
 
-/** Asserts that nothing sticks out sideways, and that axe finds no breach of WCAG 2.1 AA. */
+/** Asserts that nothing sticks out sideways, and that axe finds no breach of WCAG 2.1 AA or of its best practices. */
 export async function isUsable(page) {
   assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= page.viewportSize().width);
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ runOnly: ['wcag2a', 'wcag2aa', 'wcag21aa'] }));
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() =>
+    window.axe.run({ runOnly: ['wcag2a', 'wcag2aa', 'wcag21aa', 'best-practice'] }),
+  );
   assert.deepEqual(
     violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
     [],

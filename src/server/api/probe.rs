@@ -28,7 +28,7 @@ pub fn is_quick(params: &Params) -> bool {
     params.text("fen").is_none_or(|text| read_position(text, None, None).is_ok_and(|position| is_small(&position)))
 }
 
-pub fn to_json(probed: &Probed) -> Reply {
+fn to_json(probed: &Probed) -> Reply {
     let mut text = Vec::with_capacity(256 * (1 + probed.answer.turns.len()));
     json::write_answer(&mut text, probed).map_err(HttpError::internal)?;
     Ok(text)
@@ -39,20 +39,22 @@ fn answer(context: &Context<'_>, with_line: bool) -> Reply {
     if !is_small(&position) {
         check_turns(&position, rules)?;
     }
-    let search = context.params.text("time").map_or(Ok(Search::Off), |text| search_time(text).map(Search::For))?;
+    let search = search_time(context.params)?.map_or(Search::Off, Search::For);
     let probed =
         Query { stop: context.stop, ..Query::new(rules, search, with_line) }.ask(&context.site.oracle, &position);
     context.site.oracle.take_warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
     to_json(&probed?)
 }
 
-fn search_time(text: &str) -> Result<Duration, HttpError> {
+/// The time that a request gives the proof search, if any.
+pub fn search_time(params: &Params) -> Result<Option<Duration>, HttpError> {
+    let Some(text) = params.text("time") else { return Ok(None) };
     let time = duration(text)
         .map_err(|cause| HttpError::bad_request(format_args!("the parameter `time` is wrong: {cause}")))?;
     if time > MAX_SEARCH_TIME {
         return Err(HttpError::over_limit(format_args!("`time` is over the limit of {} s", MAX_SEARCH_TIME.as_secs())));
     }
-    Ok(time)
+    Ok(Some(time))
 }
 
 fn is_small(position: &Position) -> bool {

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 use super::game::replay;
 use super::played;
-use crate::query::value_name;
 use crate::server::context::{self, Context, Reply, check_turns};
 use crate::server::error::HttpError;
 use fanorona_engine::{Budget, Engine, Limits, Request, Variation};
@@ -16,8 +16,9 @@ use fanorona_play::{Level, Player};
 pub const HASH_BYTES: usize = 8 << 20;
 const REPLY_TIME: Duration = Duration::from_secs(1);
 const ESTIMATE_TIME: Duration = Duration::from_millis(500);
-/// Each turn that gets a score of its own makes the search shallower.
-const MAX_ESTIMATED_TURNS: usize = 24;
+/// Each turn that gets a score of its own makes the search shallower. So only this many of the best get the whole
+/// time, and the others a second, shorter search.
+const MAX_DEEPENED_TURNS: usize = 24;
 
 pub fn reply(context: &Context<'_>) -> Reply {
     let (level, seed) =
@@ -32,7 +33,6 @@ pub fn reply(context: &Context<'_>) -> Reply {
     let player = Player { seed, ..Player::new(&engine, Some(&context.site.oracle)) };
     let choice = player.choose(&game, level, limits(context, REPLY_TIME), context.stop).ok_or_else(|| over(""))?;
     let mut object = played(&choice.turn);
-    object["value"] = json!(value_name(choice.proved.value()));
     object["claim"] = json!(choice.proved.claim());
     object["leaves_proof"] = json!(choice.leaves_proof);
     let faults = choice.damage.map(|error| error.to_string()).into_iter().chain(choice.warnings);
@@ -43,12 +43,22 @@ pub fn reply(context: &Context<'_>) -> Reply {
 pub fn estimate(context: &Context<'_>) -> Reply {
     let (variant, position) = context.setup()?;
     check_turns(&position, variant.rules)?;
-    let (limits, tables) = (limits(context, ESTIMATE_TIME), Some(context.site.oracle.tables()));
-    let request =
-        Request { lines: MAX_ESTIMATED_TURNS, limits, tables, ..Request::new(variant, position, context.stop) };
-    let report = Engine::new(HASH_BYTES).search(&request, |_| {});
+    let engine = Engine::new(HASH_BYTES);
+    let search = |lines: usize, time: Duration| {
+        let (limits, tables) = (limits(context, time), Some(context.site.oracle.tables()));
+        let request = Request { lines, limits, tables, ..Request::new(variant, position, context.stop) };
+        engine.search(&Request { searches_lone_turn: true, ..request }, |_| {}).lines
+    };
+    let mut lines = search(MAX_DEEPENED_TURNS, ESTIMATE_TIME);
+    if lines.len() == MAX_DEEPENED_TURNS {
+        let deepened: FxHashSet<_> = lines.iter().map(|line| line.positions[0]).collect();
+        let ceiling = lines[MAX_DEEPENED_TURNS - 1].score;
+        let others =
+            search(usize::MAX, ESTIMATE_TIME / 2).into_iter().filter(|it| !deepened.contains(&it.positions[0]));
+        lines.extend(others.map(|line| Variation { score: line.score.min(ceiling), ..line }));
+    }
     let guess = |line: &Variation| json!({ "fen": line.positions[0].to_string(), "score": line.score.hundredths() });
-    context::reply(&json!({ "depth": report.depth, "moves": report.lines.iter().map(guess).collect::<Json>() }))
+    context::reply(&json!({ "moves": lines.iter().map(guess).collect::<Json>() }))
 }
 
 /// A search is shortened while others wait, so that a whole class is answered in seconds.

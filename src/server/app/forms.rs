@@ -2,8 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
+use super::played;
 use crate::server::context::{Context, Reply, reply};
-use fanorona_play::{Language, Lesson, Level};
+use fanorona_play::{Example, Language, Lesson, Level};
 use fanorona_rules::{Board, Position, Rules, Vela};
 
 const TRADITIONAL: [Board; 3] = [Board::SIVY, Board::DIMY, Board::CATAT];
@@ -32,11 +33,20 @@ fn board(board: Board) -> Json {
 }
 
 fn lesson(lesson: Lesson) -> Json {
-    let words = |language| json!({ "title": lesson.title(language), "text": lesson.explanation(language) });
+    let shown = |example: &Example| json!({ "fen": example.position.to_string(), "turn": played(&example.turn) });
+    let words = |language| {
+        json!({
+            "title": lesson.title(language),
+            "text": lesson.text(language),
+            "reminder": lesson.reminder(language),
+            "aside": lesson.aside(language).map(|(text, example)| json!({ "text": text, "example": shown(&example) })),
+        })
+    };
     json!({
         "number": lesson.number(),
         "rules": lesson.variant().rules.to_string(),
         "starts": lesson.starts().iter().map(Position::to_string).collect::<Json>(),
+        "example": shown(&lesson.example()),
         "en": words(Language::English),
         "fr": words(Language::French),
     })

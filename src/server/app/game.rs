@@ -1,29 +1,19 @@
-//! `/app/game`: a list of turns played out, with how the game stands and its record.
+//! `/app/game`: a list of turns played out, with how the game stands.
 
 use serde_json::{Value as Json, json};
 
-use super::{check_length, color_name, played};
+use super::{check_length, color_name, played, setup};
 use crate::server::context::{Context, Reply, reply};
 use crate::server::error::HttpError;
-use fanorona_play::{Game, Lesson, Status};
+use fanorona_play::{Game, Status};
 
 pub fn game(context: &Context<'_>) -> Reply {
     let game = replay(context)?;
-    let mut record = game.to_record();
-    for (tag, name) in [("Date", "date"), ("White", "white"), ("Black", "black")] {
-        if let Some(text) = context.params.text(name) {
-            record.set_tag(tag, text);
-        }
-    }
-    if let Some(lesson) = context.params.get::<Lesson>("lesson")? {
-        lesson.mark(&mut record);
-    }
     reply(&json!({
-        "start": game.first().to_string(),
+        "setup": setup(game.variant(), &game.first()),
         "moves": game.played().iter().map(played).collect::<Json>(),
         "vela_on": game.variant().vela_at(&game.position()).is_some(),
         "end": end(&game),
-        "record": record.to_string(),
     }))
 }
 
@@ -39,7 +29,8 @@ pub fn replay(context: &Context<'_>) -> Result<Game, HttpError> {
     Ok(game)
 }
 
-fn end(game: &Game) -> Option<Json> {
+/// The winner and the cause, once the game is over.
+pub fn end(game: &Game) -> Option<Json> {
     let position = game.position();
     let challenges = game.variant().vela_at(&position).is_some_and(|vela| vela.challenger == position.side_to_move());
     let (winner, cause) = match game.status() {

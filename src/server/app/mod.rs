@@ -3,14 +3,16 @@
 pub mod engine;
 pub mod forms;
 pub mod game;
+pub mod position;
 pub mod puzzles;
+pub mod record;
 pub mod review;
 pub mod steps;
 
 use serde_json::{Value as Json, json};
 
 use super::error::HttpError;
-use fanorona_rules::{Color, Turn};
+use fanorona_rules::{Color, Position, Turn, Variant};
 
 /// The longest game that is played or reviewed.
 const MAX_GAME_TURNS: usize = 2_000;
@@ -26,6 +28,17 @@ fn check_length(turns: usize) -> Result<(), HttpError> {
 fn played(turn: &Turn) -> Json {
     let captures: Json = turn.captured().map(|point| point.to_string()).collect();
     json!({ "move": turn.to_string(), "fen": turn.after().to_string(), "captures": captures })
+}
+
+/// A first position with the form of its game, under the names of the parameters that give them.
+fn setup(variant: Variant, first: &Position) -> Json {
+    let mut object = json!({ "fen": first.to_string(), "rules": variant.rules.to_string() });
+    if let Some(vela) = variant.vela {
+        object["vela"] = json!(color_name(vela.challenger));
+        object["threshold"] = json!(vela.threshold);
+        object["no_capture"] = json!(vela.no_capture.to_string());
+    }
+    object
 }
 
 fn color_name(color: Color) -> String {

@@ -1,4 +1,4 @@
-//! `/app/puzzles`: positions drawn at random from the tables, in which one turn wins and no other does.
+//! `/app/puzzles`: positions drawn at random from the tables, in which only one turn wins, or only one holds the draw.
 
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
@@ -6,15 +6,14 @@ use std::time::{Duration, Instant};
 use axum::http::StatusCode;
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
+use serde_json::{Value as Json, json};
 
-use crate::query::{Probed, Query};
-use crate::server::api::probe::to_json;
-use crate::server::context::{Context, Reply};
+use super::played;
+use crate::server::context::{Context, Reply, reply};
 use crate::server::error::HttpError;
-use fanorona_oracle::{Oracle, OracleError, Search};
-use fanorona_rules::{Board, Color, Point, Position, Rules, Slice, Value};
-use fanorona_tables::table::Kind;
-use fanorona_tables::tablebase::{Deadline, LineEnd};
+use fanorona_rules::{Board, Color, Point, Position, Rules, Slice, Turn, Value};
+use fanorona_tables::table::{Kind, TableError};
+use fanorona_tables::tablebase::{Deadline, LineEnd, Tablebase};
 
 const SEARCH_TIME: Duration = Duration::from_secs(4);
 /// Small tables may hold no puzzle of a kind, so the search ends after this many tries even with time left.
@@ -27,7 +26,7 @@ const MAX_STONES: u32 = 8;
 
 /// What makes a puzzle as hard as it is.
 struct Difficulty {
-    /// The turns of both sides in the best line.
+    /// The turns of both sides in the best line; where a draw is held, in the longest loss after a wrong turn.
     length: RangeInclusive<usize>,
     /// Whether the answer may simply be the turn that takes the most.
     may_be_greedy: bool,
@@ -51,6 +50,11 @@ pub fn puzzles(context: &Context<'_>) -> Reply {
         return Err(HttpError::bad_request(format_args!("in the parameter `count`: give 1 to {MAX_PUZZLES}")));
     }
     let difficulty = Difficulty::read(context.params.text("difficulty").unwrap_or("easy"))?;
+    let goal = match context.params.text("goal").unwrap_or("win") {
+        "win" => Value::Win,
+        "draw" => Value::Draw,
+        name => return Err(HttpError::bad_request(format_args!("unknown goal {name:?}: give win or draw"))),
+    };
     let mut rng = Rng::with_seed(context.params.get("seed")?.unwrap_or(0));
     let slices = slices(context, board, rules)?;
     let now = Instant::now();
@@ -62,15 +66,15 @@ pub fn puzzles(context: &Context<'_>) -> Reply {
         }
         let position = random_position(board, slices[rng.usize(..slices.len())], &mut points, &mut rng)?;
         if tried.insert(position)
-            && let Some(answer) = puzzle(&context.site.oracle, position, rules, &difficulty)?
+            && let Some(line) = solution(context.site.oracle.tables(), position, rules, goal, &difficulty)?
         {
-            found.push(to_json(&answer)?);
+            found.push(json!({ "fen": position.to_string(), "line": line.iter().map(played).collect::<Json>() }));
         }
     }
     if found.is_empty() {
         return Err(HttpError::new(StatusCode::NOT_FOUND, "no puzzle of this kind was found in the installed tables"));
     }
-    Ok([&b"{\"puzzles\":["[..], &found.join(&b','), b"]}"].concat())
+    reply(&json!({ "puzzles": found }))
 }
 
 /// The slices to draw from, of which there is at least one. Each has the distances that a best line needs.
@@ -104,32 +108,35 @@ fn random_position(board: Board, slice: Slice, points: &mut [Point], rng: &mut R
     Position::new(board, points.iter().copied().zip(colors), mover).map_err(HttpError::internal)
 }
 
-/// The answer for a position, if it is a puzzle of this difficulty. The cheaper tests come first.
-fn puzzle(
-    oracle: &Oracle,
+/// The best line of a position that is a puzzle of this kind; for a draw, only its first turn. The cheaper tests come first.
+fn solution(
+    tables: &Tablebase,
     position: Position,
     rules: Rules,
+    goal: Value,
     difficulty: &Difficulty,
-) -> Result<Option<Probed>, OracleError> {
-    let tables = oracle.tables();
+) -> Result<Option<Vec<Turn>>, TableError> {
     let probe = match tables.probe_dtc(&position, rules) {
         Ok(probe) => probe,
-        Err(error) => return Ok(error.into_missing().map(|_| None)?),
+        Err(error) => return error.into_missing().map(|_| None),
     };
     let is_too_long = probe.dtc.is_some_and(|turns| usize::from(turns) > *difficulty.length.end());
-    if probe.value != Value::Win || is_too_long {
+    if probe.value != goal || is_too_long {
         return Ok(None);
     }
     let turns = tables.rank_turns(&position, rules)?;
     let Some(best) = turns.first().map(|ranked| &ranked.turn) else { return Ok(None) };
     // Two paths to one position are one answer.
     let others = || turns.iter().filter(|ranked| ranked.turn.after() != best.after());
-    let is_alone = others().all(|ranked| matches!(ranked.value, Some(Value::Draw | Value::Loss)));
+    let is_alone = others().all(|ranked| ranked.value.is_some_and(|value| value < goal));
     let is_greedy = others().all(|ranked| ranked.turn.captured().count() < best.captured().count());
     if !is_alone || 1 + others().count() < MIN_CHOICES || (is_greedy && !difficulty.may_be_greedy) {
         return Ok(None);
     }
-    let answer = Query::new(rules, Search::Off, true).ask(oracle, &position)?;
-    let line = answer.line.as_ref().filter(|line| line.end == LineEnd::GameOver);
-    Ok(line.is_some_and(|line| difficulty.length.contains(&line.turns.len())).then_some(answer))
+    let most_stubborn = others().next().filter(|_| goal == Value::Draw);
+    let line = tables.best_line(&most_stubborn.map_or(position, |ranked| ranked.turn.after()), rules)?;
+    if line.end != LineEnd::GameOver || !difficulty.length.contains(&line.turns.len()) {
+        return Ok(None);
+    }
+    Ok(Some(if goal == Value::Draw { vec![best.clone()] } else { line.turns.into_iter().map(|it| it.turn).collect() }))
 }

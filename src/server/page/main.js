@@ -1,75 +1,66 @@
-// The frame around the views: navigation, the language, and failures.
+// Draws the page from the store, and connects the store to the browser.
 
-import { api } from './lib/api.js';
-import { button, h } from './lib/dom.js';
-import { language, setLanguage, t } from './lib/language.js';
-import { address } from './lib/navigation.js';
+import { failed } from './parts/controls.js';
+import { drawKeepingFocus, watchKeys } from './parts/focus.js';
+import { banners, dialog, header } from './parts/frame.js';
+import { watchTaps } from './parts/taps.js';
+import { api } from './store/api.js';
+import { openLibrary } from './store/library.js';
+import { migrateMatch, migrateRecord } from './store/migration.js';
+import { arrive, currentView, go } from './store/navigation.js';
+import { dropUnwanted, retry } from './store/requests.js';
+import { start, state } from './store/state.js';
+import { html, render } from './vendor/lit-html.js';
 import { explore } from './views/explore.js';
+import { games } from './views/games.js';
+import { learn } from './views/learn.js';
 import { play } from './views/play.js';
+import { newGameForm } from './views/play/new-game.js';
 import { puzzles } from './views/puzzles.js';
 import { review } from './views/review.js';
 import { sheet } from './views/sheet.js';
 import { statistics } from './views/statistics.js';
+import { recordForm } from './views/study/record-form.js';
+import { t } from './words/language.js';
 
-const VIEWS = { explore, play, review, puzzles, sheet, statistics };
-const TABS = /** @type {const} */ (['explore', 'play', 'review', 'puzzles', 'statistics']);
+const VIEWS = { learn, play, puzzles, explore, review, statistics, sheet, games };
 
-const failure = h('div', { class: 'failure', role: 'alert' });
-let visit = new AbortController();
-
-/** @param {keyof typeof VIEWS} current */
-function header(current) {
-  const tab = current === 'sheet' ? 'puzzles' : current;
-  const links = TABS.map((view) =>
-    h('a', { href: address(view), 'aria-current': view === tab && 'page' }, t[view].name),
-  );
-  const other = language === 'en' ? 'fr' : 'en';
-  const translate = async () => {
-    setLanguage(other);
-    await render();
-    document.querySelector('header')?.querySelector('button')?.focus();
-  };
-  return h(
-    'header',
-    {},
-    h('p', { class: 'brand' }, h('img', { src: 'page/icon.svg', alt: '' }), 'Fanorona'),
-    h('nav', {}, ...links),
-    button({ en: 'English', fr: 'Français' }[other], translate, { lang: other, class: 'language' }),
-  );
-}
-
-async function render() {
-  visit.abort();
-  visit = new AbortController();
-  const { signal } = visit;
-  const query = new URLSearchParams(location.search);
-  const name = /** @type {(keyof typeof VIEWS)[]} */ (Object.keys(VIEWS)).find((key) => key === query.get('view'));
-  const view = name ?? 'explore';
-  const main = h('main', { class: view, tabindex: -1 }, h('h1', { class: 'unseen' }, t[view].name));
-  document.documentElement.lang = language;
+function page() {
+  const view = currentView();
+  const { answer: forms, failure } = api.forms({});
+  const isWaiting = migrateMatch() && view === 'play';
+  const content = failure ? failed(t.failed, failure) : forms && !isWaiting ? VIEWS[view](forms) : '';
+  const asked =
+    forms &&
+    state.dialog &&
+    (state.dialog === 'record'
+      ? { title: t.record.open, content: recordForm(forms) }
+      : { title: t.play.newGame, content: newGameForm(forms) });
+  document.documentElement.lang = state.language;
   document.title = `${t[view].name} · Fanorona`;
-  failure.replaceChildren();
-  document.body.replaceChildren(header(view), failure, main);
-  await VIEWS[view]({ main, query, signal, forms: await api.forms({}, signal) });
+  // The banners come last, as they tell of the requests that the view has made.
+  return html`${header(view)}
+    <main class=${view} tabindex="-1">
+      <h1 class="unseen">${t[view].name}</h1>
+      ${content}
+    </main>
+    ${dialog(asked)} ${banners()}`;
 }
-
-// Every view leaves its failed requests to this, except those that it can explain better itself.
-addEventListener('unhandledrejection', (event) => {
-  event.preventDefault();
-  if (event.reason?.name === 'AbortError') return;
-  const dismiss = button(t.dismiss, () => failure.replaceChildren());
-  failure.replaceChildren(h('p', {}, h('strong', {}, t.failed), ` ${event.reason?.message}`), dismiss);
-});
 
 addEventListener('click', (event) => {
   const link = event.target instanceof Element ? event.target.closest('a[href^="?"]') : null;
   if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  history.pushState(null, '', link.href);
-  void render();
+  go(link.href);
   document.querySelector('main')?.focus({ preventScroll: true });
-  scrollTo(0, 0);
 });
-
-addEventListener('popstate', () => void render());
-void render();
+addEventListener('popstate', arrive);
+addEventListener('online', retry);
+watchTaps();
+watchKeys();
+openLibrary();
+migrateRecord();
+start(() => {
+  drawKeepingFocus(() => render(page(), document.body));
+  dropUnwanted();
+});

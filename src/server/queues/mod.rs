@@ -29,11 +29,11 @@ pub enum Work {
     Lookup,
     /// Milliseconds: the rules, and lists of tables.
     Query,
-    /// Up to seconds: other probes, and best lines.
+    /// Up to seconds: other probes, best lines, and reading records.
     HeavyProbe,
     /// Up to a second: the engine's turn or estimate.
     Search,
-    /// Seconds: reviews and puzzles.
+    /// Seconds: reviews, puzzles and proof searches.
     LongSearch,
 }
 

@@ -35,13 +35,11 @@ fn steps_add_up_to_exactly_the_legal_turns() {
 }
 
 #[test]
-fn a_game_is_played_out_and_written_down() {
+fn a_game_is_played_out() {
     let server = Server::start(&Sandbox::new(), &[]);
-    let won = server.post("/app/game?fen=5/5/W1B2/5/5_w&white=%22%3Cb%3E", "a3b3").ok();
+    let won = server.post("/app/game?fen=5/5/W1B2/5/5_w", "a3b3").ok();
     assert_eq!(won["moves"], json!([{ "move": "a3-b3A", "fen": "5/5/1W3/5/5 b", "captures": ["c3"] }]));
     assert_eq!(won["end"], json!({ "winner": "white", "cause": "no-stone" }));
-    let review = server.post("/app/review", won["record"].as_str().unwrap()).ok();
-    assert_eq!(review["games"], json!([{ "white": "\"<b>", "black": null, "result": "1-0" }]));
 
     let shuffle = "a1-b1 e5-d5 b1-a1 d5-e5 ".repeat(2);
     let drawn = server.post("/app/game?fen=4B/5/5/5/W4_w", shuffle.clone()).ok();
@@ -55,7 +53,10 @@ fn the_vela_takes_one_stone_a_turn() {
     let server = Server::start(&Sandbox::new(), &[]);
     let game = server.post("/app/game?board=dimy&vela=white&threshold=3", "c2-c3").ok();
     assert_eq!((&game["moves"][0]["captures"], &game["vela_on"]), (&json!(["c4"]), &json!(true)));
-    assert!(game["record"].as_str().unwrap().contains("[VelaThreshold \"3\"]"));
+    assert_eq!((&game["setup"]["threshold"], &game["setup"]["no_capture"]), (&json!(3), &json!("loses")));
+    let position = server.post("/app/position?board=dimy&vela=white&threshold=3", "c2-c3").ok();
+    assert!(position["moves"].as_array().unwrap().iter().all(|turn| turn["captures"] == json!([])), "{position}");
+    assert_eq!((&position["claim"], &position["vela_on"]), (&Json::Null, &json!(true)));
     let reply = server.post("/app/reply?board=dimy&vela=white&level=easy", "c2-c3").ok();
     assert_eq!(reply["captures"], json!([]));
     server.post("/app/game?board=dimy&vela=white&threshold=12", "").refuses(400, "threshold of 12");
@@ -66,17 +67,64 @@ fn the_engine_keeps_a_win_and_the_review_finds_where_one_went() {
     let sandbox = Sandbox::with_tables();
     let server = Server::start(&sandbox, &[]);
     let reply = server.post(&format!("/app/reply?fen={WON}"), "").ok();
-    assert_eq!((&reply["move"], &reply["value"]), (&json!("a4-a3"), &json!("win")));
+    assert_eq!((&reply["move"], &reply["claim"]), (&json!("a4-a3"), &json!("win")));
 
-    let file = "[White \"x\"]\n1. a1-a9 *\n\n[FEN \"5/W4/5/1B3/2W2 w\"]\n1. c1-d1 {too soon} *\n";
-    let review = server.post("/app/review", file).ok();
-    assert_eq!((&review["game"], &review["analysis"]["moves"][0]["mistake"]), (&json!(2), &json!(true)));
-    assert_eq!(review["moves"][0]["instead"]["move"], "a4-a3");
-    assert_eq!(review["moves"][0]["comments"], json!(["too soon"]));
-    assert!(review["games"][0]["error"].as_str().unwrap().starts_with("game 1, line 2"));
-    server.post("/app/review?game=1", file).refuses(400, "game 1, line 2");
-    server.post("/app/review?game=0", file).refuses(400, "there is no game 0");
+    let review = server.post("/app/review", "[FEN \"5/W4/5/1B3/2W2 w\"]\n1. c1-d1 {too soon} *\n").ok();
+    assert_eq!(
+        (&review["analysis"]["moves"][0]["mistake"], &review["moves"][0]["before"]),
+        (&json!(true), &json!("win"))
+    );
+    assert_eq!(review["moves"][0]["better"]["move"], "a4-a3");
     server.post("/app/review", "").refuses(400, "holds no game");
+}
+
+#[test]
+fn a_file_gives_its_games_with_their_variations_and_its_faults_in_both_languages() {
+    let server = Server::start(&Sandbox::new(), &[]);
+    let file = "[White \"x\"]\n1. a1-a9 *\n\n[FEN \"5/W4/5/1B3/2W2 w\"]\n1. c1-d1?! {too soon} (1. a4-a3 b2-c3) *\n";
+    let read = server.post("/app/record", file).ok();
+    let first = &read["record"]["main"]["moves"][0];
+    assert_eq!((&read["game"], &first["mark"], &first["comments"]), (&json!(2), &json!("?!"), &json!(["too soon"])));
+    assert_eq!(each(&first["variations"][0]["moves"], "move"), ["a4-a3", "b2-c3"]);
+    assert!(read["games"][0]["error"].as_str().unwrap().starts_with("game 1, line 2"));
+    assert!(read["games"][0]["fr"].as_str().unwrap().starts_with("partie 1, ligne 2"));
+    assert_eq!(server.post("/app/record?game=1", file).ok()["record"], Json::Null);
+    assert_eq!(server.post("/app/record?game=0", file).json(400)["fr"], "il n'y a pas de partie 0 : le fichier en a 2");
+}
+
+#[test]
+fn every_turn_gets_an_estimate() {
+    let server = Server::start(&Sandbox::new(), &[]);
+    let fen = "B7B/9/9/1W1W1W1W1/W3W3W_w";
+    let turns = server.get(&format!("/probe?fen={fen}")).ok()["moves"].take();
+    let estimates = server.get(&format!("/app/estimate?fen={fen}")).ok()["moves"].take();
+    assert!(each(&turns, "fen").len() > 24);
+    assert_eq!(BTreeSet::from_iter(each(&estimates, "fen")), BTreeSet::from_iter(each(&turns, "fen")));
+}
+
+#[test]
+fn a_proof_is_walked_down_to_the_tables_whatever_the_other_side_plays() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["build", "--board", "dimy", "--stones", "6"]).exits(0);
+    let (server, mut rng) = (Server::start(&sandbox, &["--board", "dimy"]), fastrand::Rng::with_seed(1));
+    for prover in [0, 1, 0, 1, 0, 1] {
+        let mut turns: Vec<String> = Vec::new();
+        loop {
+            let position = server.post("/app/position", turns.join(" ")).ok();
+            let (is_provers, all) = (turns.len() % 2 == prover, position["moves"].as_array().unwrap());
+            if position["cut_short"] == true {
+                continue;
+            }
+            let holds = if is_provers { ["win", "not-loss", "draw"] } else { ["loss", "not-win", "draw"] };
+            assert!(holds.iter().any(|claim| position["claim"] == *claim), "{turns:?}: {position}");
+            if position["source"] == "tables" || !position["end"].is_null() {
+                break;
+            }
+            let choices: Vec<&Json> = all.iter().filter(|turn| !is_provers || turn["follows_proof"] == true).collect();
+            let turn = rng.choice(choices).unwrap_or_else(|| panic!("the proof ends after {turns:?}"));
+            turns.push(turn["move"].as_str().unwrap().to_owned());
+        }
+    }
 }
 
 #[test]
@@ -99,6 +147,23 @@ fn a_puzzle_has_one_winning_turn_and_its_seed_brings_it_back() {
             let (mover, opponent) = if fen.ends_with('w') { ('W', 'B') } else { ('B', 'W') };
             let counts = (fen.matches(mover).count(), fen.matches(opponent).count());
             assert_eq!(counts == (3, 5), query.contains("five"), "{fen}");
+        }
+    }
+}
+
+#[test]
+fn in_a_puzzle_of_defence_one_turn_draws_and_the_others_lose() {
+    let sandbox = Sandbox::with_tables();
+    let server = Server::start(&sandbox, &["--board", "dimy"]);
+    let puzzles = server.get("/app/puzzles?goal=draw&difficulty=medium&count=3").ok()["puzzles"].take();
+    for puzzle in puzzles.as_array().unwrap() {
+        let probe = server.get(&format!("/probe?fen={}", puzzle["fen"].as_str().unwrap().replace(' ', "_"))).ok();
+        for turn in probe["moves"].as_array().unwrap() {
+            assert_eq!(
+                turn["value"],
+                if turn["fen"] == puzzle["line"][0]["fen"] { "draw" } else { "loss" },
+                "{puzzle}"
+            );
         }
     }
 }

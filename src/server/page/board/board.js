@@ -1,13 +1,21 @@
 // A diagram that can be played on: a grid of buttons lies over its points, for pointer, keyboard and screen reader.
 
-/** @import { Played } from '../lib/types.js' */
 /** @import { Marks } from './marks.js' */
 
-import { button, fill, h, svg } from '../lib/dom.js';
-import { t } from '../lib/language.js';
-import { Layout, PITCH, diagram } from './diagram.js';
-import { over, under } from './marks.js';
-import { pathOf, readPlacement } from './placement.js';
+import { other, pathOf, readPlacement, sideOf } from '../games/placement.js';
+import { afterDrawing, state, update } from '../store/state.js';
+import { html } from '../vendor/lit-html.js';
+import { t } from '../words/language.js';
+import { diagram } from './diagram.js';
+import { Layout, PITCH } from './layout.js';
+
+/**
+ * @typedef {object} Shown What a board shows, and what its points do.
+ * @property {string} fen
+ * @property {Marks} [marks]
+ * @property {(point: string) => unknown} [onPoint]
+ * @property {() => unknown} [onEscape]
+ */
 
 const STEP_MILLISECONDS = 260;
 
@@ -21,138 +29,75 @@ const KEYS = {
   End: [Infinity, 0],
 };
 
-export class Board {
-  /** @type {(point: string) => unknown} */
-  onPoint = () => {};
-  /** @type {(point: string | null) => unknown} */
-  onHover = () => {};
+let drawnFen = '';
 
-  #picture = h('div', { 'aria-hidden': 'true' });
-  #grid = h('div', { role: 'grid', 'aria-label': t.boardHelp });
-  element = h('div', { class: 'board' }, this.#picture, this.#grid);
-  #under = svg('g');
-  #over = svg('g');
-  /** @type {Map<string, HTMLButtonElement>} */
-  #buttons = new Map();
-  /** @type {Marks} */
-  #marks = {};
-  #fen;
-  #layout;
+/**
+ * Slides the stone that the last turn has brought to its place, from where it stood in the last drawing.
+ * @param {Layout} layout
+ * @param {Shown} shown
+ */
+function glide(layout, { fen, marks }) {
+  const before = drawnFen;
+  drawnFen = fen;
+  if (!before || before === fen || matchMedia('(prefers-reduced-motion: reduce)').matches) return;
+  const [whole, { stones }] = [pathOf(marks?.last?.move ?? ''), readPlacement(before)];
+  const path = whole.slice(whole.findIndex((point) => stones.get(point) === other(sideOf(fen))));
+  if (path.length < 2) return;
+  const end = layout.at(path[path.length - 1]);
+  const offsets = path.map((point) => layout.at(point)).map(({ x, y }) => `${x - end.x}px ${y - end.y}px`);
+  const frames = offsets.map((translate) => ({ translate, easing: 'ease-in-out' }));
+  document
+    .querySelector(`.board [data-point="${path.at(-1)}"]`)
+    ?.animate(frames, STEP_MILLISECONDS * (path.length - 1));
+}
 
-  /**
-   * @param {string} fen
-   * @param {boolean} flipped
-   */
-  constructor(fen, flipped = false) {
-    this.#fen = fen;
-    this.#layout = new Layout(readPlacement(fen), flipped);
-    this.#draw();
-  }
+/**
+ * @param {Shown} shown
+ * @param {boolean} flipped Whether Black's side is at the bottom.
+ */
+export function board(shown, flipped) {
+  const { fen, marks = {}, onPoint, onEscape } = shown;
+  const placement = readPlacement(fen);
+  const layout = new Layout(placement, flipped);
+  const [grid, { width, height, columns, rows }] = [layout.grid(), layout];
+  const entrance = [marks.selected, state.focused].find((point) => point && grid.flat().includes(point)) ?? grid[0][0];
+  afterDrawing(() => glide(layout, shown));
 
-  get flipped() {
-    return this.#layout.flipped;
-  }
-
-  set flipped(flipped) {
-    this.#layout = new Layout(this.#layout, flipped);
-    this.#draw();
-  }
-
-  /**
-   * @param {string} fen
-   * @param {Marks} marks
-   */
-  show(fen, marks = {}) {
-    this.#marks = marks;
-    if (fen === this.#fen) return this.#mark();
-    this.#fen = fen;
-    this.#layout = new Layout(readPlacement(fen), this.flipped);
-    this.#draw();
-  }
-
-  /** @param {Played | undefined} turn */
-  preview(turn) {
-    fill(this.#over, ...over(this.#layout, { ...this.#marks, preview: turn ?? this.#marks.preview }));
-  }
-
-  /**
-   * Slides the stone that a turn has brought to its place.
-   * @param {string} turn
-   */
-  glide(turn) {
-    if (matchMedia('(prefers-reduced-motion: reduce)').matches) return;
-    const path = pathOf(turn);
-    const end = this.#layout.at(path[path.length - 1]);
-    const offsets = path.map((point) => this.#layout.at(point)).map(({ x, y }) => `${x - end.x}px ${y - end.y}px`);
-    const frames = offsets.map((translate) => ({ translate, easing: 'ease-in-out' }));
-    const stone = this.#picture.querySelector(`[data-point="${path.at(-1)}"]`);
-    stone?.animate(frames, STEP_MILLISECONDS * (path.length - 1));
-  }
-
-  focus() {
-    const current = [...this.#buttons.values()].find((point) => point.tabIndex === 0);
-    (this.#buttons.get(this.#marks.selected ?? '') ?? current)?.focus({ preventScroll: true });
-  }
-
-  #draw() {
-    const picture = diagram(this.#fen, { flipped: this.flipped });
-    picture.querySelector('.stones')?.before(this.#under);
-    picture.append(this.#over);
-    fill(this.#picture, picture);
-    if (this.#layout.grid().flat().join() !== [...this.#buttons.keys()].join()) this.#layButtons();
-    this.#mark();
-  }
-
-  #layButtons() {
-    const { width, height, columns, rows } = this.#layout;
-    this.element.style.setProperty('--shape', String(width / height));
-    this.element.style.setProperty('--columns', String(width / PITCH));
-    this.#grid.style.width = `${(100 * columns * PITCH) / width}%`;
-    this.#grid.style.height = `${(100 * rows * PITCH) / height}%`;
-    const hadFocus = this.#grid.contains(document.activeElement);
-    this.#buttons.clear();
-    const cells = this.#layout.grid().map((row, down) => row.map((point, across) => this.#cell(point, across, down)));
-    fill(this.#grid, ...cells.map((row) => h('div', { role: 'row' }, ...row)));
-    if (hadFocus) this.focus();
-  }
-
-  /**
-   * @param {string} point
-   * @param {number} across
-   * @param {number} down
-   */
-  #cell(point, across, down) {
-    const element = button('', () => this.onPoint(point), { tabindex: across + down === 0 ? 0 : -1 });
-    element.addEventListener('pointerenter', (event) => event.pointerType === 'touch' || this.onHover(point));
-    element.addEventListener('pointerleave', () => this.onHover(null));
-    element.addEventListener('focus', () => {
-      for (const each of this.#buttons.values()) each.tabIndex = each === element ? 0 : -1;
-      this.onHover(point);
-    });
-    element.addEventListener('keydown', (event) => {
+  /** @type {(point: string, across: number, down: number) => unknown} */
+  const cell = (point, across, down) => {
+    const role =
+      (point === marks.selected && t.point.selected) ||
+      (marks.movable?.includes(point) && t.point.movable) ||
+      (marks.targets?.includes(point) && t.point.target) ||
+      (marks.victims?.some(({ points }) => points.includes(point)) && t.point.victim);
+    const onKey = (/** @type {KeyboardEvent} */ event) => {
+      if (event.key === 'Escape') onEscape?.();
       const step = KEYS[event.key];
       if (!step || event.altKey) return;
       event.preventDefault();
-      const row = this.#layout.grid()[down + step[1]] ?? [];
-      this.#buttons.get(row[Math.max(0, Math.min(across + step[0], row.length - 1))])?.focus();
-    });
-    this.#buttons.set(point, element);
-    return h('div', { role: 'gridcell' }, element);
-  }
+      const row = document.querySelectorAll('.board [role=row]')[down + step[1]];
+      row?.querySelectorAll('button')[Math.max(0, Math.min(across + step[0], columns - 1))].focus();
+    };
+    return html`<div role="gridcell">
+      <button
+        type="button"
+        class=${role ? 'live' : ''}
+        tabindex=${point === entrance ? 0 : -1}
+        aria-label=${[point, t.point[placement.stones.get(point) ?? 'empty'], role].filter(Boolean).join(', ')}
+        @click=${() => onPoint?.(point)}
+        @keydown=${onKey}
+        @focus=${() => update({ focused: point, hovered: point })}
+        @pointerenter=${(/** @type {PointerEvent} */ event) => event.pointerType === 'touch' || update({ hovered: point })}
+      ></button>
+    </div>`;
+  };
 
-  #mark() {
-    fill(this.#under, ...under(this.#layout, this.#marks));
-    this.preview(undefined);
-    const { stones } = readPlacement(this.#fen);
-    const { movable, selected, targets, victims } = this.#marks;
-    for (const [point, element] of this.#buttons) {
-      const state =
-        (point === selected && t.point.selected) ||
-        (movable?.includes(point) && t.point.movable) ||
-        (targets?.includes(point) && t.point.target) ||
-        (victims?.some(({ points }) => points.includes(point)) && t.point.victim);
-      element.ariaLabel = [point, t.point[stones.get(point) ?? 'empty'], state].filter(Boolean).join(', ');
-      element.classList.toggle('live', Boolean(state));
-    }
-  }
+  const shape = `--shape: ${width / height}; --columns: ${width / PITCH}`;
+  const size = `width: ${(100 * columns * PITCH) / width}%; height: ${(100 * rows * PITCH) / height}%`;
+  return html`<div class="board" .style=${shape}>
+    <div aria-hidden="true">${diagram(fen, { flipped, marks })}</div>
+    <div role="grid" aria-label=${t.boardHelp} .style=${size} @pointerleave=${() => update({ hovered: undefined })}>
+      ${grid.map((row, down) => html`<div role="row">${row.map((point, across) => cell(point, across, down))}</div>`)}
+    </div>
+  </div>`;
 }

@@ -1,41 +1,66 @@
-// What is drawn over a diagram. Each kind of mark has a shape of its own, so none is known by colour alone.
+// What is drawn on a diagram. Each kind of mark has a shape of its own, so none is known by colour alone.
 
-/** @import { Played } from '../lib/types.js' */
-/** @import { Layout } from './diagram.js' */
+/** @import { Played } from '../store/types.js' */
+/** @import { Layout } from './layout.js' */
 
-import { svg } from '../lib/dom.js';
-import { RADIUS } from './diagram.js';
-import { pathOf } from './placement.js';
+import { pathOf } from '../games/placement.js';
+import { svg } from '../vendor/lit-html.js';
+import { RADIUS } from './layout.js';
 
 /**
  * @typedef {object} Marks
  * @property {Played} [last] The turn that led here, or the part of a chain that has been entered.
  * @property {Played} [preview] A turn that could be played.
+ * @property {Played} [mistake] One that should not be.
  * @property {string[]} [movable]
  * @property {string} [selected]
  * @property {string[]} [targets] Where the selected stone can go.
  * @property {{points: string[], letter: string}[]} [victims] The runs between which the player must choose.
  */
 
-/**
- * @param {Layout} layout
- * @param {string} point
- * @param {string} kind
- * @param {number} r
- */
-function ring(layout, point, kind, r) {
-  const { x, y } = layout.at(point);
-  return svg('circle', { class: kind, cx: x, cy: y, r });
-}
+const [PALE, GREEN, BLUE, RUST, RED] = ['#fff6dc', '#14573f', '#0f4f8a', '#8f2f06', '#c93d06'];
 
 /**
  * @param {Layout} layout
  * @param {string} point
+ * @param {number} radius
+ */
+function circle(layout, point, radius) {
+  const { x, y } = layout.at(point);
+  return svg`<circle cx=${x} cy=${y} r=${radius} />`;
+}
+
+/**
+ * @param {Layout} layout
+ * @param {string[]} points
  * @param {number} arm
  */
-function cross(layout, point, arm) {
-  const { x, y } = layout.at(point);
-  return `M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
+function crosses(layout, points, arm) {
+  const cross = (/** @type {{x: number, y: number}} */ { x, y }) =>
+    `M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
+  return points.map((point) => cross(layout.at(point))).join('');
+}
+
+/**
+ * @param {Layout} layout
+ * @param {string} turn
+ */
+function trail(layout, turn) {
+  return pathOf(turn)
+    .map((point, index) => `${index ? 'L' : 'M'}${layout.at(point).x} ${layout.at(point).y}`)
+    .join('');
+}
+
+/**
+ * A stroke with a pale edge, which shows on wood and on both kinds of stone.
+ * @param {string} kind
+ * @param {string} d
+ * @param {string} color
+ */
+function edged(kind, d, color, dashes = 'none') {
+  return svg`<g class=${kind} fill="none">
+    <path d=${d} stroke="#fff" stroke-width="15" /><path d=${d} stroke=${color} stroke-width="9" stroke-dasharray=${dashes} />
+  </g>`;
 }
 
 /**
@@ -43,21 +68,13 @@ function cross(layout, point, arm) {
  * @param {string} turn
  */
 function arrow(layout, turn) {
-  const path = pathOf(turn).map((point) => layout.at(point));
-  const [before, tip] = path.slice(-2);
+  const [before, tip] = pathOf(turn)
+    .slice(-2)
+    .map((point) => layout.at(point));
   const heading = Math.atan2(tip.y - before.y, tip.x - before.x);
   const barb = (/** @type {number} */ turned) =>
     `${tip.x - 28 * Math.cos(heading + turned)} ${tip.y - 28 * Math.sin(heading + turned)}`;
-  return `M${path.map(({ x, y }) => `${x} ${y}`).join('L')}M${barb(0.6)}L${tip.x} ${tip.y}L${barb(-0.6)}`;
-}
-
-/**
- * A stroke with a pale edge, which shows on wood and on both kinds of stone.
- * @param {string} kind
- * @param {string} d
- */
-function edged(kind, d) {
-  return svg('g', { class: kind }, svg('path', { class: 'edge', d }), svg('path', { d }));
+  return `${trail(layout, turn)}M${barb(0.6)}L${tip.x} ${tip.y}L${barb(-0.6)}`;
 }
 
 /**
@@ -66,19 +83,16 @@ function edged(kind, d) {
  * @param {Marks} marks
  */
 export function under(layout, { last, movable = [], selected, targets = [] }) {
-  const path = pathOf(last?.move ?? '');
-  const trail = path.map((point) => layout.at(point)).map(({ x, y }) => `${x},${y}`);
-  return [
-    svg('polyline', { class: 'trail', points: trail.join(' ') }),
-    ...path.slice(0, -1).map((point) => ring(layout, point, 'footstep', 13)),
-    ...(last?.captures ?? []).flatMap((point) => [
-      ring(layout, point, 'taken', RADIUS - 9),
-      svg('path', { class: 'taken-cross', d: cross(layout, point, 9) }),
-    ]),
-    ...movable.map((point) => ring(layout, point, 'movable', RADIUS + 7)),
-    selected && ring(layout, selected, 'selected', RADIUS + 11),
-    ...targets.map((point) => ring(layout, point, 'target', 17)),
-  ];
+  const { move = '', captures = [] } = last ?? {};
+  /** @type {(points: string[], radius: number) => unknown} */
+  const circles = (points, radius) => points.map((point) => circle(layout, point, radius));
+  return svg`
+    <path d=${trail(layout, move)} fill="none" stroke=${PALE} stroke-width="13" opacity="0.8" />
+    <g fill=${PALE}>${circles(pathOf(move).slice(0, -1), 13)}</g>
+    <g fill="#dcae6d" stroke=${RUST} stroke-width="3" stroke-dasharray="5 8.6">${circles(captures, RADIUS - 9)}</g>
+    <path d=${crosses(layout, captures, 9)} stroke=${RUST} stroke-width="4" />
+    <g fill="none" stroke=${GREEN} stroke-width="4">${circles(movable, RADIUS + 7)}</g>
+    <g fill=${GREEN} stroke="#fff" stroke-width="3">${circles(selected ? [selected] : [], RADIUS + 11)} ${circles(targets, 17)}</g>`;
 }
 
 /**
@@ -86,13 +100,18 @@ export function under(layout, { last, movable = [], selected, targets = [] }) {
  * @param {Layout} layout
  * @param {Marks} marks
  */
-export function over(layout, { preview, victims = [] }) {
+export function over(layout, { preview, mistake, victims = [] }) {
   const letters = victims.flatMap(({ points, letter }) =>
     points.map((point) => {
       const { x, y } = layout.at(point);
-      return svg('g', { class: 'victim' }, ring(layout, point, '', 23), svg('text', { x, y: y + 10 }, letter));
+      return svg`<circle cx=${x} cy=${y} r="23" fill="#b83a08" stroke="#fff" stroke-width="3" />
+        <text x=${x} y=${y + 10} fill="#fff" font-size="28">${letter}</text>`;
     }),
   );
-  const doomed = (preview?.captures ?? []).map((point) => edged('doomed', cross(layout, point, 15)));
-  return [...letters, ...doomed, preview && edged('arrow', arrow(layout, preview.move))];
+  return [
+    letters,
+    mistake && edged('mistake', arrow(layout, mistake.move), RED, '2 15'),
+    preview?.captures.map((point) => edged('doomed', crosses(layout, [point], 15), RED)),
+    preview && edged('arrow', arrow(layout, preview.move), BLUE),
+  ];
 }

@@ -1,158 +1,196 @@
 // Play: a game against the engine, or between two people at one screen.
 
-/** @import { Route } from '../lib/api.js' */
-/** @import { Played, Standing, Visit } from '../lib/types.js' */
-/** @import { Match } from './play/match.js' */
+/** @import { Scene } from '../board/stage.js' */
+/** @import { Match } from '../games/match.js' */
+/** @import { Color, Forms, Played, Reply } from '../store/types.js' */
 
-import { Board } from '../board/board.js';
-import { Entry } from '../board/entry.js';
-import { other, sideOf } from '../board/placement.js';
-import { iconButton } from '../board/trail.js';
-import { Refusal, api } from '../lib/api.js';
-import { button, download, enable, fill, h, refill } from '../lib/dom.js';
-import { t } from '../lib/language.js';
-import { address, latest, pause, remember } from '../lib/navigation.js';
-import { save } from '../lib/storage.js';
-import { isEngine, parametersOf, rematch, savedMatch, withoutLastTurn } from './play/match.js';
-import { newGame } from './play/new-game.js';
-import { lessonText, scoresheet } from './play/scoresheet.js';
+import { entry } from '../board/entry.js';
+import { stage } from '../board/stage.js';
+import { fgn } from '../games/fgn.js';
+import { fenOf, intoStudy, lastOwnTurn, lessonTerms, startOf, studyFor, velaAfter } from '../games/match.js';
+import { countOf, other, sideOf } from '../games/placement.js';
+import { button, buttons, download, failed, formName, link, note, when } from '../parts/controls.js';
+import { ending, stone, turnLine } from '../parts/values.js';
+import { api, turnsBody } from '../store/api.js';
+import { change, find } from '../store/library.js';
+import { address, go, setupIn } from '../store/navigation.js';
+import { NEW_POSITION, afterDrawing, state, update } from '../store/state.js';
+import { html, nothing } from '../vendor/lit-html.js';
+import { causeOf, named, t } from '../words/language.js';
+import { askForGame, beginMatch, showMatch } from './play/new-game.js';
+import { awaitReply } from './play/opponent.js';
+import { notHere, unopened } from './study/opening.js';
 
-/** An answer that comes at once is held back, so that the player's own turn can be seen first. */
-const REPLY_MILLISECONDS = 600;
-
-/** @param {Visit} visit */
-export async function play({ main, query, signal, forms }) {
-  const words = t.play;
-  const saved = savedMatch();
-  const form = newGame(forms, query, saved, begin);
-  let match = saved ?? form.match();
-  const board = new Board(forms.boards[0].start);
-  const entry = new Entry(board, signal);
-  const next = latest(signal);
-  const state = h('section', { class: 'card' });
-  const lesson = h('section', { class: 'card', hidden: true });
-  const said = h('p', { class: 'note centred', role: 'status' });
-  const undo = button(words.undo, () => change(withoutLastTurn(match)));
-  /** @type {() => unknown} */
-  let onHint = () => {};
-  const hint = button(words.hint, () => onHint());
-
-  /**
-   * @template T
-   * @param {Route<T>} route
-   * @param {AbortSignal} current
-   */
-  function ask(route, current, level = match.level) {
-    return route({ ...parametersOf(match), level }, current, match.turns.join(' '));
-  }
-
-  /** @param {Match} fresh */
-  function begin(fresh) {
-    remember('play');
-    form.element.open = false;
-    board.flipped = fresh.engine === 'white';
-    scrollTo(0, 0);
-    board.focus();
-    return change(fresh);
-  }
-
-  /**
-   * @param {Match} changed
-   * @param {boolean} slides Whether its last turn is yet to be seen.
-   */
-  function change(changed, slides = false) {
-    match = changed;
-    said.textContent = save('match', match) ? '' : words.notKept;
-    return show(slides);
-  }
-
-  /** @param {Played} turn */
-  const after = (turn) => ({ ...match, turns: [...match.turns, turn.move] });
-
-  /** @returns {Promise<void>} */
-  async function show(slides = false) {
-    const current = next();
-    entry.close('');
-    enable(hint, false);
-    enable(undo, withoutLastTurn(match) !== match);
-    try {
-      const standing = await ask(api.game, current);
-      const last = standing.moves.at(-1);
-      const fen = last?.fen ?? standing.start;
-      board.show(fen, { last });
-      if (slides && last) board.glide(last.move);
-      describe(standing);
-      if (standing.end) return finish(standing.end, standing.start);
-      if (isEngine(match, sideOf(fen))) return await answer(current);
-      const isAnswered = last && match.engine && words.played(other(sideOf(fen)), last.move);
-      const onTurn = (/** @type {Played} */ turn) => change(after(turn));
-      await entry.begin({ setup: { ...match.setup, fen }, last, news: isAnswered || '', onTurn });
-      onHint = () => advise(current);
-      return enable(hint, true);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return entry.close(
-        `${t.failed} ${error.message}`,
-        button(words.retry, () => show(), { class: 'primary' }),
-      );
-    }
-  }
-
-  /** @param {AbortSignal} current */
-  async function answer(current) {
-    entry.close(words.thinking);
-    const [reply] = await Promise.all([ask(api.reply, current), pause(REPLY_MILLISECONDS, current)]);
-    await change(after(reply), true);
-    said.textContent ||= reply.warning ?? (reply.leaves_proof ? t.leavesProof : '');
-  }
-
-  /** @param {AbortSignal} current */
-  async function advise(current) {
-    said.textContent = words.thinking;
-    const best = await ask(api.reply, current, 'perfect');
-    said.textContent = `${words.advice(best.move)} ${words.proved[best.value]}`;
-    entry.suggest(best);
-  }
-
-  /**
-   * @param {NonNullable<Standing['end']>} end
-   * @param {string} start
-   */
-  function finish({ winner, cause }, start) {
-    const vela = winner && rematch(match, other(winner), start, forms);
-    entry.close(
-      `${winner ? t.wins(winner) : t.values.draw}${t.colon} ${words.causes[cause]}`,
-      ...(vela ? [button(words.toVela, () => begin(vela), { class: 'primary' })] : []),
-      button(words.again, () => begin(form.match())),
+/** @param {Forms} forms */
+export function play(forms) {
+  const { query, place } = state;
+  const shown = find('match', place.match);
+  if (shown) return game(forms, shown);
+  const [given, last] = [setupIn(query), find('match', query.get('game') ?? state.lastMatch)];
+  const level = last && !last.lesson ? last.level : 'easy';
+  if (Object.keys(given).length > 0) {
+    const { answer, failure } = api.game(given);
+    if (failure) return unopened(forms, failure);
+    if (answer)
+      afterDrawing(() => beginMatch({ setup: answer.setup, engine: other(sideOf(answer.setup.fen)), level }, true));
+  } else if (last) afterDrawing(() => showMatch(last.id));
+  else if (query.has('game')) return notHere();
+  else
+    afterDrawing(() =>
+      beginMatch({ setup: startOf(forms, forms.default.board, forms.default), engine: 'black', level }, true),
     );
-  }
+  return nothing;
+}
 
-  /** @param {Standing} standing */
-  function describe(standing) {
-    const review = h('a', { class: 'button', href: address('review') }, words.review);
-    review.addEventListener('click', () => save('review', { text: standing.record }));
-    const keep = button(t.download, () => download('fanorona.fgn', 'text/plain', standing.record));
-    refill(
-      state,
-      null,
-      ...scoresheet(match, standing),
-      standing.moves.length > 0 && h('div', { class: 'buttons' }, review, keep),
-    );
-    state.querySelector('.scroller')?.scrollTo(0, 1e6);
-    const step = forms.lessons.find(({ number }) => number === match.lesson);
-    lesson.hidden = !step;
-    fill(lesson, ...(step ? lessonText(step) : []));
-  }
-
-  const flip = iconButton('flip', () => (board.flipped = !board.flipped));
-  board.flipped = match.engine === 'white';
-  // A game under way is never replaced by following a link: the form offers the link's position instead.
-  const isOffered = query.has('fen') && match.turns.length > 0;
-  form.element.open = isOffered || !saved;
-  main.append(
-    h('div', { class: 'stage' }, board.element, entry.element, h('div', { class: 'toolbar' }, undo, hint, flip), said),
-    h('div', { class: 'panel' }, state, form.element),
-    h('div', { class: 'beneath' }, lesson),
+/**
+ * Changes a match, unless another tab has played on since it was drawn.
+ * @param {Match} match
+ * @param {Partial<Match>} changes
+ */
+function amend(match, changes) {
+  change(
+    match,
+    (newest) => turnsBody(newest.moves).body === turnsBody(match.moves).body && Object.assign(newest, changes),
   );
-  await (query.has('fen') && !isOffered ? begin(form.match()) : show());
+}
+
+/**
+ * @param {Match} match
+ * @param {Played[]} moves
+ */
+function setTurns(match, moves) {
+  update(NEW_POSITION);
+  amend(match, { moves: moves.map(({ move, fen, captures }) => ({ move, fen, captures })), end: undefined });
+}
+
+/** @param {Match} match */
+export function reviewMatch(match) {
+  const study = studyFor(match);
+  change(study, (newest) => intoStudy(match, newest));
+  go(address('review', { study: study.id }));
+}
+
+/**
+ * @param {Forms} forms
+ * @param {Match} match
+ */
+function game(forms, match) {
+  const { setup, moves, engine, end } = match;
+  const words = t.play;
+  const fen = fenOf(match);
+  const { answer: standing, failure } = api.game(setup, turnsBody(moves));
+  if (standing && end === undefined) afterDrawing(() => amend(match, { end: standing.end }));
+  const still = { fen, marks: { last: moves.at(-1) } };
+  const isOwnTurn = end === null && sideOf(fen) !== engine;
+
+  /** @param {Reply} reply */
+  const onReply = (reply) => {
+    const { notice } = state;
+    setTurns(match, [...moves, reply]);
+    const text = reply.warning
+      ? () => causeOf({ status: 500, error: reply.warning ?? '' })
+      : reply.leaves_proof && (() => t.leavesProof);
+    update({ notice: text ? { text } : notice });
+  };
+  /** @type {Scene & {isUnderWay?: boolean}} */
+  let scene = { ...still, prompt: failure && (failure.isPassing ? words.waiting : failed(t.failed, failure)) };
+  if (end) scene = { ...still, prompt: ending(end), actions: sequels(forms, match) };
+  else if (isOwnTurn) scene = ownTurn(match);
+  else if (end === null) scene = awaitReply(match, onReply);
+
+  const own = lastOwnTurn(match);
+  const takeBack = scene.isUnderWay
+    ? () => update({ entering: undefined })
+    : end?.cause === 'resigned'
+      ? () => amend(match, { end: undefined })
+      : own >= 0 && (() => setTurns(match, moves.slice(0, own)));
+  const resign = () => {
+    update(NEW_POSITION);
+    amend(match, { end: { winner: engine ?? other(sideOf(fen)), cause: 'resigned' } });
+  };
+  const lesson = forms.lessons.find(({ number }) => number === match.lesson);
+  return stage(scene, {
+    isBlacks: engine === 'white',
+    above: when(
+      lesson,
+      (it) =>
+        html`<p class="strip">
+          <span
+            ><a href=${address('learn', { lesson: it.number })}>${t.learn.lesson(it.number)}</a> ·
+            ${it[state.language].reminder}</span
+          >
+        </p>`,
+    ),
+    tools: [
+      button(words.undo, takeBack),
+      button(words.hint, isOwnTurn && (() => update({ wantsHint: true, entering: undefined }))),
+      button(words.resign, !end && moves.length > 0 && resign),
+    ],
+    panel: scoresheet(forms, match, standing?.vela_on),
+  });
+}
+
+/** @param {Match} match */
+function ownTurn(match) {
+  const { setup, moves, engine, seed } = match;
+  const [words, fen, last] = [t.play, fenOf(match), moves.at(-1)];
+  const { answer: hint, failure } = state.wantsHint
+    ? api.reply({ ...setup, seed }, turnsBody(moves))
+    : { answer: undefined, failure: undefined };
+  const news = last && engine ? words.played(engine, last.move) : undefined;
+  const scene = entry({
+    setup: { ...setup, fen },
+    marks: { last, preview: hint },
+    news,
+    onTurn: (turn) => setTurns(match, [...moves, turn]),
+  });
+  if (!state.wantsHint || scene.marks?.selected) return scene;
+  const advice = hint && `${words.advice(hint.move)} ${words.proved[hint.claim ?? 'none']}`;
+  return { ...scene, prompt: advice ?? (failure ? causeOf(failure) : words.thinking) };
+}
+
+/**
+ * What can follow a game that is over.
+ * @param {Forms} forms
+ * @param {Match} match
+ */
+function sequels(forms, match) {
+  const words = t.play;
+  const lesson = forms.lessons.find(({ number }) => number === match.lesson);
+  const next = lesson && forms.lessons.find(({ number }) => number === lesson.number + 1);
+  const round = lesson && lesson.starts.length > 1 ? lesson.starts.indexOf(match.setup.fen) + 1 : 0;
+  return [
+    when(next, ({ number }) => link(t.learn.next, address('learn', { lesson: number }), 'primary')),
+    when(velaAfter(match, forms), (vela) => button(words.toVela, () => beginMatch(vela), 'primary')),
+    button(words.again, () => beginMatch(match)),
+    when(round && lesson, (row) => button(t.learn.another, () => beginMatch(lessonTerms(row, round)))),
+  ];
+}
+
+/**
+ * @param {Forms} forms
+ * @param {Match} match
+ * @param {boolean | undefined} isVelaOn
+ */
+function scoresheet(forms, match, isVelaOn) {
+  const { setup, moves, engine, end } = match;
+  const [words, fen] = [t.play, fenOf(match)];
+  const seat = (/** @type {Color} */ side) => {
+    const player =
+      side === engine ? `${words.opponents.engine} (${named(words.levels, match.level).toLowerCase()})` : words.you;
+    return html`<p aria-current=${!end && side === sideOf(fen) ? 'step' : 'false'}>
+      ${stone(side)}${t.sides[side]}${engine && ` · ${player}`}<small>${t.stones(countOf(fen, side))}</small>
+    </p>`;
+  };
+  const hasTurns = moves.length > 0;
+  return html`<section class="card">
+    <div class="heading">
+      <h2>${formName(setup)}</h2>
+      ${button(words.newGame, () => askForGame(forms, match), 'small primary')}
+    </div>
+    <div class="seats">${seat('black')}${seat('white')}</div>
+    ${when(setup.vela, (vela) => note(isVelaOn === false ? t.vela.off : t.vela.on(vela, other(vela), setup.threshold ?? 0)))}
+    ${when(hasTurns, () => html`<div class="scroller follows" tabindex="0" role="group" aria-label=${t.turnsTitle}>${turnLine(setup.fen, moves)}</div>`)}
+    ${buttons(button(words.review, hasTurns && (() => reviewMatch(match))), button(t.download, hasTurns && (() => download(fgn(intoStudy(match))))))}
+  </section>`;
 }

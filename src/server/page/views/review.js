@@ -1,119 +1,169 @@
-// Review: a record, stepped through, with the turns that changed its value.
+// Review: a study's board, with the turn that decided its game and the course of that game.
 
-/** @import { Noted, Review, Visit } from '../lib/types.js' */
+/** @import { Forms, Review } from '../store/types.js' */
+/** @import { Finding, Findings } from './review/findings.js' */
+/** @import { Cursor } from './study/cursor.js' */
 
-import { Board } from '../board/board.js';
-import { Trail, iconButton } from '../board/trail.js';
-import { Refusal, api } from '../lib/api.js';
-import { button, card, download, fill, h, refill } from '../lib/dom.js';
-import { boardAndRules, field, select } from '../lib/fields.js';
-import { t } from '../lib/language.js';
-import { latest } from '../lib/navigation.js';
-import { load, save } from '../lib/storage.js';
-import { commentary, gameName, overview, scoreLine, timeline } from './review/findings.js';
+import { entry } from '../board/entry.js';
+import { stage } from '../board/stage.js';
+import { bareFgn, fgn } from '../games/fgn.js';
+import { sideOf } from '../games/placement.js';
+import { lineAfter } from '../games/study.js';
+import { button, buttons, download, failed, formName, link, note, when } from '../parts/controls.js';
+import { outcome, stone } from '../parts/values.js';
+import { api } from '../store/api.js';
+import { address } from '../store/navigation.js';
+import { hasLasted } from '../store/requests.js';
+import { afterDrawing, state, update } from '../store/state.js';
+import { html } from '../vendor/lit-html.js';
+import { t } from '../words/language.js';
+import { annotated, findingsOf } from './review/findings.js';
+import { graph } from './review/graph.js';
+import { appraise } from './study/appraisal.js';
+import { anotherRecord, gamePicker, withStudy } from './study/opening.js';
+import { recordForm } from './study/record-form.js';
+import { turnList } from './study/turn-list.js';
+import { verdict } from './study/verdict.js';
 
-const EXAMPLE = '1. d3-e3A …';
+/** Someone who is entering a game should not start an analysis at each turn. */
+const PAUSE_MILLISECONDS = 400;
 
-/** @typedef {{text: string, board?: string, rules?: string}} Kept */
-
-/** @param {Visit} visit */
-export async function review({ main, signal, forms }) {
-  const words = t.review;
-  const kept = /** @type {Kept | null} */ (load('review'));
-  const form = boardAndRules(forms, kept?.board, kept?.rules);
-  const text = h('textarea', { rows: 6, spellcheck: 'false', autocapitalize: 'off', placeholder: EXAMPLE }, kept?.text);
-  const file = h('input', { type: 'file' });
-  const said = h('p', { role: 'status' });
-  const board = new Board(forms.boards[0].start);
-  /** @type {Trail<Noted>} */
-  const trail = new Trail(forms.boards[0].start, show, signal);
-  const next = latest(signal);
-  const [summary, turns] = [h('section', { class: 'card', tabindex: -1 }), h('section', { class: 'card' })];
-  const place = h('section', { class: 'card', 'aria-live': 'polite' });
-  const flip = iconButton('flip', () => (board.flipped = !board.flipped));
-  const strip = h('div');
-  const stage = h('div', { class: 'stage' }, board.element, strip, h('div', { class: 'toolbar' }, trail.element, flip));
-  const panel = h('div', { class: 'panel' }, summary, place, turns);
-  /** @type {Review | undefined} */
-  let shown;
-
-  /** @param {boolean} stepped */
-  function show(stepped) {
-    if (!shown) return;
-    const { fen, last, at } = trail;
-    const before = trail.turns[at - 2]?.fen ?? trail.start;
-    board.show(fen, { last });
-    if (stepped && last) board.glide(last.move);
-    const compare = () => board.show(before, { preview: last?.instead ?? undefined });
-    refill(place, null, ...commentary(shown, at, compare));
-    for (const list of [strip, turns]) {
-      list.querySelectorAll('[data-at]').forEach((turn, index) => (turn.ariaCurrent = String(index + 1 === at)));
-    }
-  }
-
-  /**
-   * @param {string | File} record
-   * @param {number} [game]
-   */
-  async function open(record, game) {
-    const wanted = { board: form.board.value, rules: form.rules.value };
-    said.className = 'note';
-    said.textContent = words.working;
-    try {
-      shown = await api.review({ ...wanted, game }, next(), record);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      said.className = 'wrong';
-      said.textContent = `${words.unreadable} ${error.message}`;
-      return;
-    }
-    const { analysis, games, moves, record: annotated } = shown;
-    save('review', { ...wanted, text: typeof record === 'string' ? record : annotated });
-    said.textContent = '';
-    const picker = select(
-      games.map((each, at) => [String(at + 1), gameName(each, at)]),
-      String(shown.game),
-    );
-    picker.addEventListener('change', () => open(record, Number(picker.value)));
-    const go = (/** @type {number} */ at) => trail.go(at);
-    const keep = button(words.download, () => download('fanorona.fgn', 'text/plain', annotated));
-    fill(summary, games.length > 1 && field(words.game, picker), ...overview(shown, go));
-    fill(
-      turns,
-      h('h2', {}, t.play.turns),
-      scoreLine(shown, go),
-      h('p', { class: 'note' }, words.key),
-      h('div', { class: 'buttons' }, keep),
-    );
-    fill(strip, timeline(shown, go));
-    stage.hidden = panel.hidden = false;
-    const turning = analysis.moves.findIndex(({ mistake }) => mistake);
-    trail.reset(analysis.fen, moves, ((analysis.decided ?? analysis.earliest_loss)?.index ?? turning) + 1);
-    summary.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }
-
-  const paste = h(
-    'form',
-    { class: 'stack' },
-    field(words.paste, text),
-    form.element,
-    h('p', { class: 'note' }, words.assumed),
-    h('div', { class: 'buttons' }, h('button', { class: 'primary' }, words.submit)),
-  );
-  paste.addEventListener('submit', (event) => {
-    event.preventDefault();
-    void open(text.value);
+/** @param {Forms} forms */
+export function review(forms) {
+  return withStudy(forms, (cursor) => {
+    if (lineAfter(cursor.study).length > 0 || cursor.study.of) return reviewed(cursor);
+    return html`<section class="card">
+      <h2 class="title">${t.record.open}</h2>
+      ${recordForm(forms)}
+    </section>`;
   });
-  // The file goes as its bytes, since the server knows the encodings in which records are saved.
-  file.addEventListener('change', () => file.files?.[0] && open(file.files[0]));
-  // Otherwise choosing a file again, after mending it, would be no change.
-  file.addEventListener('click', () => (file.value = ''));
-  stage.hidden = panel.hidden = true;
-  main.append(
-    stage,
-    panel,
-    h('div', { class: 'beneath' }, card(words.open, h('p', {}, words.about), field(words.file, file), paste, said)),
+}
+
+/** @param {Cursor} cursor */
+function reviewed(cursor) {
+  const { study, setup, turns, at } = cursor;
+  const body = bareFgn(study);
+  const first = hasLasted(body, PAUSE_MILLISECONDS) ? api.review({}, { body }) : {};
+  const deep = state.deepReview === body ? api.review({ deep: true }, { body }) : undefined;
+  const answer = deep?.answer ?? first.answer;
+  const findings = answer && findingsOf(study, answer);
+  if (findings && state.place.seeksMistake && !state.entering)
+    afterDrawing(() => cursor.goTo(findings.key?.turn.parent ?? at));
+
+  const game = [0, ...lineAfter(study)];
+  const played = cursor.path.filter((node) => game.includes(node)).length;
+  const isInGame = played === turns.length;
+  const coming = isInGame && findings?.turns[played]?.mark ? findings.turns[played] : undefined;
+  const marks = { last: turns.at(-1), mistake: coming?.turn, preview: coming?.better };
+  const scene = entry({ setup, marks, onTurn: (turn) => cursor.play([turn]) });
+  const isAnalysing = deep ? !deep.answer && !deep.failure : !first.answer && !first.failure;
+  const progress = [
+    when(isAnalysing, () => html`<p class="note waiting">${t.review.working}</p>`),
+    when(deep?.failure ?? first.failure, (failure) => failed(t.review.failed, failure)),
+    when(
+      answer &&
+        !deep &&
+        (answer.cut_short || (!answer.analysis.decided && findings?.turns.some(({ score }) => score !== undefined))),
+      () => buttons(button(t.verdict.longer, () => update({ deepReview: body }), 'small')),
+    ),
+  ];
+  const compared = coming && !scene.isUnderWay && !scene.marks?.selected;
+  return stage(
+    compared
+      ? { ...scene, prompt: t.review.arrows(coming.name, Boolean(coming.better)), actions: choices(cursor, coming) }
+      : scene,
+    {
+      isBlacks: cursor.isBlacks,
+      tools: cursor.stepper(),
+      under: when(findings?.turns.length && findings, (all) => graph(all, played, (count) => cursor.goTo(game[count]))),
+      panel: [
+        html`<section class="card summary" aria-live="polite">
+          ${when(answer && findings, (all) => summary(cursor, all, answer))} ${progress}
+        </section>`,
+        isInGame
+          ? when(answer && findings, (all) => commentary(cursor, all.turns[played - 1], answer))
+          : verdict(appraise(cursor), cursor),
+        turnList(cursor, new Map(findings?.turns.flatMap(({ at: node, mark }) => (mark ? [[node, mark]] : [])))),
+        heading(cursor, findings),
+      ],
+    },
   );
-  if (text.value) await open(text.value);
+}
+
+/**
+ * The buttons that play a marked turn and the better one.
+ * @param {Cursor} cursor
+ * @param {Finding} finding
+ */
+function choices(cursor, { at, turn, better, isProved }) {
+  const words = t.review;
+  return [
+    when(cursor.at !== at, () => button(words.played, () => cursor.goTo(at), 'mistaken')),
+    when(better, (instead) =>
+      button(
+        words[isProved ? 'better' : 'preferred'](instead.move),
+        () => cursor.play([instead], turn.parent),
+        'primary',
+      ),
+    ),
+  ];
+}
+
+/**
+ * @param {Cursor} cursor
+ * @param {Findings} findings
+ * @param {Review | undefined} answer
+ */
+function summary(cursor, { turns, key, headline }, answer) {
+  const words = t.review;
+  const show = (/** @type {Finding} */ { name, turn }) =>
+    button(name, () => cursor.goTo(turn.parent), 'small mistaken');
+  const others = turns.filter((finding) => finding.isProved && finding !== key);
+  return html`<h2>${headline}</h2>
+    ${when(
+      key,
+      (it) =>
+        html`<p class="title">${stone(it.side)}${show(it)}</p>
+          <p>${it.text} ${when(it.isProved && it.better, ({ move }) => html`<b>${words.better(move)}.</b>`)}</p>`,
+    )}
+    ${when(others.length, () => html`<div class="buttons"><span class="note">${words.others}</span>${others.map(show)}</div>`)}
+    ${when(answer?.cut_short, () => note(words.cutShort))}
+    ${when(answer?.warning, (error) => failed('', { status: 500, isPassing: true, error }))}`;
+}
+
+/**
+ * What is known after the last turn played.
+ * @param {Cursor} cursor
+ * @param {Finding | undefined} finding
+ * @param {Review | undefined} answer
+ */
+function commentary(cursor, finding, answer) {
+  const start = outcome(answer?.claim ?? null, sideOf(cursor.study.setup.fen));
+  return html`<section class="card commentary" aria-live="polite">
+    <h2 class="title">${finding ? [stone(finding.side), finding.name] : t.review.beginning}</h2>
+    <p>${finding?.text ?? `${start}.`}</p>
+    ${when(finding?.better && finding, (marked) => buttons(choices(cursor, marked)))}
+  </section>`;
+}
+
+/**
+ * Who played, and what can be done with the record.
+ * @param {Cursor} cursor
+ * @param {Findings | undefined} findings
+ */
+function heading({ study }, findings) {
+  const tag = (/** @type {string} */ wanted) => study.tags.find(([name]) => name.toLowerCase() === wanted)?.[1];
+  const occasion = [tag('event'), tag('site'), tag('date'), study.result].filter(
+    (part) => part && !/^[?.*]+$/.test(part),
+  );
+  return html`<section class="card">
+    <h2 class="title"><bdi>${tag('white') ?? t.sides.white}</bdi> – <bdi>${tag('black') ?? t.sides.black}</bdi></h2>
+    ${note([formName(study.setup), ...occasion].join(' · '))} ${gamePicker(study.of, study.game)} ${note(t.review.key)}
+    ${buttons(
+      link(t.toExplorer, address('explore')),
+      button(t.review.download, findings && (() => download(fgn(annotated(study, findings))))),
+      button(t.download, () => download(fgn(study))),
+      anotherRecord(),
+    )}
+  </section>`;
 }

@@ -1,72 +1,78 @@
 // A sheet of puzzles to print, with the answers on a page of their own.
 
-/** @import { Visit } from '../lib/types.js' */
+/** @import { Forms, Puzzle } from '../store/types.js' */
 
 import { diagram } from '../board/diagram.js';
-import { sideOf, sizeOf } from '../board/placement.js';
-import { turnLine } from '../board/trail.js';
-import { api } from '../lib/api.js';
-import { button, h } from '../lib/dom.js';
-import { boardName } from '../lib/fields.js';
-import { named, t } from '../lib/language.js';
-import { address, remember } from '../lib/navigation.js';
-import { newSeed } from './puzzles.js';
+import { sideOf } from '../games/placement.js';
+import { button, buttons, formName, link } from '../parts/controls.js';
+import { turnLine } from '../parts/values.js';
+import { api } from '../store/api.js';
+import { address, shortSetup } from '../store/navigation.js';
+import { html } from '../vendor/lit-html.js';
+import { named, t } from '../words/language.js';
+import { noPuzzle, wantedPuzzles } from './puzzles.js';
 
 const PUZZLES = 6;
 const TURNS_SHOWN = 7;
 
-/** @param {Visit} visit */
-export async function sheet({ main, query, signal, forms }) {
+/** @param {Forms} forms */
+export function sheet(forms) {
   const words = t.sheet;
-  const wanted = {
-    board: query.get('board'),
-    rules: query.get('rules') ?? forms.default.rules,
-    set: query.get('set') ?? 'all',
-    difficulty: query.get('difficulty') ?? 'easy',
-    seed: query.get('seed') ?? newSeed(),
-  };
-  remember('sheet', wanted);
-  const waiting = h('p', { role: 'status' }, t.puzzles.searching);
-  main.append(waiting);
-  const { puzzles } = await api.puzzles({ ...wanted, count: PUZZLES }, signal).finally(() => waiting.remove());
-
+  const wanted = wantedPuzzles(forms, 'sheet');
+  const { answer, failure } = wanted.seed
+    ? api.puzzles({ ...wanted, count: PUZZLES })
+    : { answer: undefined, failure: undefined };
+  if (!answer) return noPuzzle(wanted, failure);
+  const [{ puzzles }, { rules }] = [answer, wanted];
+  const goal = wanted.goal === 'draw' ? 'draw' : 'win';
   const subtitle = [
-    boardName(sizeOf(puzzles[0].fen)),
-    named(t.ruleSets, wanted.rules),
+    formName({ fen: puzzles[0].fen, rules }),
     wanted.set !== 'all' && named(t.puzzles.sets, wanted.set),
     named(t.puzzles.difficulties, wanted.difficulty),
-    words.number(wanted.seed),
+    words.number(wanted.seed ?? ''),
   ];
-  const page = (/** @type {string} */ title, /** @type {Node[]} */ ...content) =>
-    h('section', { class: 'paper' }, h('h2', {}, title), h('p', {}, subtitle.filter(Boolean).join(' · ')), ...content);
-  const problems = puzzles.map(({ fen }, at) => {
-    const caption = h(
-      'figcaption',
-      {},
-      h('b', {}, `${at + 1}. `),
-      t.puzzles.toWin(sideOf(fen)),
-      h('span', { class: 'blank' }),
-    );
-    return h('figure', {}, diagram(fen, { look: 'paper' }), caption);
-  });
-  const answers = puzzles.map(({ fen, line }) =>
-    h('li', {}, h('b', {}, line[0].move), ` ${words.length(line.length)}`, turnLine(fen, line.slice(0, TURNS_SHOWN))),
-  );
+  /** @type {(title: string, content: unknown) => unknown} */
+  const page = (title, content) =>
+    html`<section class="paper">
+      <h2>${title}</h2>
+      <p>${subtitle.filter(Boolean).join(' · ')}</p>
+      ${content}
+    </section>`;
 
-  main.append(
-    h(
-      'div',
-      { class: 'buttons' },
-      button(words.print, () => print(), { class: 'primary' }),
-      h('a', { class: 'button', href: address('sheet', { ...wanted, seed: newSeed() }) }, words.another),
-      h('a', { class: 'button', href: address('puzzles', { ...wanted, seed: null }) }, words.back),
+  /** @type {(puzzle: Puzzle, index: number) => unknown} */
+  const problem = ({ fen }, index) => {
+    const href = address('puzzles', shortSetup({ fen, rules }, forms));
+    return html`<figure>
+      ${diagram(fen, { look: 'paper' })}
+      <figcaption>
+        <p><b>${index + 1}.</b> ${t.puzzles.title[goal](sideOf(fen))}<span class="blank"></span></p>
+        <a href=${href}>${new URL(href, location.href).href}</a>
+      </figcaption>
+    </figure>`;
+  };
+  const solution = (/** @type {Puzzle} */ { fen, line }) =>
+    html`<li>
+      <b>${line[0].move}</b>
+      ${goal === 'draw' ? words.holds : [words.length(line.length), turnLine(fen, line.slice(0, TURNS_SHOWN))]}
+    </li>`;
+  return [
+    buttons(
+      button(words.print, () => print(), 'primary'),
+      link(words.another, address('sheet', { ...wanted, seed: null })),
+      link(words.back, address('puzzles', { ...wanted, seed: null })),
     ),
     page(
       words.title,
-      h('p', { class: 'pupil' }, words.pupil, h('span', { class: 'blank' })),
-      h('p', {}, words.task),
-      h('div', { class: 'problems' }, ...problems),
+      html`<p class="pupil">${words.pupil}<span class="blank"></span></p>
+        <p>${words.task[goal]} ${words.notation}</p>
+        <div class="problems">${puzzles.map(problem)}</div>`,
     ),
-    page(words.answers, h('ol', { class: 'answers' }, ...answers)),
-  );
+    page(
+      words.answers,
+      html`<p>${words.notation}</p>
+        <ol class="answers">
+          ${puzzles.map(solution)}
+        </ol>`,
+    ),
+  ];
 }

@@ -1,14 +1,14 @@
 // Statistics: each installed slice's wins, draws and losses, and its longest ending.
 
-/** @import { SliceStats, Visit } from '../lib/types.js' */
+/** @import { Forms, SliceStats } from '../store/types.js' */
 
-import { api } from '../lib/api.js';
-import { fill, h } from '../lib/dom.js';
-import { boardAndRules } from '../lib/fields.js';
-import { numeral, t } from '../lib/language.js';
-import { address, latest, remember } from '../lib/navigation.js';
-import { SIGNS } from '../lib/values.js';
-import { limit } from './explore/verdict.js';
+import { boardAndRules, boardAndRulesIn, failed, when } from '../parts/controls.js';
+import { SIGNS, tablesLimit } from '../parts/values.js';
+import { api } from '../store/api.js';
+import { address, stay } from '../store/navigation.js';
+import { state } from '../store/state.js';
+import { html } from '../vendor/lit-html.js';
+import { causeOf, numeral, t } from '../words/language.js';
 
 const VALUES = /** @type {const} */ (['win', 'draw', 'loss']);
 
@@ -20,34 +20,46 @@ function percent(share) {
   return share < 1 && share > 0.999 ? `> ${text(0.999)}` : text(share);
 }
 
+/** @param {SliceStats} stats */
+function sliceName({ slice }) {
+  return t.statistics.slice(...slice.split('v'));
+}
+
 /**
  * @param {SliceStats} stats
  * @param {string} rules
+ * @param {number} record The longest ending of all the slices.
  */
-function row({ slice, wins, draws, losses, longest, error }, rules) {
-  const [mover, opponent] = slice.split('v');
-  const name = h('th', { scope: 'row' }, t.statistics.slice(mover, opponent));
-  if (error) return h('tr', {}, name, h('td', { colspan: 5, class: 'wrong' }, error));
+function row(stats, rules, record) {
+  const { wins, draws, losses, longest, error } = stats;
+  const name = html`<th scope="row">${sliceName(stats)}</th>`;
+  if (error)
+    return html`<tr>
+      ${name}
+      <td colspan="5" class="wrong">${causeOf({ status: 500, error })}</td>
+    </tr>`;
   const counts = [wins, draws, losses];
   const shares = counts.map((count) => count / (wins + draws + losses || 1));
   const parts = VALUES.map((value, at) => {
-    const part = h('span', { class: value, title: `${t.values[value]}: ${numeral(counts[at])}` });
-    part.style.flexGrow = String(shares[at]);
-    if (shares[at] >= 0.01)
-      part.append(h('b', {}, `${SIGNS[value]} ${numeral(Math.floor(shares[at] * 100) / 100, { style: 'percent' })}`));
-    return shares[at] > 0 && part;
+    const rounded = numeral(Math.floor(shares[at] * 100) / 100, { style: 'percent' });
+    const label = when(shares[at] >= 0.01, () => html`<b>${SIGNS[value]} ${rounded}</b>`);
+    return when(
+      shares[at],
+      (share) =>
+        html`<span class=${value} title="${t.values[value]}: ${numeral(counts[at])}" .style=${`flex-grow: ${share}`}
+          >${label}</span
+        >`,
+    );
   });
-  const link = longest && h('a', { href: address('explore', { fen: longest.fen, rules }) }, t.turns(longest.dtc));
-  return h(
-    'tr',
-    {},
-    name,
-    h('td', { class: 'plot' }, h('div', { class: 'bar', 'aria-hidden': 'true' }, ...parts)),
-    ...shares.map((share, at) =>
-      h('td', { class: 'share', title: numeral(counts[at]) }, h('span', {}, percent(share))),
-    ),
-    h('td', { class: 'longest' }, link ?? '–'),
-  );
+  const star = when(longest?.dtc === record, () => html`<span role="img" aria-label=${t.statistics.record}>★</span> `);
+  return html`<tr class=${longest?.dtc === record ? 'record' : ''}>
+    ${name}
+    <td class="plot"><div class="bar" aria-hidden="true">${parts}</div></td>
+    ${shares.map((share, at) => html`<td class="share" title=${numeral(counts[at])}><span>${percent(share)}</span></td>`)}
+    <td class="longest">
+      ${star}${longest ? html`<a href=${address('explore', { fen: longest.fen, rules })}>${t.turns(longest.dtc)}</a>` : '–'}
+    </td>
+  </tr>`;
 }
 
 /**
@@ -58,43 +70,47 @@ function chart(slices, rules) {
   const words = t.statistics;
   const stones = (/** @type {SliceStats} */ { slice }) =>
     slice.split('v').reduce((sum, count) => sum + Number(count), 0);
-  const groups = [...new Set(slices.map(stones))].map((total) =>
-    h(
-      'tbody',
-      {},
-      h('tr', {}, h('th', { scope: 'rowgroup', colspan: 6 }, t.stones(total))),
-      ...slices.filter((slice) => stones(slice) === total).map((slice) => row(slice, rules)),
-    ),
+  const record = Math.max(...slices.map(({ longest }) => longest?.dtc ?? 0));
+  const holder = slices.find(({ longest }) => longest?.dtc === record);
+  const groups = [...new Set(slices.map(stones))].map(
+    (total) =>
+      html`<tbody>
+        <tr>
+          <th scope="rowgroup" colspan="6">${t.stones(total)}</th>
+        </tr>
+        ${slices.filter((slice) => stones(slice) === total).map((slice) => row(slice, rules, record))}
+      </tbody>`,
   );
-  const key = VALUES.map((value) =>
-    h('span', { class: 'key' }, h('i', { class: value }), `${SIGNS[value]} ${t.values[value]}`),
-  );
-  const heading = h(
-    'tr',
-    {},
-    h('th', { scope: 'col' }, words.sides),
-    h('th', { scope: 'col' }, ...key),
-    ...VALUES.map((value) => h('th', { scope: 'col', class: 'share' }, h('span', {}, t.values[value]))),
-    h('th', { scope: 'col', class: 'longest' }, words.longest),
-  );
-  return h('table', { class: 'chart' }, h('thead', {}, heading), ...groups);
+  return html`${when(holder, (it) => html`<p>★ ${words.record}${t.colon} <a href=${address('explore', { fen: it.longest?.fen, rules })}>${sliceName(it)}, ${t.turns(record)}</a></p>`)}
+    <table class="chart">
+      <thead>
+        <tr>
+          <th scope="col">${words.sides}</th>
+          <th scope="col">
+            ${VALUES.map((value) => html`<span class="key"><i class=${value}></i>${SIGNS[value]} ${t.values[value]}</span>`)}
+          </th>
+          ${VALUES.map((value) => html`<th scope="col" class="share"><span>${t.values[value]}</span></th>`)}
+          <th scope="col" class="longest">${words.longest}</th>
+        </tr>
+      </thead>
+      ${groups}
+    </table>`;
 }
 
-/** @param {Visit} visit */
-export async function statistics({ main, query, signal, forms }) {
-  const form = boardAndRules(forms, query.get('board'), query.get('rules'));
-  const results = h('section', { class: 'card' });
-  const next = latest(signal);
-
-  async function show() {
-    const [wanted, current] = [{ board: form.board.value, rules: form.rules.value }, next()];
-    remember('statistics', wanted);
-    const [{ slices }, { reach }] = await Promise.all([api.stats(wanted, current), api.tables(wanted, current)]);
-    fill(results, slices.length > 0 && chart(slices, wanted.rules), limit(reach));
-  }
-
-  form.element.addEventListener('change', show);
-  const about = h('div', {}, h('h2', { class: 'title' }, t.statistics.title), h('p', {}, t.statistics.about));
-  main.append(h('section', { class: 'card lead' }, about, form.element), results);
-  await show();
+/** @param {Forms} forms */
+export function statistics(forms) {
+  const wanted = boardAndRulesIn(forms, state.query);
+  const { answer, failure } = api.stats(wanted);
+  return html`<section class="card lead">
+      <div>
+        <h2 class="title">${t.statistics.title}</h2>
+        <p>${t.statistics.about}</p>
+      </div>
+      ${boardAndRules(forms, wanted, (chosen) => stay({}, address('statistics', chosen)))}
+    </section>
+    <section class="card">
+      ${when(failure, (cause) => failed(t.failed, cause))}
+      ${when(answer?.slices.length && answer, ({ slices }) => chart(slices, wanted.rules))}
+      ${when(api.tables(wanted).answer, ({ reach }) => tablesLimit(reach))}
+    </section>`;
 }

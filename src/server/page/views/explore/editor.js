@@ -1,59 +1,55 @@
 // Setting up a position by clicking.
 
-/** @import { Board } from '../../board/board.js' */
-/** @import { Color } from '../../lib/types.js' */
+/** @import { Color } from '../../store/types.js' */
+/** @import { Cursor } from '../study/cursor.js' */
 
-import { readPlacement, sideOf, writePlacement } from '../../board/placement.js';
-import { button, h } from '../../lib/dom.js';
-import { choice } from '../../lib/fields.js';
-import { t } from '../../lib/language.js';
+import { stage } from '../../board/stage.js';
+import { startOf } from '../../games/match.js';
+import { countOf, readPlacement, sideOf, sizeOf, writePlacement } from '../../games/placement.js';
+import { button, choice, when } from '../../parts/controls.js';
+import { api } from '../../store/api.js';
+import { update } from '../../store/state.js';
+import { t } from '../../words/language.js';
+import { beginStudy } from '../study/opening.js';
+import { verdict } from '../study/verdict.js';
 
 /**
- * @param {Board} board
- * @param {{change(fen: string): unknown, start(): string, done(): unknown}} owner
+ * @param {Cursor} cursor
+ * @param {{fen: string, brush: Color}} editing
  */
-export function editor(board, owner) {
-  /** @type {[Color, string][]} */
-  const colors = [
-    ['white', t.sides.white],
-    ['black', t.sides.black],
-  ];
-  const brush = choice(t.explore.place, colors, 'white');
-  const side = choice(t.explore.toMove, colors, 'white');
-  let fen = '';
-
-  /** @param {(stones: Map<string, Color>) => unknown} alter */
-  function edit(alter) {
+export function editor({ forms, setup, isBlacks }, { fen, brush }) {
+  const words = t.explore;
+  const show = (/** @type {string} */ changed) => update({ editing: { fen: changed, brush } });
+  const edit = (/** @type {(stones: Map<string, Color>) => unknown} */ alter, side = sideOf(fen)) => {
     const placement = readPlacement(fen);
     alter(placement.stones);
-    return owner.change(writePlacement({ ...placement, side: side.value }));
-  }
-
-  side.element.addEventListener('change', () => edit(() => {}));
-  const element = h(
-    'div',
-    { class: 'editor' },
-    h('p', {}, t.explore.editing),
-    brush.element,
-    side.element,
-    h(
-      'div',
-      { class: 'buttons' },
-      button(t.explore.clear, () => edit((stones) => stones.clear())),
-      button(t.explore.start, () => owner.change(owner.start())),
-      button(t.explore.done, () => owner.done(), { class: 'primary' }),
-    ),
-  );
-
-  return {
-    element,
-    /** @param {string} position */
-    show(position) {
-      fen = position;
-      side.value = sideOf(fen);
-      board.show(fen);
-      board.onPoint = (point) =>
-        edit((stones) => (stones.get(point) === brush.value ? stones.delete(point) : stones.set(point, brush.value)));
-    },
+    show(writePlacement({ ...placement, side }));
   };
+  const onPoint = (/** @type {string} */ point) =>
+    edit((stones) => (stones.get(point) === brush ? stones.delete(point) : stones.set(point, brush)));
+  // With one side's stones alone the game would be over, which is no news to someone who is placing them.
+  const hasBoth = countOf(fen, 'white') > 0 && countOf(fen, 'black') > 0;
+  const { answer: position, failure } = hasBoth
+    ? api.position({ ...setup, fen })
+    : { answer: undefined, failure: undefined };
+  const cancel = () => update({ editing: undefined });
+  const done = fen === setup.fen ? cancel : () => beginStudy(forms, { ...setup, fen });
+  return stage(
+    {
+      fen,
+      onPoint,
+      prompt: hasBoth ? words.editing : words.needsStones,
+      actions: [button(words.done, hasBoth && failure?.status !== 400 && done, 'primary'), button(t.cancel, cancel)],
+    },
+    {
+      isBlacks,
+      tools: [
+        choice(words.place, t.sides, brush, (color) => update({ editing: { fen, brush: color } })),
+        choice(words.toMove, t.sides, sideOf(fen), (side) => edit(() => {}, side)),
+        button(words.clear, () => edit((stones) => stones.clear())),
+        button(words.start, () => show(startOf(forms, sizeOf(fen), setup).fen)),
+      ],
+      panel: when(hasBoth, () => verdict({ position, failure, turns: [] })),
+    },
+  );
 }

@@ -1,118 +1,99 @@
-// The form that starts a game.
+// Beginning a game, and the form that asks for its terms. No game replaces another: each stays in the list.
 
-/** @import { Color, Forms } from '../../lib/types.js' */
-/** @import { Match } from './match.js' */
+/** @import { Terms } from '../../games/match.js' */
+/** @import { Color, Forms, Setup } from '../../store/types.js' */
 
-import { other, sideOf, sizeOf } from '../../board/placement.js';
-import { fill, h } from '../../lib/dom.js';
-import { boardAndRules, choice, field, select } from '../../lib/fields.js';
-import { language, named, t } from '../../lib/language.js';
-import { fresh } from './match.js';
+import { newMatch, startOf, studyFor } from '../../games/match.js';
+import { other, sizeOf } from '../../games/placement.js';
+import { boardAndRules, buttons, choice, select, velaTerms, when } from '../../parts/controls.js';
+import { change, find, keep, remove } from '../../store/library.js';
+import { address, go, stay } from '../../store/navigation.js';
+import { state, update } from '../../store/state.js';
+import { save } from '../../store/storage.js';
+import { html } from '../../vendor/lit-html.js';
+import { named, t } from '../../words/language.js';
 
 /**
- * @param {Forms} forms
- * @param {URLSearchParams} query May offer a position to play from.
- * @param {Match | null} earlier The form starts as this game was set up.
- * @param {(match: Match) => unknown} onStart
+ * @typedef {object} Choices The form's present answers.
+ * @property {Setup} setup
+ * @property {Setup} [given] A position other than a set-up, which the form offers to play from.
+ * @property {boolean} hasEngine
+ * @property {Color} side The person's.
+ * @property {string} level
  */
-export function newGame(forms, query, earlier, onStart) {
+
+/**
+ * Makes a match the one on the board, and the one that Play shows next time.
+ * @param {string} id
+ */
+export function showMatch(id) {
+  save('last-match', id);
+  update({ lastMatch: id });
+  stay({ match: id }, address('play'));
+}
+
+/**
+ * @param {Terms} terms
+ * @param {boolean} isArrival Whether the address itself asks for the game, so that Back should leave it.
+ */
+export function beginMatch(terms, isArrival = false) {
+  const [match, earlier] = [newMatch(terms), find('match', state.lastMatch)];
+  keep(match);
+  if (!isArrival) go(address('play'));
+  showMatch(match.id);
+  if (!earlier) return;
+  // Another tab may have played in the earlier game. One in which nobody has is not worth its room.
+  const isPlayed = change(earlier, ({ moves }) => moves.length > 0);
+  if (isPlayed) update({ notice: { text: () => t.play.earlierKept } });
+  else if (!find('study', studyFor(earlier).id)) remove(earlier.id);
+}
+
+/**
+ * Opens the form as a game was set up.
+ * @param {Forms} forms
+ * @param {Terms} terms
+ */
+export function askForGame(forms, { setup, engine, level, lesson }) {
+  const start = startOf(forms, lesson ? forms.default.board : sizeOf(setup.fen), lesson ? forms.default : setup);
+  const given = lesson || start.fen === setup.fen ? undefined : setup;
+  const newGame = { setup: given ?? start, given, hasEngine: engine !== null, side: other(engine ?? 'black'), level };
+  update({ dialog: 'new-game', newGame });
+}
+
+/** @param {Forms} forms */
+export function newGameForm(forms) {
+  const { newGame } = state;
+  if (!newGame) return '';
+  const { setup, given, hasEngine, side, level } = newGame;
   const words = t.play;
-  const given = query.get('fen');
-  const like = given ? null : earlier;
-  /** @type {[Color, string][]} */
-  const colors = [
-    ['white', t.sides.white],
-    ['black', t.sides.black],
-  ];
-  /** @type {[string, string][]} */
-  const kinds = [
-    ['plain', words.plain],
-    ['vela', words.vela],
-    ...forms.lessons.map(
-      (step) =>
-        /** @type {[string, string]} */ ([String(step.number), `${words.step(step.number)} · ${step[language].title}`]),
-    ),
-  ];
-  if (given) kinds.unshift(['given', words.given]);
-  const kind = select(kinds, like && String(like.lesson ?? (like.setup.vela ? 'vela' : 'plain')));
-  const size = like?.setup.fen ? sizeOf(like.setup.fen) : like?.setup.board;
-  const form = boardAndRules(forms, given ? sizeOf(given) : size, given ? query.get('rules') : like?.setup.rules);
-  const opponent = choice(
-    words.opponent,
-    [
-      ['engine', words.engine],
-      ['person', words.person],
-    ],
-    earlier && !earlier.engine ? 'person' : null,
-  );
-  const level = select(
-    forms.levels.map((name) => [name, named(words.levels, name)]),
-    earlier?.level ?? 'easy',
-  );
-  const side = choice(words.side, colors, given ? sideOf(given) : earlier?.engine && other(earlier.engine));
-  const challenger = choice(words.challenger, colors, like?.setup.vela);
-  const threshold = select([], null);
-  const reading = select(Object.entries(words.readings), like?.setup.no_capture);
-  const against = h('div', { class: 'fields' }, field(words.level, level), side.element);
-  const terms = h(
-    'div',
-    { class: 'fields' },
-    challenger.element,
-    field(words.threshold, threshold),
-    field(words.reading, reading),
-  );
-
-  /** @param {number} [chosen] */
-  function listThresholds(chosen) {
-    const board = forms.boards[form.board.selectedIndex];
-    const counts = Array.from({ length: Math.max(1, board.stones - 1) }, (_, at) => at + 1);
-    fill(
-      threshold,
-      ...counts.map((count) => h('option', { selected: count === (chosen ?? board.threshold) }, String(count))),
-    );
-  }
-
-  function arrange() {
-    form.element.hidden = !['plain', 'vela'].includes(kind.value);
-    terms.hidden = kind.value !== 'vela';
-    against.hidden = opponent.value !== 'engine';
-  }
-
-  /** @returns {Match} */
-  function match() {
-    const common = { ...fresh(), engine: opponent.value === 'engine' ? other(side.value) : null, level: level.value };
-    const step = forms.lessons.find(({ number }) => String(number) === kind.value);
-    const fen = step ? step.starts[Number(common.seed) % step.starts.length] : kind.value === 'given' && given;
-    if (fen)
-      return {
-        ...common,
-        setup: { fen, rules: step?.rules ?? form.rules.value },
-        first: sideOf(fen),
-        lesson: step?.number,
-      };
-    const setup = { board: form.board.value, rules: form.rules.value };
-    if (kind.value !== 'vela') return { ...common, setup, first: 'white' };
-    const vela = { vela: challenger.value, threshold: Number(threshold.value), no_capture: reading.value };
-    return { ...common, setup: { ...setup, ...vela }, first: challenger.value };
-  }
-
-  const fields = h(
-    'form',
-    {},
-    field(words.kind, kind),
-    form.element,
-    terms,
-    opponent.element,
-    against,
-    h('button', { class: 'primary' }, words.start),
-  );
-  fields.addEventListener('submit', (event) => {
+  const size = sizeOf(setup.fen);
+  const set = (/** @type {Partial<Choices>} */ changes) => update({ newGame: { ...newGame, ...changes } });
+  const onSubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    onStart(match());
-  });
-  fields.addEventListener('change', arrange);
-  form.board.addEventListener('change', () => listThresholds());
-  listThresholds(like?.setup.threshold);
-  arrange();
-  return { element: h('details', { class: 'card' }, h('summary', {}, words.newGame), fields), match };
+    beginMatch({ setup, engine: hasEngine ? other(side) : null, level });
+  };
+  const onBoard = (/** @type {{board: string, rules: string}} */ { board, rules }) =>
+    set({ setup: startOf(forms, board, { ...setup, rules, threshold: board === size ? setup.threshold : undefined }) });
+  return html`<form class="stack" @submit=${onSubmit}>
+    ${when(given, (position) => choice(words.from, words.starts, setup === given ? 'given' : 'usual', (from) => set({ setup: from === 'given' ? position : startOf(forms, size, setup) })))}
+    ${when(setup !== given, () => [
+      boardAndRules(forms, { board: size, rules: setup.rules }, onBoard),
+      velaTerms(forms, setup, (form) => set({ setup: startOf(forms, size, form) })),
+    ])}
+    ${choice(words.opponent, words.opponents, hasEngine ? 'engine' : 'person', (opponent) => set({ hasEngine: opponent === 'engine' }))}
+    ${when(
+      hasEngine,
+      () =>
+        html`<div class="fields">
+          ${select(
+            words.level,
+            forms.levels.map((name) => [name, named(words.levels, name)]),
+            level,
+            (name) => set({ level: name }),
+          )}
+          ${choice(words.side, t.sides, side, (color) => set({ side: color }))}
+        </div>`,
+    )}
+    ${buttons(html`<button class="primary">${words.start}</button>`)}
+  </form>`;
 }

@@ -1,6 +1,6 @@
 // Canonical positions and turns as text. It knows how they are spelled, and nothing of what is legal.
 
-/** @import { Color } from '../lib/types.js' */
+/** @import { Color } from '../store/types.js' */
 
 /** @typedef {{columns: number, rows: number, stones: Map<string, Color>, side: Color}} Placement */
 
@@ -78,4 +78,23 @@ export function sideOf(fen) {
  */
 export function other(color) {
   return color === 'white' ? 'black' : 'white';
+}
+
+/**
+ * @param {string} fen
+ * @param {Color} color
+ */
+export function countOf(fen, color) {
+  return fen.split(color === 'white' ? 'W' : 'B').length - 1;
+}
+
+/**
+ * A turn's number as a record gives it: `3.` for White's, `3...` for Black's.
+ * @param {string} start
+ * @param {number} played How many turns precede it.
+ * @param {number} first The number of the first turn.
+ */
+export function turnNumber(start, played, first = 1) {
+  const half = played + Number(sideOf(start) === 'black');
+  return `${Math.floor(half / 2) + first}${half % 2 ? '...' : '.'}`;
 }

@@ -1,0 +1,43 @@
+//! `/app/position`: what is proved of the position that a list of turns leads to, in any form of the game.
+
+use serde_json::{Value as Json, json};
+
+use super::game::{end, replay};
+use super::played;
+use crate::server::api::probe::search_time;
+use crate::server::context::{Context, Reply, check_turns, reply};
+use fanorona_play::{Appraisal, AppraisedTurn};
+
+pub fn position(context: &Context<'_>) -> Reply {
+    let (game, oracle) = (replay(context)?, &context.site.oracle);
+    let (variant, position) = (game.variant(), game.position());
+    check_turns(&position, variant.rules)?;
+    let time = search_time(context.params)?.map(|time| time.mul_f64(context.time_share));
+    let appraisal = Appraisal::new(oracle, &game, time, context.stop)?;
+    oracle.take_warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
+    let is_vela = variant.vela_at(&position).is_some();
+    let line = if is_vela { Vec::new() } else { oracle.tables().best_line(&position, variant.rules)?.turns };
+    reply(&json!({
+        "fen": position.to_string(),
+        "claim": appraisal.proved.bounds.claim(),
+        "source": appraisal.proved.source.map(|source| source.to_string()),
+        "dtc": appraisal.dtc,
+        "dte": appraisal.dte,
+        "moves": appraisal.turns.iter().map(appraised).collect::<Json>(),
+        "line": line.iter().map(|ranked| played(&ranked.turn)).collect::<Json>(),
+        "vela_on": is_vela,
+        "end": end(&game),
+        "cut_short": appraisal.is_cut_short,
+    }))
+}
+
+fn appraised(turn: &AppraisedTurn) -> Json {
+    let mut object = played(&turn.turn);
+    object["claim"] = json!(turn.proved.bounds.claim());
+    object["source"] = json!(turn.proved.source.map(|source| source.to_string()));
+    object["dtc"] = json!(turn.dtc);
+    object["dte"] = json!(turn.dte);
+    object["sacrifice"] = json!(turn.sacrifice);
+    object["follows_proof"] = json!(turn.follows_proof);
+    object
+}

@@ -1,0 +1,83 @@
+//! `/app/record`: the games of a file, and one of them with its variations and notes.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value as Json, json};
+
+use super::{check_length, played, setup};
+use crate::server::context::{Context, Reply, reply};
+use crate::server::error::{HttpError, in_both_languages};
+use fanorona_rules::notation::{Assumed, Entry, Mark, Record, RecordError, Sequence, decode};
+
+const READING_TIME: Duration = Duration::from_secs(5);
+const MAX_GAMES: usize = 500;
+
+/// A game that cannot be read has its error among the headings, and no `record`.
+pub fn record(context: &Context<'_>) -> Reply {
+    let games = read_games(context)?;
+    let first_readable = || games.iter().position(Result::is_ok).map_or(1, |at| at + 1);
+    let number: usize = context.params.get("game")?.unwrap_or_else(first_readable);
+    let absent = || HttpError::bad_request(format_args!("there is no game {number}: the record has {}", games.len()));
+    let record = number.checked_sub(1).and_then(|at| games.get(at)).ok_or_else(absent)?.as_ref().ok();
+    record.map_or(Ok(()), |record| check_length(longest_line(&record.main)))?;
+    reply(&json!({
+        "text": decode(context.body),
+        "games": games.iter().map(heading).collect::<Json>(),
+        "game": number,
+        "record": record.map(whole),
+    }))
+}
+
+/// The games in the request's body, of which there is at least one, good or bad.
+pub fn read_games(context: &Context<'_>) -> Result<Vec<Result<Record, RecordError>>, HttpError> {
+    let (mut games, deadline) = (Vec::new(), Instant::now() + READING_TIME);
+    let assumed = Assumed::plain(context.board()?, context.rules()?);
+    for game in Record::read_each(context.body, assumed).map_err(HttpError::bad_request)? {
+        if games.len() == MAX_GAMES {
+            return Err(HttpError::over_limit(format_args!("the record has more games than the limit of {MAX_GAMES}")));
+        } else if Instant::now() >= deadline {
+            let seconds = READING_TIME.as_secs();
+            return Err(HttpError::over_limit(format_args!("reading the record takes more than {seconds} seconds")));
+        }
+        games.push(game);
+    }
+    Ok(games)
+}
+
+fn longest_line(sequence: &Sequence) -> usize {
+    let through = |(at, entry): (usize, &Entry)| at + entry.variations.iter().map(longest_line).fold(1, usize::max);
+    sequence.entries.iter().enumerate().map(through).max().unwrap_or(0)
+}
+
+fn heading(game: &Result<Record, RecordError>) -> Json {
+    match game {
+        Ok(game) => {
+            json!({ "white": game.tag("White"), "black": game.tag("Black"), "result": game.result.to_string() })
+        }
+        Err(error) => in_both_languages(&error.to_string()),
+    }
+}
+
+fn whole(record: &Record) -> Json {
+    json!({
+        "setup": setup(record.variant, &record.first),
+        "tags": record.tags().collect::<Vec<_>>(),
+        "counter": record.first_counter,
+        "number": record.first_number,
+        "limit": record.limit,
+        "result": record.result.to_string(),
+        "main": sequence(&record.main),
+    })
+}
+
+fn sequence(turns: &Sequence) -> Json {
+    let noted = |entry: &Entry| {
+        let mut object = played(&entry.turn);
+        object["mark"] = json!(entry.mark.map(Mark::symbol));
+        object["signs"] = json!(entry.signs);
+        object["comments"] = json!(entry.comments);
+        object["variations"] = entry.variations.iter().map(sequence).collect();
+        object
+    };
+    json!({ "comments": turns.comments, "moves": turns.entries.iter().map(noted).collect::<Json>() })
+}

@@ -1,0 +1,128 @@
+// A game that is played here: who plays, at what, and the turns so far.
+
+/** @import { Listed } from '../store/library.js' */
+/** @import { Color, End, Forms, Lesson, Played, Setup } from '../store/types.js' */
+/** @import { Study } from './study.js' */
+
+import { newId } from '../store/library.js';
+import { other, sideOf, sizeOf } from './placement.js';
+import { addTurns, newStudy, promote } from './study.js';
+
+/**
+ * @typedef {object} Terms
+ * @property {Setup} setup
+ * @property {Color | null} engine The engine's side, if it plays.
+ * @property {string} level
+ * @property {number} [lesson]
+ */
+
+/**
+ * @typedef {object} Course
+ * @property {'match'} kind
+ * @property {string} seed Makes a level's choices the same after a reload.
+ * @property {string} date
+ * @property {Played[]} moves
+ * @property {End | null} [end] Absent until the server has judged the last turn.
+ */
+
+/** @typedef {Terms & Course & Listed} Match */
+
+/** A number that decides what is left to chance. */
+export function newSeed() {
+  return String(Math.floor(Math.random() * 1e6));
+}
+
+/**
+ * @param {Terms} terms
+ * @returns {Match}
+ */
+export function newMatch({ setup, engine, level, lesson }) {
+  const now = new Date();
+  const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, '0'));
+  return { kind: 'match', id: newId(), setup, engine, level, lesson, seed: newSeed(), date: date.join('.'), moves: [] };
+}
+
+/**
+ * The single row is a puzzle, which needs the best defence. The other lessons are first games.
+ * @param {Lesson} lesson
+ * @param {number} round Counts through its starts.
+ * @returns {Terms}
+ */
+export function lessonTerms({ number, rules, starts }, round = 0) {
+  const setup = { fen: starts[round % starts.length], rules };
+  return { setup, engine: 'black', level: starts.length > 1 ? 'perfect' : 'easy', lesson: number };
+}
+
+/**
+ * A board's set-up, in which a vela's challenger begins.
+ * @param {Forms} forms
+ * @param {string} size
+ * @param {Omit<Setup, 'fen'>} form
+ * @returns {Setup}
+ */
+export function startOf(forms, size, { rules, vela, threshold, no_capture: reading = 'loses' }) {
+  const board = forms.boards.find((each) => each.size === size) ?? forms.boards[0];
+  if (!vela || board.stones < 2) return { fen: board.start, rules };
+  const fits = threshold && threshold < board.stones;
+  return {
+    fen: board.start.slice(0, -1) + vela[0],
+    rules,
+    vela,
+    threshold: fits ? threshold : board.threshold,
+    no_capture: reading,
+  };
+}
+
+/**
+ * The vela that follows a decided game, if its board has one and it is no early lesson.
+ * @param {Match} match
+ * @param {Forms} forms
+ * @returns {Terms | undefined}
+ */
+export function velaAfter(match, forms) {
+  if (!match.end?.winner || (match.lesson && match.lesson < forms.lessons.length)) return undefined;
+  const setup = startOf(forms, sizeOf(match.setup.fen), { ...match.setup, vela: other(match.end.winner) });
+  return setup.vela && { ...match, setup, lesson: undefined };
+}
+
+/** @param {{setup: Setup, moves: Played[]}} game */
+export function fenOf({ setup, moves }) {
+  return moves.at(-1)?.fen ?? setup.fen;
+}
+
+/**
+ * The place of a person's last turn; -1 if there was none.
+ * @param {Match} match
+ */
+export function lastOwnTurn({ moves, engine }) {
+  return moves.findLastIndex(({ fen }) => other(sideOf(fen)) !== engine);
+}
+
+/** @param {Match} match */
+export function resultOf({ end }) {
+  return end ? { white: '1-0', black: '0-1', none: '1/2-1/2' }[end.winner ?? 'none'] : '*';
+}
+
+/**
+ * A match's study, with no turns yet.
+ * @param {Match} match
+ * @returns {Study}
+ */
+export function studyFor({ id, setup }) {
+  return { ...newStudy(setup), id: `${id}-study`, of: id };
+}
+
+/**
+ * Makes a match the main line of its study. What the study held stays, as variations.
+ * @param {Match} match
+ */
+export function intoStudy(match, study = studyFor(match)) {
+  study.tags = [['Date', match.date]];
+  if (match.engine) study.tags.push([match.engine === 'white' ? 'White' : 'Black', `Fanorona (${match.level})`]);
+  if (match.lesson) study.tags.push(['Lesson', String(match.lesson)]);
+  study.result = resultOf(match);
+  const last = addTurns(study, 0, match.moves);
+  study.last = last || undefined;
+  promote(study, last);
+  return study;
+}

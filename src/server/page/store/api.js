@@ -1,0 +1,55 @@
+// The server's routes.
+
+/** @import { Parameters } from './navigation.js' */
+/** @import { Asked, Options } from './requests.js' */
+/** @import { Appraisal, Estimate, Forms, Puzzle, Reach, ReadFile, Reply, Review, SliceStats, Standing, Step } from './types.js' */
+
+import { queryOf } from './navigation.js';
+import { ask } from './requests.js';
+
+/**
+ * @template T
+ * @typedef {(parameters: Parameters, options?: Options) => Asked<T>} Route
+ */
+
+/**
+ * @param {string} path
+ * @param {Options} usual A route with a body is posted to.
+ * @returns {Route<any>}
+ */
+function route(path, usual = {}) {
+  return (parameters, options) => ask(path + queryOf(parameters), { ...usual, ...options });
+}
+
+export const api = {
+  /** @type {Route<{reach: Reach}>} */
+  tables: route('tables', { isOptional: true }),
+  /** @type {Route<{slices: SliceStats[]}>} */
+  stats: route('stats'),
+  /** @type {Route<Forms>} */
+  forms: route('app/forms'),
+  /** @type {Route<{steps: Step[]}>} */
+  steps: route('app/steps'),
+  /** @type {Route<Standing>} */
+  game: route('app/game', { body: '' }),
+  /** @type {Route<Appraisal>} */
+  position: route('app/position', { body: '' }),
+  /** @type {Route<Reply>} */
+  reply: route('app/reply', { body: '', patience: 10 }),
+  /** @type {Route<Estimate>} */
+  estimate: route('app/estimate', { isOptional: true }),
+  /** @type {Route<ReadFile>} */
+  record: route('app/record', { body: '', patience: 10 }),
+  /** @type {Route<Review>} */
+  review: route('app/review', { body: '', patience: 25 }),
+  /** @type {Route<{puzzles: Puzzle[]}>} */
+  puzzles: route('app/puzzles', { patience: 15 }),
+};
+
+/**
+ * Turns as the body of a request.
+ * @param {{move: string}[]} turns
+ */
+export function turnsBody(turns) {
+  return { body: turns.map(({ move }) => move).join(' ') };
+}

@@ -1,0 +1,163 @@
+// From an address to a study: one that the browser keeps, a game of a file, or a new one at a position.
+
+/** @import { Failure } from '../../store/requests.js' */
+/** @import { Forms, Setup } from '../../store/types.js' */
+
+import { lineAfter, newStudy, studyOfRecord } from '../../games/study.js';
+import { button, buttons, failed, link, note, select, valueOf, when } from '../../parts/controls.js';
+import { api } from '../../store/api.js';
+import { find, hold, keep } from '../../store/library.js';
+import { address, currentView, go, setupIn, shortSetup } from '../../store/navigation.js';
+import { afterDrawing, state, update } from '../../store/state.js';
+import { html, nothing } from '../../vendor/lit-html.js';
+import { t } from '../../words/language.js';
+import { Cursor } from './cursor.js';
+
+/**
+ * @param {Forms} forms
+ * @param {(cursor: Cursor) => unknown} show Draws the study, once it is open.
+ */
+export function withStudy(forms, show) {
+  const { query, place, lastStudy } = state;
+  const shown = find('study', place.study);
+  if (shown) return show(new Cursor(forms, shown, place.at ?? 0));
+  if (query.has('file')) return openGame(forms, query.get('file'), query.get('game'));
+  if (query.has('study')) {
+    const study = find('study', query.get('study'));
+    if (!study) return notHere();
+    return arriveAt(new Cursor(forms, study, lineAfter(study).at(-1) ?? 0), true);
+  }
+  const given = setupIn(query);
+  const last = find('study', lastStudy?.study);
+  const resumed = last && new Cursor(forms, last, lastStudy?.at ?? 0);
+  const isBare = Object.keys(given).length === 0;
+  if (resumed && (isBare || address('explore', shortSetup(resumed.setup, forms)) === address('explore', given))) {
+    return arriveAt(resumed);
+  }
+  const { answer, failure } = api.game((isBare && lastStudy?.setup) || given);
+  if (failure) return unopened(forms, failure);
+  return answer ? arriveAt(new Cursor(forms, newStudy(answer.setup), 0)) : nothing;
+}
+
+/** @param {Cursor} cursor */
+function arriveAt(cursor, seeksMistake = false) {
+  afterDrawing(() => {
+    if (!find('study', cursor.study.id)) hold(cursor.study);
+    cursor.settle(seeksMistake);
+  });
+  return nothing;
+}
+
+/**
+ * Begins another study. The present one stays in the list of games, and Back returns to it.
+ * @param {Forms} forms
+ * @param {Setup} setup
+ */
+export function beginStudy(forms, setup) {
+  const study = newStudy(setup);
+  hold(study);
+  go(address('explore', shortSetup(setup, forms)));
+  new Cursor(forms, study, 0).settle();
+}
+
+/**
+ * @param {Forms} forms
+ * @param {string | null} id
+ * @param {string | null} number
+ */
+function openGame(forms, id, number) {
+  const file = find('file', id);
+  if (!file) return notHere();
+  const { answer, failure } = readFile(file.id, number);
+  if (failure) return html`<section class="card">${failed(t.record.unreadable, failure)}${anotherRecord()}</section>`;
+  if (!answer) return note(t.record.reading);
+  const { record, game, games } = answer;
+  if (!record) {
+    return html`<section class="card">
+      ${failed(t.record.unreadable, games[game - 1])} ${gamePicker(file.id, game)} ${anotherRecord()}
+    </section>`;
+  }
+  const study = find('study', `${file.id}-${game}`) ?? {
+    ...studyOfRecord(record),
+    id: `${file.id}-${game}`,
+    of: file.id,
+    game,
+  };
+  afterDrawing(() => study.revision ?? keep(study));
+  return arriveAt(new Cursor(forms, study, 0), true);
+}
+
+/**
+ * @param {string | undefined} id
+ * @param {string | number | null | undefined} game
+ */
+function readFile(id, game) {
+  const file = find('file', id);
+  return file ? api.record({ board: file.board, rules: file.rules, game }, { body: file.text }) : {};
+}
+
+/**
+ * The choice among a file's games, if it has several.
+ * @param {string | undefined} file
+ * @param {number | undefined} game
+ */
+export function gamePicker(file, game) {
+  const { games = [] } = readFile(file, game).answer ?? {};
+  const names = games.map(({ white, black, result, error }, index) => {
+    const name = error ? t.record.badGame : `${white ?? t.sides.white} – ${black ?? t.sides.black} ${result}`;
+    return /** @type {[string, string]} */ ([String(index + 1), `${index + 1}. ${name}`]);
+  });
+  return when(games.length > 1, () =>
+    select(t.record.game, names, String(game), (chosen) => go(address(currentView(), { file, game: chosen }))),
+  );
+}
+
+export function anotherRecord() {
+  return button(t.record.open, () => update({ dialog: 'record' }));
+}
+
+export function notHere() {
+  return html`<section class="card">
+    <p class="failure" role="alert">${t.games.notHere}</p>
+    ${buttons(link(t.games.name, address('games')))}
+  </section>`;
+}
+
+/**
+ * An address that cannot be shown stays as it is, under its cause.
+ * @param {Forms} forms
+ * @param {Failure} failure
+ */
+export function unopened(forms, failure) {
+  const onText = (/** @type {string} */ fen) => go(address(currentView(), { ...setupIn(state.query), fen }));
+  const start = address(currentView(), { fen: 'start', board: forms.default.board });
+  return html`<section class="card">
+    ${failed(t.study.unopened, failure)}
+    ${when(!failure.isPassing, () => [positionField(state.query.get('fen') ?? '', onText), buttons(link(t.explore.start, start))])}
+  </section>`;
+}
+
+/**
+ * @param {string} fen
+ * @param {(text: string) => unknown} onText
+ */
+export function positionField(fen, onText) {
+  const onSubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    onText(state.typed ?? fen);
+  };
+  const onInput = (/** @type {Event} */ event) => update({ typed: valueOf(event), opening: undefined });
+  return html`<form class="typed" @submit=${onSubmit}>
+    <label class="field"
+      ><span>${t.explore.position}</span>
+      <input
+        spellcheck="false"
+        autocomplete="off"
+        autocapitalize="off"
+        .value=${state.typed ?? fen}
+        @input=${onInput}
+      />
+    </label>
+    <button>${t.explore.show}</button>
+  </form>`;
+}

@@ -1,0 +1,70 @@
+// The form that opens a file or a pasted record, which is then kept whole.
+
+/** @import { Forms } from '../../store/types.js' */
+
+import { boardAndRules, buttons, failed, note, valueOf, when } from '../../parts/controls.js';
+import { api } from '../../store/api.js';
+import { find, idOf, keep, newId } from '../../store/library.js';
+import { address, currentView, go } from '../../store/navigation.js';
+import { afterDrawing, state, update } from '../../store/state.js';
+import { html } from '../../vendor/lit-html.js';
+import { t } from '../../words/language.js';
+
+/**
+ * Has the server read what was given, and opens its first game that can be read.
+ * @param {NonNullable<typeof state.upload>} upload
+ * @param {{board: string, rules: string}} assumed
+ */
+function progress({ id: upload, name, body }, assumed) {
+  const { answer, failure } = api.record({ ...assumed, upload }, { body });
+  const fault = failure ?? (answer && !answer.record && answer.games[0]);
+  if (fault) return failed(t.record.unreadable, fault);
+  if (answer) {
+    afterDrawing(() => {
+      const { text, games, game } = answer;
+      const id = idOf(`${assumed.board} ${assumed.rules} ${text}`);
+      keep({ ...find('file', id), kind: 'file', id, name, text, count: games.length, ...assumed });
+      update({ pasted: { ...state.pasted, text: '' } });
+      go(address(currentView() === 'explore' ? 'explore' : 'review', { file: id, game }));
+    });
+  }
+  return note(t.record.reading);
+}
+
+/** @param {Forms} forms */
+export function recordForm(forms) {
+  const { pasted } = state;
+  const assumed = { board: pasted.board ?? forms.default.board, rules: pasted.rules ?? forms.default.rules };
+  const send = (/** @type {string} */ name, /** @type {string | File} */ body) =>
+    update({ upload: { id: newId(), name, body } });
+  const onSubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    send('', pasted.text);
+  };
+  // The file goes as its bytes, since the server knows the encodings in which records are saved.
+  const onFile = (/** @type {Event} */ event) => {
+    const input = /** @type {HTMLInputElement} */ (event.target);
+    if (input.files?.[0]) send(input.files[0].name, input.files[0]);
+    // Otherwise choosing the file again, after mending it, would be no change.
+    input.value = '';
+  };
+  const onText = (/** @type {Event} */ event) => update({ pasted: { ...pasted, text: valueOf(event) } });
+  return html`<form class="stack" @submit=${onSubmit}>
+    ${when(state.upload, (upload) => progress(upload, assumed))}
+    <p>${t.record.about}</p>
+    <label class="button file">${t.record.file}<input type="file" @change=${onFile} /></label>
+    <label class="field"
+      ><span>${t.record.paste}</span>
+      <textarea
+        rows="5"
+        spellcheck="false"
+        autocapitalize="off"
+        placeholder="1. d3-e3A …"
+        .value=${pasted.text}
+        @input=${onText}
+      ></textarea>
+    </label>
+    ${boardAndRules(forms, assumed, (chosen) => update({ pasted: { ...pasted, ...chosen } }))} ${note(t.record.assumed)}
+    ${buttons(html`<button class="primary">${t.record.submit}</button>`)}
+  </form>`;
+}
