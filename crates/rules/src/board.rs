@@ -56,6 +56,7 @@ impl Board {
     }
 
     /// The stones that each side starts with, which no position exceeds.
+    #[inline]
     pub fn stones_per_side(self) -> u32 {
         self.size() / 2
     }

@@ -33,6 +33,9 @@ pub enum SetupError {
     /// A stone beyond the edge.
     #[error("{0} is not a point of the {1} board")]
     OffBoard(Point, Board),
+    /// A bitboard has a bit that stands for no point.
+    #[error("bit {0} is not a point of the {1} board, whose last is bit {last}", last = .1.size() - 1)]
+    BitOffBoard(u32, Board),
     /// Two stones on one point.
     #[error("{0} holds two stones")]
     Occupied(Point),

@@ -4,6 +4,7 @@
 //! each [`Kernel`]: a word size together with the instructions that may be used on it.
 
 mod axes;
+mod bitboards;
 mod bits;
 mod board;
 mod chain;
