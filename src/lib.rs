@@ -1,7 +1,13 @@
 //! Perfect play for Fanorona, the national board game of Madagascar.
 //!
-//! [`Build`] solves endings and writes their tables, [`Tablebase`] looks positions up in them, and [`Verify`]
-//! checks them against a second implementation of the rules.
+//! | for | use |
+//! |---|---|
+//! | the rules, as text or as bitboards | [`Position`] |
+//! | solving endings, and checking their tables | [`Build`], [`Verify`] |
+//! | values from the tables, or proved in any way | [`Tablebase`], [`Oracle`] |
+//! | random positions with their values | [`Sample`] |
+//! | games and their records, and a player | [`Game`], [`Engine`] |
+//! | checking a proof, and following it | [`Certificate`] |
 //!
 //! ```
 //! use fanorona::{Board, Build, Position, Rules, Tablebase, Value};
@@ -15,16 +21,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod certificate;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod cli;
+mod engine;
+mod game;
 #[cfg(feature = "cli")]
 mod query;
+mod sample;
 #[cfg(feature = "server")]
 mod server;
 
+pub use certificate::{Certificate, CertificateError, Proof, Trust};
+#[cfg(feature = "cli")]
+pub use cli::{default_folder, run_command};
+pub use engine::{BestTurn, Engine, Limit};
+pub use game::{Game, GameError};
+pub use sample::{Sample, SampleError};
+
 pub use fanorona_bulk::{perft, perft_distinct};
 pub use fanorona_oracle::{Answer, Oracle, OracleError, Proved, ProvedTurn, Search, Source};
+pub use fanorona_play::{Level, Status};
+pub use fanorona_rules::notation::{GameResult, RecordError};
 pub use fanorona_rules::{
     Board, Capture, Color, Diagram, NotationError, Point, Position, Rules, SetupError, Slice, Step, Turn, Value,
 };
@@ -38,3 +56,7 @@ pub use fanorona_verify::{Check, Verified, Verify, VerifyError, VerifyEvent};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/examples.md")]
+struct ExamplesPage;

@@ -1,5 +1,5 @@
 //! The `fanorona` command.
 
 fn main() -> std::process::ExitCode {
-    fanorona::cli::main()
+    fanorona::run_command(std::env::args_os().skip(1).collect()).into()
 }

@@ -18,8 +18,8 @@ pub fn input() -> Result<Input, Failure> {
     Input::new(io::stdin()).map_err(|error| Failure::failed(format_args!("cannot start a thread: {error}")))
 }
 
-/// Whether the binary was started as match tools start an engine: with no arguments, on a pipe.
-pub fn is_implied() -> bool {
+/// Whether standard input is a pipe or a file. Match tools start an engine so, with no arguments.
+pub fn is_on_pipe() -> bool {
     #[cfg(unix)]
     let is_device = || {
         use std::os::unix::fs::FileTypeExt;
@@ -27,5 +27,5 @@ pub fn is_implied() -> bool {
     };
     #[cfg(not(unix))]
     let is_device = || false;
-    std::env::args_os().len() == 1 && !io::stdin().is_terminal() && !is_device()
+    !io::stdin().is_terminal() && !is_device()
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use crate::{NotationError, SetupError};
 
@@ -60,15 +59,15 @@ impl Failure {
         self
     }
 
-    /// Prints the lines on standard error.
-    pub fn report(&self) -> ExitCode {
+    /// Prints the lines on standard error, and gives the exit status.
+    pub fn report(&self) -> u8 {
         if let Some(error) = &self.error {
             note(format_args!("error: {error}"));
         }
         for help in &self.help {
             note(format_args!("help: {help}"));
         }
-        ExitCode::from(self.status as u8)
+        self.status as u8
     }
 }
 

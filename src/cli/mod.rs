@@ -21,6 +21,7 @@ mod progress;
 mod prove;
 mod remedy;
 mod report;
+mod sample;
 #[cfg(feature = "server")]
 mod serve;
 mod sheet;
@@ -30,7 +31,8 @@ mod vela;
 mod vela_options;
 mod verify;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -73,6 +75,8 @@ enum Command {
     Book(book::Args),
     /// Print a slice as text, a line for each symmetry class
     Export(export::Args),
+    /// Draw random positions of a slice, with their values and distances
+    Sample(sample::Args),
     /// Give the value of the vela, the rematch, for the challenger
     Vela(vela::Args),
     /// Play a game in the terminal, or a lesson
@@ -93,18 +97,33 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    match run(parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
-    }
+/// Runs the `fanorona` command with the arguments that follow its name, and gives its exit status.
+///
+/// It is for a program that has nothing else to do: it takes over the standard streams, Ctrl-C and rayon's global pool,
+/// and it ends the process on bad usage.
+///
+/// ```
+/// assert_eq!(fanorona::run_command(vec!["perft".into(), "2".into()]), 0);
+/// ```
+pub fn run_command(arguments: Vec<OsString>) -> u8 {
+    run(parse(arguments)).map_or_else(|failure| failure.report(), |()| 0)
 }
 
-fn parse() -> Cli {
-    let command = Cli::command();
-    let matches =
-        if engine::is_implied() { command.get_matches_from(["fanorona", "engine"]) } else { command.get_matches() };
+/// The folder of tables that the command uses without `--tables`; `None` if it would have to ask for one.
+///
+/// ```
+/// let tables = fanorona::Tablebase::open(fanorona::default_folder().unwrap_or("tables".into()))?;
+/// # Ok::<(), fanorona::TableError>(())
+/// ```
+pub fn default_folder() -> Option<PathBuf> {
+    folder::resolve(None).ok()
+}
+
+fn parse(mut arguments: Vec<OsString>) -> Cli {
+    if arguments.is_empty() && engine::is_on_pipe() {
+        arguments.push("engine".into());
+    }
+    let matches = Cli::command().no_binary_name(true).get_matches_from(arguments);
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.options.rules_are_given = matches.value_source("rules") == Some(ValueSource::CommandLine);
     cli
@@ -120,6 +139,7 @@ fn run(Cli { command, options }: Cli) -> Result<(), Failure> {
         Command::Book(args) => book::run(args, &options),
         Command::Train(args) => train::run(args, &options),
         Command::Export(args) => export::run(args, &options),
+        Command::Sample(args) => sample::run(args, &options),
         Command::Play(args) => play::run(args, &options),
         Command::Analyze(args) => analyze::run(args, &options),
         Command::Engine => engine::run(&options),

@@ -18,6 +18,7 @@ mod play;
 mod probe;
 mod proofs;
 mod rule_sets;
+mod sample;
 #[cfg(feature = "server")]
 mod serve;
 mod stats;

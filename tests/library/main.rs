@@ -1,5 +1,8 @@
 //! The library, through its public items.
 
+mod bitboards;
+mod certificates;
+mod games;
 mod perft;
 mod positions;
 mod starts;

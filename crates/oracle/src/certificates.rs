@@ -36,8 +36,7 @@ impl Certificates {
         let sets = SafeSet::new(board, rules, files.iter_mut().flat_map(|file| file.sets.drain(..)).collect());
         let added = || files.iter().filter(|file| !file.is_built_in);
         parts.extend(added().flat_map(|file| file.parts.iter().cloned()));
-        let strategies = Strategies::new(rules);
-        strategies.library.add_all(board, &parts);
+        let strategies = Strategies::of(board, rules, &parts);
         let standing: FxHashSet<*const Part> = strategies.library.since(0).iter().map(Arc::as_ptr).collect();
         for file in added().filter(|file| !file.parts.iter().all(|part| standing.contains(&Arc::as_ptr(part)))) {
             warn(format!(

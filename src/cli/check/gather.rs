@@ -112,7 +112,9 @@ pub fn own(args: &Args, options: &Options) -> Result<BTreeMap<Board, Gathered>, 
     let slices = built_in.slices(board);
     let is_installed = Inventory::of(&folder, board, rules).missing(&slices, Kind::Values).is_empty();
     if (board, rules) == (Board::SIVY, Rules::Standard) && (args.full || !is_installed) {
-        let places = [default_folder(&folder), default_folder(Path::new("tables"))].map(|proofs| proofs.join(LARGE));
+        let packaged = std::env::var_os("FANORONA_PROOFS").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let folders = [default_folder(&folder), default_folder(Path::new("tables"))].into_iter().chain(packaged);
+        let places = Vec::from_iter(folders.map(|proofs| proofs.join(LARGE)));
         match places.iter().find(|path| path.is_file()) {
             Some(path) => return named(std::slice::from_ref(path), Some(board), options),
             None => tell_of_slower_way(&slices, &places[0], args, options)?,

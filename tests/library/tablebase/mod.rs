@@ -3,6 +3,7 @@
 mod fixture;
 mod folders;
 mod ranking;
+mod samples;
 mod values;
 
 use std::fs;

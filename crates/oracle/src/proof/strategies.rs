@@ -7,7 +7,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::library::{Library, about, bounds_of};
-use fanorona_rules::{Position, Rules, Stones, Value};
+use fanorona_rules::{Board, Position, Rules, Stones, Value};
 use fanorona_tables::tablebase::{Bounds, Deadline};
 use fanorona_verify::certificate::{Claim, Part, Statement, Walk};
 
@@ -36,6 +36,13 @@ pub struct Advice {
 impl Strategies {
     pub fn new(rules: Rules) -> Self {
         Self { rules, library: Library::default(), unpacked: Mutex::default() }
+    }
+
+    /// The strategies of some parts that have passed the checker together.
+    pub fn of(board: Board, rules: Rules, parts: &[Arc<Part>]) -> Self {
+        let strategies = Self::new(rules);
+        strategies.library.add_all(board, parts);
+        strategies
     }
 
     /// What the parts' roots show of some canonical stones.

@@ -106,8 +106,15 @@ impl Record {
         self.tags.iter().map(|(name, text)| (name.as_str(), text.as_str()))
     }
 
+    /// Whether [`set_tag`](Self::set_tag) may be given a name: one that every program reads, and that is no field's.
+    pub fn is_free_tag(name: &str) -> bool {
+        name.starts_with(|first: char| first.is_ascii_alphabetic())
+            && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
+            && !form::is_field(name)
+    }
+
     /// Gives a tag, such as `White` or `Event`, any text.
-    pub fn set_tag(&mut self, name: &'static str, text: impl Into<String>) {
+    pub fn set_tag(&mut self, name: &str, text: impl Into<String>) {
         debug_assert!(!form::is_field(name));
         match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, old)) => *old = text.into(),

@@ -1,0 +1,40 @@
+//! The native part of the Python package. `python/fanorona/_native.pyi` gives its types.
+
+#![cfg(feature = "extension")]
+// Each keyword of a Python function is an argument here.
+#![allow(clippy::too_many_arguments)]
+
+mod building;
+mod certificate;
+mod convert;
+mod game;
+mod oracle;
+mod position;
+mod tables;
+mod work;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        building::build,
+        certificate::{Certificate, Proof},
+        game::{Game, read_games},
+        oracle::{Engine, Oracle},
+        position::Position,
+        tables::Tablebase,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command, and ends the process with its status.
+    #[pyfunction]
+    fn run_command(arguments: Vec<OsString>) {
+        std::process::exit(fanorona::run_command(arguments).into())
+    }
+}

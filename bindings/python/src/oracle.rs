@@ -1,0 +1,138 @@
+//! The oracle, and the engine that plays by it.
+
+use std::path::PathBuf;
+use std::process;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use fanorona::{Limit, OracleError, Search};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyTuple, PyType};
+
+use crate::convert::{
+    ResultClass, absolute_folder, duration, parse, rules_named, table_error, thread_count, value_error, value_name,
+    warn,
+};
+use crate::game::Game;
+use crate::position::{position_of, python_turn};
+use crate::tables::rated_turn;
+use crate::work::interruptible;
+
+static ANSWER: ResultClass = ResultClass::named("Answer");
+static BEST_TURN: ResultClass = ResultClass::named("BestTurn");
+
+/// Proved values of any position: from the tables, the built-in book, checked certificates and a proof search.
+///
+/// The folder is the command's unless one is given, and need not exist. A timed search uses `threads`.
+#[pyclass(module = "fanorona", frozen)]
+pub struct Oracle {
+    folder: PathBuf,
+    threads: usize,
+    /// With the process that opened it.
+    opened: Mutex<Option<(u32, Arc<fanorona::Oracle>)>>,
+}
+
+impl Oracle {
+    /// A forked process opens its own, since it lacks the threads that may still be reading certificates for its parent's.
+    fn get(&self) -> PyResult<Arc<fanorona::Oracle>> {
+        let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, oracle)) = opened.as_ref().filter(|(owner, _)| *owner == process::id()) {
+            return Ok(Arc::clone(oracle));
+        }
+        let oracle = Arc::new(fanorona::Oracle::open(&self.folder).map_err(table_error)?.threads(self.threads));
+        *opened = Some((process::id(), Arc::clone(&oracle)));
+        Ok(oracle)
+    }
+}
+
+#[pymethods]
+impl Oracle {
+    #[new]
+    #[pyo3(signature = (folder = None, threads = 1))]
+    fn new(folder: Option<PathBuf>, threads: i64) -> PyResult<Self> {
+        let (folder, threads) = (absolute_folder(folder)?, thread_count(Some(threads))?);
+        let oracle = Self { folder, threads, opened: Mutex::default() };
+        oracle.get().map(|_| oracle)
+    }
+
+    /// What is proved of a position and of each of its turns.
+    ///
+    /// What cannot be looked up gets a proof search of `time` seconds. By default that is a fixed amount of work, about a
+    /// second's, so that the answer is the same on any machine.
+    #[pyo3(signature = (position, rules = "standard", *, time = None))]
+    fn probe<'py>(&self, position: &Bound<'py, PyAny>, rules: &str, time: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, position, rules, oracle) = (position.py(), position_of(position)?, rules_named(rules)?, self.get()?);
+        let search = time.map(duration).transpose()?.map_or(Search::Brief, Search::For);
+        let answer =
+            interruptible(py, self.threads, |stop| oracle.answer_unless_stopped(&position, rules, search, stop))?;
+        warn(py, oracle.take_warnings())?;
+        let answer = answer.map_err(|error| match error {
+            OracleError::Table(error) => table_error(error),
+            error => PyRuntimeError::new_err(error.to_string()),
+        })?;
+        let turns: PyResult<Vec<_>> = answer.turns.iter().map(|turn| rated_turn(py, position, turn)).collect();
+        let (value, claim) = (answer.proved.value().map(value_name), answer.proved.bounds.claim());
+        let source = answer.proved.source.map(|source| source.to_string());
+        ANSWER.make(py, (value, claim, source, answer.dtc, answer.dte, PyTuple::new(py, turns?)?))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (PathBuf, usize)) {
+        (py.get_type::<Self>(), (self.folder.clone(), self.threads))
+    }
+}
+
+/// The player of `fanorona play`. At the level "perfect" it follows what the oracle proves, and searches elsewhere.
+///
+/// The levels "beginner", "easy", "medium" and "hard" do not ask the oracle, and misjudge turns by chance: the same seed
+/// gives the same choices.
+#[pyclass(module = "fanorona", frozen)]
+pub struct Engine {
+    engine: fanorona::Engine,
+    oracle: Option<Py<Oracle>>,
+    level: String,
+    seed: u64,
+    threads: usize,
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    #[pyo3(signature = (oracle = None, level = "perfect", seed = 0, threads = 1))]
+    fn new(oracle: Option<Py<Oracle>>, level: &str, seed: u64, threads: i64) -> PyResult<Self> {
+        let threads = thread_count(Some(threads))?;
+        let engine = fanorona::Engine::new().level(parse(level)?, seed).threads(threads);
+        Ok(Self { engine, oracle, level: level.to_owned(), seed, threads })
+    }
+
+    /// A turn for the side to move in a game, or in a position with no past. None if there is no legal turn.
+    ///
+    /// One limit may be given: `time` in seconds, `nodes`, or `depth` in turns. The default is one second.
+    #[pyo3(signature = (game, *, time = None, nodes = None, depth = None))]
+    fn best_turn<'py>(
+        &self,
+        game: &Bound<'py, PyAny>,
+        time: Option<f64>,
+        nodes: Option<u64>,
+        depth: Option<u32>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let limit = match (time, nodes, depth) {
+            (None, None, None) => Limit::Time(Duration::from_secs(1)),
+            (Some(time), None, None) => Limit::Time(duration(time)?),
+            (None, Some(nodes), None) => Limit::Nodes(nodes),
+            (None, None, Some(depth)) => Limit::Depth(depth),
+            _ => return Err(value_error("give only one of time, nodes and depth")),
+        };
+        let (py, game) = (game.py(), Game::copy_of(game)?);
+        let oracle = self.oracle.as_ref().map(|oracle| oracle.get().get()).transpose()?;
+        let search = |stop: &_| self.engine.best_turn_unless_stopped(&game, oracle.as_deref(), limit, stop);
+        let Some(best) = interruptible(py, 1, search)? else { return Ok(None) };
+        warn(py, best.warnings)?;
+        let (turn, value) = (python_turn(py, game.position(), &best.turn)?, best.proved.value().map(value_name));
+        BEST_TURN.make(py, (turn, value, best.proved.claim(), best.estimate)).map(Some)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Bound<'py, PyTuple>)> {
+        Ok((py.get_type::<Self>(), (&self.oracle, &self.level, self.seed, self.threads).into_pyobject(py)?))
+    }
+}

@@ -1,0 +1,78 @@
+"""The oracle, the engine and certificates."""
+
+import pickle
+import random
+from pathlib import Path
+
+import pytest
+
+import fanorona
+from fanorona import Certificate, Engine, Game, Oracle, Position, Tablebase
+
+CASES = Path(__file__).parents[3] / "tests/data/cases"
+
+
+def test_the_oracle_says_what_is_proved_and_how() -> None:
+    start = Oracle("none").probe(Position.start(), time=0)
+    assert (start.value, start.source, len(start.turns), start.turns[0].value) == ("draw", "book", 5, "draw")
+    assert pickle.loads(pickle.dumps(start)) == start
+    ending = Oracle().probe("2W6/1W7/3B5/9/9 w")
+    assert (ending.claim, ending.source, ending.dtc) == ("win", "tables", 28)
+    unknown = Oracle().probe(Position.start("catat"), time=0)
+    assert (unknown.value, unknown.claim, unknown.source) == (None, None, None)
+    for time in -1, float("nan"), float("inf"):
+        with pytest.raises(ValueError, match="time must be"):
+            Oracle().probe(Position.start(), time=time)
+
+
+def test_a_file_that_is_passed_over_gives_a_warning() -> None:
+    Path("tables/proofs").mkdir(parents=True)
+    Path("tables/proofs/odd.proof").write_text("text")
+    with pytest.warns(UserWarning, match=r"odd\.proof is not a certificate"):
+        assert Oracle("tables").probe(Position.start("dimy"), time=0).value == "draw"
+
+
+def test_the_engine_wins_a_won_ending_in_time() -> None:
+    game, engines = Game("4W/5/B2B1/2W2/5 w"), [Engine(level="hard", seed=3), Engine(Oracle())]
+    while best := engines[len(game.played) % 2].best_turn(game, nodes=2000):
+        assert best.value == "win" or game.position.side_to_move == "white"
+        game.push(best.turn)
+        assert len(game.played) <= 20
+    assert game.winner() == "black"
+
+
+def test_an_estimate_is_not_a_value() -> None:
+    best = Engine().best_turn(Position.start(), depth=2)
+    assert best and best.estimate is not None and (best.value, best.claim) == (None, None)
+    with pytest.raises(ValueError, match="only one of"):
+        Engine().best_turn(Game(), depth=2, time=1)
+    with pytest.raises(ValueError, match="unknown level"):
+        Engine(level="master")
+
+
+def test_dimy_s_draw_is_checked_and_followed() -> None:
+    certificate, rng = Certificate.built_in("dimy"), random.Random(1)
+    fanorona.build("new", certificate.board, slices=certificate.slices, progress=False)
+    tables = Tablebase("new")
+    assert not certificate.check(tables, trust_tables=True).is_verified
+    proof = certificate.check(tables)
+    assert (proof.start, proof.claims[Position.start("dimy")], proof.is_verified) == ("draw", "draw", True)
+    for _ in range(20):
+        game = Game(Position.start("dimy"))
+        while game.position.slice not in [None, *certificate.slices] and not game.is_over():
+            turn = proof.turn(game) if game.position.side_to_move == "white" else rng.choice(game.turns())
+            assert turn
+            game.push(turn)
+        lost = "loss" if game.position.side_to_move == "white" else "win"
+        assert game.result == "1/2-1/2" or tables.value(game.position) != lost
+    with pytest.raises(ValueError, match="sivy"):
+        proof.turn(Game())
+
+
+def test_what_proves_nothing_is_named(tables: Tablebase) -> None:
+    with pytest.raises(fanorona.CertificateError, match=r"false-not-win\.proof is wrong"):
+        Certificate(CASES / "false-not-win.proof").check(tables)
+    with pytest.raises(fanorona.MissingTableError, match="9x5"):
+        Certificate.built_in().check(tables)
+    with pytest.raises(FileNotFoundError, match=r"none\.proof"):
+        Certificate("none.proof")

@@ -1,0 +1,77 @@
+//! `sample`: random positions of a slice, with their values and distances.
+
+use std::io::{self, BufWriter, Write};
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::remedy::{damaged, unbuilt};
+use super::{Failure, Options, note};
+use crate::{Position, Probe, ProbeError, Sample, SampleError, Slice, TableId};
+
+/// The positions that are drawn between two writes.
+const BATCH: u64 = 4096;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The stone counts, mover first
+    #[arg(long, value_name = "4v3")]
+    slice: Slice,
+
+    /// How many positions to draw
+    #[arg(long, value_name = "N")]
+    count: u64,
+
+    /// Only positions in which the mover has no capture
+    #[arg(long)]
+    quiet: bool,
+
+    /// A win, a draw and a loss in rotation
+    #[arg(long)]
+    balanced: bool,
+
+    /// Draw the same positions again [default: a new seed, which is printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// Print an object for each position
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    let explain = |error| match error {
+        SampleError::Probe(ProbeError::Table(error)) => damaged(&error, options),
+        SampleError::Probe(missing) => unbuilt(missing, &format!("--slice {}", args.slice), options),
+        error => Failure::usage(error),
+    };
+    let (tables, id) = (options.tablebase()?, TableId::new(options.board_or_default(), options.rules, args.slice));
+    let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
+    let sample = if args.quiet { Sample::quiet(&tables, id, seed) } else { Sample::uniform(&tables, id, seed) };
+    let sample = if args.balanced { sample.and_then(Sample::balanced) } else { sample }.map_err(explain)?;
+    for value in sample.left_out() {
+        note(format_args!("warning: a {value} is too rare in {id}, or impossible, so the sample has none"));
+    }
+    if args.seed.is_none() {
+        note(format_args!("to draw the same positions again, add --seed {seed}"));
+    }
+    let mut out = BufWriter::new(io::stdout().lock());
+    for first in (0..args.count).step_by(BATCH as usize) {
+        let numbers = first..first.saturating_add(BATCH).min(args.count);
+        let draw = |number| sample.get(number).map(|(position, probe)| line(&position, probe, args.json));
+        let lines: Result<String, _> = numbers.into_par_iter().map(draw).collect();
+        out.write_all(lines.map_err(explain)?.as_bytes())?;
+    }
+    Ok(out.flush()?)
+}
+
+fn line(position: &Position, Probe { value, dtc, dte, .. }: Probe, as_json: bool) -> String {
+    if as_json {
+        return format!(
+            "{}\n",
+            json!({"fen": position.to_string(), "value": value.to_string(), "dtc": dtc, "dte": dte})
+        );
+    }
+    let [dtc, dte] = [dtc, dte].map(|turns| turns.map_or_else(|| "-".to_owned(), |turns| turns.to_string()));
+    format!("{position}\t{value}\t{dtc}\t{dte}\n")
+}
