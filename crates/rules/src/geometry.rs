@@ -127,8 +127,8 @@ impl<S: Bits> Node<S> {
     }
 }
 
-/// The points along a line from `from`, nearest first.
-fn ray(board: Board, from: u32, direction: usize) -> Vec<u32> {
+/// The points along a line from `from`, nearest first. The directions are 0 to 7, and `7 - d` is the opposite of `d`.
+pub fn ray(board: Board, from: u32, direction: usize) -> Vec<u32> {
     let (origin, (across, up)) = (board.point(from), DIRECTIONS[direction]);
     if across != 0 && up != 0 && !origin.is_strong() {
         return Vec::new();

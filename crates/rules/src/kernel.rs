@@ -30,6 +30,17 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     /// The inverse of [`extract`](Self::extract): the low bits of `packed`, spread over the points of `mask`.
     fn deposit(self, packed: u64, mask: Self::Set) -> Self::Set;
 
+    /// The bits of `word` under `from`, put in the same order under `to`. Both masks are made of as many aligned pairs.
+    #[inline(always)]
+    fn move_pairs(self, word: u64, mut from: u64, mut to: u64) -> u64 {
+        let mut moved = 0;
+        while word & from != 0 {
+            moved |= (word >> from.first() & 3) << to.first();
+            (from, to) = (from.rest().rest(), to.rest().rest());
+        }
+        moved
+    }
+
     /// Hints that `item` will soon be read.
     fn prefetch<T>(self, item: &T);
 

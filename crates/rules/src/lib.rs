@@ -29,6 +29,8 @@ pub use bits::Bits;
 pub use board::{Board, Point};
 pub use chain::Chain;
 pub use error::SetupError;
+#[doc(hidden)]
+pub use geometry::ray;
 pub use grid::{Aims, Grid, Stones};
 pub use kernel::{Instructions, Kernel, Portable, Task};
 pub use notation::{Diagram, NotationError};

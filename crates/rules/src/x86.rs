@@ -66,6 +66,11 @@ impl super::Kernel for Tuned {
     }
 
     #[inline(always)]
+    fn move_pairs(self, word: u64, from: u64, to: u64) -> u64 {
+        self.deposit(self.extract(word, from), to)
+    }
+
+    #[inline(always)]
     fn add_products(self, sums: [i32; 8], inputs: [i16; 2], weights: &[[i16; 2]; 8]) -> [i32; 8] {
         // SAFETY: `self` exists, so `detect` found AVX2. Any bits are valid for each of these types of equal size.
         unsafe {

@@ -63,7 +63,7 @@ impl Job {
         for metric in metrics.clone() {
             let mut alone = Plan::new(sizes, metric, vec![pair], threads);
             least_memory = alone.peak().max(least_memory);
-            alone.add_memos(sizes, u64::MAX, false);
+            alone.speed_up(sizes, u64::MAX, false);
             memory = alone.peak().max(memory);
             seconds += entries * entry_seconds(metric, sizes.points, pair.name())
                 + sizes.sets(pair.name().mover()) * SET_SECONDS;

@@ -1,14 +1,12 @@
-//! The first pass over a slice: what each quiet position gets from its exits, the steps that give the
-//! opponent a capture.
+//! The values of a row's exits, by searching the opponent's captures.
 
 use std::hint::select_unpredictable;
-use std::ops::ControlFlow;
 
-use super::cell::Cell;
+use super::first_pass::{ExitValuer, Exits};
 use super::paika::Paikas;
 use super::search::Search;
 use super::solved::SolvedSlices;
-use fanorona_bulk::SliceIndex;
+use fanorona_bulk::RowRecord;
 use fanorona_rules::{Bits, Grid, Kernel, Slice, Stones, Value};
 
 /// The most [`Landings`] that a thread keeps.
@@ -28,9 +26,10 @@ struct Landings<S> {
     losses: S,
 }
 
-/// One thread's first pass.
-pub struct FirstPass<'a, K: Kernel> {
-    index: &'a SliceIndex<K>,
+/// One thread's exits.
+pub struct SearchedExits<'a, K: Kernel> {
+    grid: Grid<K>,
+    opponent: K::Set,
     search: Search<'a, K>,
     /// A hash table in which a new entry overwrites an old one. A short row uses only its first `used` places, which then stay in the cache.
     kept: Vec<Landings<K::Set>>,
@@ -39,71 +38,39 @@ pub struct FirstPass<'a, K: Kernel> {
     untried: [(K::Set, K::Set); Slice::MAX_COUNT as usize],
 }
 
-impl<'a, K: Kernel> FirstPass<'a, K> {
-    pub fn new(index: &'a SliceIndex<K>, solved: &'a SolvedSlices<K>) -> Self {
-        let (search, kept) = (Search::new(*index.rows().grid(), solved), vec![Landings::default(); CACHED_EXITS]);
-        Self { index, search, kept, used: CACHED_EXITS, untried: Default::default() }
-    }
+impl<K: Kernel> ExitValuer<K> for SearchedExits<'_, K> {
+    const WHOLE_ROWS: bool = false;
 
-    /// Fills the cells of the entries from `first` on. Every distance up to 2 is then final.
-    pub fn fill(&mut self, first: u64, cells: &mut [u8]) {
-        let (index, grid) = (self.index, *self.index.rows().grid());
-        index.for_each_row(first..first + cells.len() as u64, |record, entry, movers| {
-            self.used = (8 * movers.len()).min(CACHED_EXITS);
-            grid.kernel.run(
-                #[inline(always)]
-                || {
-                    let paikas = Paikas::against(grid, record.opponent);
-                    for (cell, &mover) in cells[(entry - first) as usize..].iter_mut().zip(movers) {
-                        let stones = Stones { mover, opponent: record.opponent };
-                        let void = !grid.rules.has_withdrawal() && !grid.is_quiet(stones);
-                        *cell = if void { Cell::VOID } else { self.cell(&grid, &paikas, stones) }.0;
-                    }
-                },
-            );
-        });
+    #[inline(always)]
+    fn begin_row(&mut self, record: &RowRecord<K::Set>, entries: usize) {
+        (self.opponent, self.used) = (record.opponent, (8 * entries).min(CACHED_EXITS));
     }
 
     #[inline(always)]
-    fn cell(&mut self, grid: &Grid<K>, paikas: &Paikas<K>, Stones { mover, opponent }: Stones<K::Set>) -> Cell {
-        if paikas.can_block(mover) {
-            return Cell::win(1);
-        }
-        let none = K::Set::NONE;
-        let (mut exits, mut draws) = (none, none);
-        let (mut quiet_turns, mut some_quiet, mut untried) = (0, mover, 0);
+    fn exits(&mut self, paikas: &Paikas<K>, mover: K::Set) -> Exits<K::Set> {
+        let (grid, opponent) = (self.grid, self.opponent);
+        let (mut exits, mut draws, mut untried) = (Exits::none(mover), K::Set::NONE, 0);
         for from in mover.points() {
             let steps = paikas.of(mover, from);
             let known = *self.landings(Stones { mover: steps.rest, opponent });
             if (steps.exits & known.wins).any() {
-                return Cell::win(2);
+                return Exits { best: Value::Win, ..exits };
             }
-            (exits, draws) = (exits | steps.exits, draws | steps.exits & known.draws);
+            exits.add(steps.rest, steps.exits, steps.quiet);
+            draws |= steps.exits & known.draws;
             let doubtful = steps.exits & !(known.draws | known.losses);
             self.untried[untried % Slice::MAX_COUNT as usize] = (steps.rest, doubtful);
             untried += usize::from(doubtful.any());
-            quiet_turns += steps.quiet.count();
-            some_quiet = select_unpredictable(steps.quiet.any(), steps.rest | steps.quiet.lowest(), some_quiet);
         }
-        let best = self.try_exits(grid, opponent, untried, if draws.any() { Value::Draw } else { Value::Loss });
-        // It is lost at once if every quiet turn lets the opponent block it. One of them nearly always shows otherwise.
-        if (best == Value::Loss) & ((quiet_turns == 0) | Paikas::against(*grid, some_quiet).can_block(opponent)) {
-            let escape = paikas.quiet(
-                mover,
-                #[inline(always)]
-                |next| {
-                    if Paikas::against(*grid, next.opponent).can_block(next.mover) {
-                        ControlFlow::Continue(())
-                    } else {
-                        ControlFlow::Break(())
-                    }
-                },
-            );
-            if escape.is_continue() {
-                return Cell::loss(if exits.any() || quiet_turns > 0 { 2 } else { 0 });
-            }
-        }
-        [Cell::open(quiet_turns), Cell::SAFE, Cell::win(2)][best as usize]
+        let best = self.try_exits(&grid, opponent, untried, if draws.any() { Value::Draw } else { Value::Loss });
+        Exits { best, ..exits }
+    }
+}
+
+impl<'a, K: Kernel> SearchedExits<'a, K> {
+    pub fn new(grid: Grid<K>, solved: &'a SolvedSlices<K>) -> Self {
+        let (search, kept) = (Search::new(grid, solved), vec![Landings::default(); CACHED_EXITS]);
+        Self { grid, opponent: K::Set::NONE, search, kept, used: CACHED_EXITS, untried: Default::default() }
     }
 
     /// Searches the first `count` of the untried exits until one wins, and gives the best value found.

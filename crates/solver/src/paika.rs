@@ -22,6 +22,8 @@ pub struct Steps<S> {
     pub exits: S,
     /// The points that do not.
     pub quiet: S,
+    /// The points on which the opponent could take a first stone, if this one were off the board.
+    pub threatened: S,
 }
 
 impl<K: Kernel> Paikas<K> {
@@ -33,8 +35,12 @@ impl<K: Kernel> Paikas<K> {
     /// The steps of the mover's stone on `from`.
     #[inline(always)]
     pub fn of(&self, mover: K::Set, from: u32) -> Steps<K::Set> {
-        let rest = mover ^ K::Set::point(from);
-        let open = self.grid.neighbours(from) & !(mover | self.opponent);
+        self.onto(mover ^ K::Set::point(from), self.grid.neighbours(from) & !(mover | self.opponent))
+    }
+
+    /// The steps of a stone that joins the `rest` on one of some `open` points.
+    #[inline(always)]
+    pub fn onto(&self, rest: K::Set, open: K::Set) -> Steps<K::Set> {
         let threatened = self.grid.threatened(&self.aims, rest);
         let (safe, hanging) = (open & !threatened, (threatened & rest).any());
         let mut quiet = select_unpredictable(hanging, K::Set::NONE, safe);
@@ -45,7 +51,7 @@ impl<K: Kernel> Paikas<K> {
                 quiet |= K::Set::point(to);
             }
         }
-        Steps { rest, exits: open ^ quiet, quiet }
+        Steps { rest, exits: open ^ quiet, quiet, threatened }
     }
 
     /// The position after a stone has landed on `to`.

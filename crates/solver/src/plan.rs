@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use super::memo::position_bits;
 use super::pair::Pair;
 use super::sizes::Sizes;
+use super::sweep::SweepCost;
 use fanorona_rules::Slice;
 use fanorona_tables::index::CHECKPOINT_SETS;
 use fanorona_tables::table::Metric;
@@ -17,6 +18,9 @@ const THREAD_BYTES: f64 = 8e6;
 const MARGIN: f64 = 1.08;
 /// Without a limit on memory, memos get this many bytes, or as many as the rest of the build if that is more.
 const MEMO_BYTES: f64 = 2.7e9;
+
+/// Without a limit on memory, a sweep may take this share of the machine's.
+const SWEEP_SHARE: f64 = 0.85;
 
 /// The most opponent's sets for which a lone mover has a memo.
 const MAX_LONE_SETS: f64 = 2.5e6;
@@ -36,40 +40,48 @@ pub enum Allocation {
 pub struct Plan {
     pub metric: Metric,
     pub pairs: Vec<Pair>,
+    /// The steps whose first pass is a sweep. The others search.
+    pub sweeps: BTreeMap<usize, SweepCost>,
+    threads: usize,
     lives: BTreeMap<Allocation, RangeInclusive<usize>>,
     /// The bytes in use at each step.
     usage: Vec<f64>,
 }
 
 impl Plan {
-    /// The plan that takes the least memory: it has no memos.
+    /// The plan that takes the least memory: it searches, with no memos.
     pub fn new(sizes: &Sizes, metric: Metric, pairs: Vec<Pair>, threads: usize) -> Self {
-        // The bytes of an entry while it is being solved, and afterwards.
-        let (open, solved) = match metric {
-            Metric::Dtc => (1.01, 0.25),
-            Metric::Dte => (2.25, 1.0),
-        };
-        let mut lives = BTreeMap::<Allocation, RangeInclusive<usize>>::new();
-        for (step, pair) in pairs.iter().enumerate() {
-            let values = pair.below().flat_map(Pair::slices).map(Allocation::Values);
-            for piece in (1..=pair.name().mover()).map(Allocation::Rows).chain(values) {
-                lives.entry(piece).and_modify(|life| *life = *life.start()..=step).or_insert(step..=step);
+        let (sweeps, lives, usage) = Default::default();
+        let mut plan = Self { metric, pairs, sweeps, threads, lives, usage };
+        plan.lay_out(sizes);
+        plan
+    }
+
+    /// Finds the life of each piece but the memos, and the bytes at each step.
+    fn lay_out(&mut self, sizes: &Sizes) {
+        self.lives.clear();
+        for (step, pair) in self.pairs.iter().enumerate() {
+            let searched = pair.below().flat_map(Pair::slices).filter(|_| !self.sweeps.contains_key(&step));
+            for piece in (1..=pair.name().mover()).map(Allocation::Rows).chain(searched.map(Allocation::Values)) {
+                self.lives.entry(piece).and_modify(|life| *life = *life.start()..=step).or_insert(step..=step);
             }
         }
-        let offsets = |slice: Slice| -> f64 { 8.0 * sizes.rows(slice.opponent()) };
-        let working = |slice: Slice| -> f64 {
-            sizes.entries(slice) * open + offsets(slice) + 8.0 * sizes.sets(slice.opponent()) / CHECKPOINT_SETS as f64
+        let own = |(step, pair): (usize, &Pair)| match self.sweeps.get(&step) {
+            Some(sweep) => sweep.bytes,
+            None => pair.slices().map(|slice| working_bytes(sizes, self.metric, slice)).sum(),
         };
-        let fixed = BASE_BYTES + THREAD_BYTES * threads as f64;
-        let mut usage: Vec<f64> = pairs.iter().map(|pair| fixed + pair.slices().map(working).sum::<f64>()).collect();
-        for (piece, life) in &lives {
+        let fixed = BASE_BYTES + THREAD_BYTES * self.threads as f64;
+        self.usage = self.pairs.iter().enumerate().map(|step| fixed + own(step)).collect();
+        let entry_bytes = if self.metric == Metric::Dtc { 0.25 } else { 1.0 };
+        for (piece, life) in &self.lives {
             let bytes = match *piece {
                 Allocation::Rows(size) => 4.0 * sizes.sets(size) + sizes.record_bytes * sizes.rows(size),
-                Allocation::Values(slice) | Allocation::Memo(slice) => sizes.entries(slice) * solved + offsets(slice),
+                Allocation::Values(slice) | Allocation::Memo(slice) => {
+                    sizes.entries(slice) * entry_bytes + 8.0 * sizes.rows(slice.opponent())
+                }
             };
-            usage[life.clone()].iter_mut().for_each(|used| *used += bytes);
+            self.usage[life.clone()].iter_mut().for_each(|used| *used += bytes);
         }
-        Self { metric, pairs, lives, usage }
     }
 
     /// The most bytes in use at once.
@@ -77,9 +89,32 @@ impl Plan {
         (self.usage.iter().copied().fold(0.0, f64::max) * MARGIN) as u64
     }
 
+    /// Spends the memory up to `limit` on speed.
+    pub fn speed_up(&mut self, sizes: &Sizes, limit: u64, limit_is_given: bool) {
+        if self.metric == Metric::Dtc {
+            self.add_sweeps(sizes, limit as f64 * if limit_is_given { 1.0 } else { SWEEP_SHARE });
+        }
+        self.add_memos(sizes, limit, limit_is_given);
+    }
+
+    /// Sweeps the pairs that are worth it, and fit in `limit` beside what the searches of other steps hold.
+    fn add_sweeps(&mut self, sizes: &Sizes, limit: f64) {
+        let cells = |slice: Slice| working_bytes(sizes, Metric::Dtc, slice);
+        let cost = |(step, &pair): (usize, &Pair)| Some((step, SweepCost::of(sizes, pair, self.threads, cells)?));
+        self.sweeps = self.pairs.iter().enumerate().filter_map(cost).collect();
+        loop {
+            self.lay_out(sizes);
+            let before = self.sweeps.len();
+            self.sweeps.retain(|&step, _| self.usage[step] * MARGIN <= limit);
+            if self.sweeps.len() == before {
+                return;
+            }
+        }
+    }
+
     /// Adds the memos that fit in `limit`, smallest positions first. Unless the limit was the user's,
     /// they stay in proportion to the build.
-    pub fn add_memos(&mut self, sizes: &Sizes, limit: u64, limit_is_given: bool) {
+    fn add_memos(&mut self, sizes: &Sizes, limit: u64, limit_is_given: bool) {
         let mut spare = if limit_is_given { f64::INFINITY } else { MEMO_BYTES.max(self.peak() as f64) };
         let mut wanted: Vec<(Slice, RangeInclusive<usize>)> = Vec::new();
         for (piece, life) in &self.lives {
@@ -112,4 +147,11 @@ impl Plan {
         let slices = self.pairs.iter().flat_map(|pair| pair.slices());
         slices.filter(|slice| slice.opponent() >= opponent).map(Slice::mover).max().unwrap_or(1)
     }
+}
+
+/// The bytes of a slice while it is being solved: its entries, each row's first entry, and its checkpoints.
+fn working_bytes(sizes: &Sizes, metric: Metric, slice: Slice) -> f64 {
+    let entry_bytes = if metric == Metric::Dtc { 1.01 } else { 2.25 };
+    let index = sizes.rows(slice.opponent()) + sizes.sets(slice.opponent()) / CHECKPOINT_SETS as f64;
+    sizes.entries(slice) * entry_bytes + 8.0 * index
 }

@@ -53,7 +53,7 @@ impl Task for Run<'_> {
         // One stage ends before the next begins.
         let peak = |plans: &[Plan]| -> u64 { plans.iter().map(Plan::peak).max().unwrap_or(0) };
         let (needed, allowed) = (peak(&plans), memory.unwrap_or(u64::MAX).min(machine_memory()));
-        plans.iter_mut().for_each(|plan| plan.add_memos(&sizes, allowed, memory.is_some()));
+        plans.iter_mut().for_each(|plan| plan.speed_up(&sizes, allowed, memory.is_some()));
         let estimate = Estimate {
             time: jobs.iter().fold(Duration::ZERO, |total, job| total.saturating_add(job.time)),
             disk: jobs.iter().fold(0, |total, job| total.saturating_add(job.disk)),

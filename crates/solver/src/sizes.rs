@@ -13,7 +13,10 @@ const SAMPLE: u64 = 1 << 13;
 pub struct Sizes {
     /// The points of the board.
     pub points: u32,
-    /// The bytes of a resident row.
+    /// Its symmetries.
+    pub symmetries: f64,
+    /// The bytes of a set, and of a resident row.
+    pub word_bytes: f64,
     pub record_bytes: f64,
     /// For each opponent's count from 1: the rows, then the entries for each mover's count from 1.
     counts: Vec<Vec<f64>>,
@@ -40,6 +43,8 @@ impl Sizes {
         };
         Self {
             points,
+            symmetries: symmetries.count().into(),
+            word_bytes: size_of::<K::Set>() as f64,
             record_bytes: size_of::<RowRecord<K::Set>>() as f64,
             counts: (1..=most).into_par_iter().map(of_size).collect(),
         }

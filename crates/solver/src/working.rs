@@ -8,10 +8,9 @@ use rayon::prelude::*;
 use super::BuildError;
 use super::cell::Cell;
 use super::chunks::{PAGE, chunks, first_pass_length, scan_page};
-use super::exits::FirstPass;
+use super::first_pass::{ExitValuer, fill};
 use super::observer::Observer;
 use super::slab::{SharedSlab, Slab};
-use super::solved::SolvedSlices;
 use fanorona_bulk::SliceIndex;
 use fanorona_rules::{Kernel, Outcome, Value};
 
@@ -30,24 +29,32 @@ pub struct WorkingSlice<K: Kernel> {
 }
 
 impl<K: Kernel> WorkingSlice<K> {
-    /// The working slice after its first pass.
-    pub fn new(index: SliceIndex<K>, solved: &SolvedSlices<K>, observer: &Observer<'_>) -> Result<Self, BuildError> {
+    /// The working slice after its first pass, in which each thread has a `valuer` of exits.
+    pub fn new<V: ExitValuer<K>>(
+        index: SliceIndex<K>,
+        valuer: impl Fn() -> V + Sync + Send,
+        observer: &Observer<'_>,
+    ) -> Result<Self, BuildError> {
         let mut cells = Slab::new(index.entries())?;
         let census = [const { AtomicU64::new(0) }; 256];
-        let length = first_pass_length(cells.len());
-        // Neighbouring chunks search alike, so each thread takes the next one rather than half of the rest.
-        cells.chunks_mut(length).enumerate().par_bridge().try_for_each_init(
-            || FirstPass::new(&index, solved),
-            |pass, (chunk, cells)| {
-                pass.fill((chunk * length) as u64, cells);
-                let mut counts = [0u32; 256];
-                cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
-                for (total, count) in census.iter().zip(counts).filter(|(_, count)| *count > 0) {
-                    total.fetch_add(count.into(), Relaxed);
-                }
-                observer.advance(cells.len() as u64)
-            },
-        )?;
+        let (length, mut unfilled) = (first_pass_length(cells.len()) as u64, &mut cells[..]);
+        // A job is made of whole rows, if they must not be divided.
+        let jobs = std::iter::from_fn(|| {
+            let first = index.entries() - unfilled.len() as u64;
+            let last = (first + length).min(index.entries()).checked_sub(1).filter(|&last| last >= first)?;
+            let end = if V::WHOLE_ROWS { index.span(index.row_of(last)).end } else { last + 1 };
+            Some((first, unfilled.split_off_mut(..(end - first) as usize)?))
+        });
+        // Neighbouring jobs read alike, so each thread takes the next one rather than half of the rest.
+        jobs.par_bridge().try_for_each_init(valuer, |valuer, (first, cells)| {
+            fill(&index, valuer, first, cells);
+            let mut counts = [0u32; 256];
+            cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
+            for (total, count) in census.iter().zip(counts).filter(|(_, count)| *count > 0) {
+                total.fetch_add(count.into(), Relaxed);
+            }
+            observer.advance(cells.len() as u64)
+        })?;
         let census = census.map(AtomicU64::into_inner);
         let open = census[..=usize::from(Cell::SAFE.0)].iter().sum();
         let stamps = Slab::new(index.entries().div_ceil(PAGE as u64))?.share();

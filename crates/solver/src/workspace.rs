@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::exits::SearchedExits;
 use super::memo::Memo;
 use super::observer::Observer;
 use super::pair::Pair;
 use super::plan::{Allocation, Plan};
 use super::slab::Slab;
 use super::solved::{QuietEntries, SolvedSlices};
+use super::sweep::{Sweep, SweptExits, needed_for};
 use super::working::WorkingSlice;
 use super::{BuildError, Progress, ends, finish, retrograde};
 use fanorona_bulk::{Rows, SliceIndex, unpack_values};
@@ -36,14 +38,29 @@ impl<'a, K: Kernel> Workspace<'a, K> {
         if self.plan.metric == Metric::Dte {
             return ends::build(self.folder, indexes, &self.solved, observer);
         }
-        let pair = indexes.into_iter().map(|index| WorkingSlice::new(index, &self.solved, observer));
+        let pair = indexes.into_iter().map(|index| match self.plan.sweeps.contains_key(&step) {
+            true => self.sweep(index, observer),
+            false => WorkingSlice::new(index, || SearchedExits::new(self.grid, &self.solved), observer),
+        });
         let mut pair = pair.collect::<Result<Vec<_>, _>>()?;
         retrograde::solve(&mut pair, observer)?;
         observer.report(Progress::Writing);
         pair.iter().try_for_each(|working| observer.check_stop().and_then(|()| finish::store(self.folder, working)))
     }
 
-    /// Drops what the plan does not hold at this step, and then loads every slice below its pair.
+    /// Makes a slice's first pass by a sweep, and frees all that it needed.
+    fn sweep(&mut self, index: SliceIndex<K>, observer: &Observer<'_>) -> Result<WorkingSlice<K>, BuildError> {
+        let (slice, mut sweep) = (index.slice(), Sweep::new(self.grid, index.slice()));
+        for smaller in needed_for(slice) {
+            let index = self.index(smaller);
+            let quiet = values(&self.open(smaller)?, &index)?;
+            sweep.add(index, &quiet, &self.rows(smaller.mover()), observer)?;
+        }
+        sweep.keep_for(slice);
+        WorkingSlice::new(index, || SweptExits::new(&sweep, slice), observer)
+    }
+
+    /// Drops what the plan does not hold at this step, and then loads the slices that its searches end in.
     fn prepare(&mut self, step: usize, observer: &Observer<'_>) -> Result<(), BuildError> {
         for slice in Slice::up_to(self.grid.board(), u32::MAX) {
             if !self.plan.holds(step, Allocation::Values(slice)) {
@@ -53,7 +70,7 @@ impl<'a, K: Kernel> Workspace<'a, K> {
         self.rows.retain(|&size, _| self.plan.holds(step, Allocation::Rows(size)));
         for slice in self.plan.pairs[step].below().flat_map(Pair::slices) {
             observer.check_stop()?;
-            if !self.solved.has(slice) {
+            if !self.solved.has(slice) && !self.plan.sweeps.contains_key(&step) {
                 self.load(slice, self.plan.holds(step, Allocation::Memo(slice)))?;
             }
         }
@@ -62,7 +79,7 @@ impl<'a, K: Kernel> Workspace<'a, K> {
 
     /// Reads a slice's values or scores from its table.
     fn load(&mut self, slice: Slice, with_memo: bool) -> Result<(), BuildError> {
-        let table = Table::open(self.folder, TableId::new(self.grid.board(), self.grid.rules, slice))?;
+        let table = self.open(slice)?;
         let quiet = match table.summary().only_value() {
             _ if self.plan.metric == Metric::Dte => {
                 let most_stones = self.plan.pairs.last().map_or(0, |pair| pair.name().stones());
@@ -71,14 +88,17 @@ impl<'a, K: Kernel> Workspace<'a, K> {
             Some(value) => QuietEntries::Uniform(value),
             None => {
                 let index = self.index(slice);
-                let mut values = Slab::new(index.entries().div_ceil(4))?;
-                unpack_values(&table, &mut values)?;
+                let values = values(&table, &index)?;
                 QuietEntries::Packed(index, values)
             }
         };
         let memo = with_memo.then(|| Memo::new(self.rows(slice.opponent()), slice, self.plan.metric)).transpose()?;
         self.solved.set(slice, Some(quiet), memo);
         Ok(())
+    }
+
+    fn open(&self, slice: Slice) -> Result<Table, BuildError> {
+        Ok(Table::open(self.folder, TableId::new(self.grid.board(), self.grid.rules, slice))?)
     }
 
     fn index(&mut self, slice: Slice) -> SliceIndex<K> {
@@ -89,4 +109,11 @@ impl<'a, K: Kernel> Workspace<'a, K> {
         let derive = || -> Arc<Rows<K>> { Rows::new(self.grid, size, self.plan.most_against(size)).into() };
         Arc::clone(self.rows.entry(size).or_insert_with(derive))
     }
+}
+
+/// A table's values, four to a byte.
+fn values<K: Kernel>(table: &Table, index: &SliceIndex<K>) -> Result<Slab, BuildError> {
+    let mut values = Slab::new(index.entries().div_ceil(4))?;
+    unpack_values(table, &mut values)?;
+    Ok(values)
 }

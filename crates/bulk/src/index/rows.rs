@@ -25,7 +25,8 @@ pub struct RowRecord<S> {
     pub opponent: S,
     /// The symmetries that map that set onto itself, a bit each.
     pub fixing: u8,
-    singles: S,
+    /// The free points that are tied to no other.
+    pub singles: S,
     leaders: S,
     /// Where the row's shape begins in [`Rows::shapes`].
     shape: u32,

@@ -1,0 +1,105 @@
+//! The first pass over a slice: what each quiet position gets from its exits, the steps that give the
+//! opponent a capture.
+
+use std::hint::select_unpredictable;
+use std::ops::ControlFlow;
+
+use super::cell::Cell;
+use super::paika::Paikas;
+use fanorona_bulk::{RowRecord, SliceIndex};
+use fanorona_rules::{Bits, Grid, Kernel, Stones, Value};
+
+/// What a quiet position's steps come to. Once an exit wins, the rest need not be counted.
+#[derive(Clone, Copy)]
+pub struct Exits<S> {
+    /// The best value of an exit, or a loss if there is none.
+    pub best: Value,
+    /// The points that they land on.
+    pub landings: S,
+    /// How many steps are not exits, and the mover's stones after one of those.
+    pub quiet_turns: u32,
+    pub after_quiet: S,
+}
+
+impl<S: Bits> Exits<S> {
+    #[inline(always)]
+    pub fn none(mover: S) -> Self {
+        Self { best: Value::Loss, landings: S::NONE, quiet_turns: 0, after_quiet: mover }
+    }
+
+    /// Counts the steps of one stone, which leaves the `rest`.
+    #[inline(always)]
+    pub fn add(&mut self, rest: S, exits: S, quiet: S) {
+        self.landings |= exits;
+        self.quiet_turns += quiet.count();
+        self.after_quiet = select_unpredictable(quiet.any(), rest | quiet.lowest(), self.after_quiet);
+    }
+}
+
+/// One thread's way to value exits: by a sweep, or by a search.
+pub trait ExitValuer<K: Kernel> {
+    /// Whether beginning a row costs too much to do it twice.
+    const WHOLE_ROWS: bool;
+
+    /// Says that so many entries of a row come next.
+    fn begin_row(&mut self, record: &RowRecord<K::Set>, entries: usize);
+
+    fn exits(&mut self, paikas: &Paikas<K>, mover: K::Set) -> Exits<K::Set>;
+}
+
+/// Fills the cells of the entries from `first` on. Every distance up to 2 is then final.
+pub fn fill<K: Kernel>(index: &SliceIndex<K>, valuer: &mut impl ExitValuer<K>, first: u64, cells: &mut [u8]) {
+    let grid = *index.rows().grid();
+    grid.kernel.run(
+        #[inline(always)]
+        || {
+            index.for_each_row(
+                first..first + cells.len() as u64,
+                #[inline(always)]
+                |record, entry, movers| {
+                    valuer.begin_row(record, movers.len());
+                    let paikas = Paikas::against(grid, record.opponent);
+                    for (cell, &mover) in cells[(entry - first) as usize..].iter_mut().zip(movers) {
+                        let stones = Stones { mover, opponent: record.opponent };
+                        let void = !grid.rules.has_withdrawal() && !grid.is_quiet(stones);
+                        *cell = if void { Cell::VOID } else { cell_of(&grid, valuer, &paikas, stones) }.0;
+                    }
+                },
+            );
+        },
+    );
+}
+
+#[inline(always)]
+fn cell_of<K: Kernel>(
+    grid: &Grid<K>,
+    valuer: &mut impl ExitValuer<K>,
+    paikas: &Paikas<K>,
+    Stones { mover, opponent }: Stones<K::Set>,
+) -> Cell {
+    if paikas.can_block(mover) {
+        return Cell::win(1);
+    }
+    let Exits { best, landings, quiet_turns, after_quiet } = valuer.exits(paikas, mover);
+    if best == Value::Win {
+        return Cell::win(2);
+    }
+    // It is lost at once if every quiet turn lets the opponent block it. One of them nearly always shows otherwise.
+    if (best == Value::Loss) & ((quiet_turns == 0) | Paikas::against(*grid, after_quiet).can_block(opponent)) {
+        let escape = paikas.quiet(
+            mover,
+            #[inline(always)]
+            |next| {
+                if Paikas::against(*grid, next.opponent).can_block(next.mover) {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            },
+        );
+        if escape.is_continue() {
+            return Cell::loss(if landings.any() || quiet_turns > 0 { 2 } else { 0 });
+        }
+    }
+    select_unpredictable(best == Value::Draw, Cell::SAFE, Cell::open(quiet_turns))
+}

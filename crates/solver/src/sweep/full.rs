@@ -1,0 +1,164 @@
+//! The value of every position of a solved slice, quiet or not.
+
+use rayon::prelude::*;
+
+use super::Sweep;
+use super::captures::Captures;
+use super::subsets::{DRAW, LOSS, PER_WORD, WIN, permute, shift};
+use crate::BuildError;
+use crate::observer::Observer;
+use crate::slab::Slab;
+use fanorona_bulk::{Rows, SliceIndex};
+use fanorona_rules::{Kernel, Stones};
+use fanorona_tables::index::sets;
+use fanorona_tables::table::packed_value;
+
+/// Movers are swept in rounds whose vectors have about this many words in all, or one word's worth of movers.
+const ROUND_WORDS: usize = 1 << 18;
+/// The rows of one parallel job.
+const JOB_ROWS: usize = 8;
+
+/// For each row of a slice, a vector over all the mover's sets. It has the opponent's result, since he has just captured.
+pub struct FullSlice<K: Kernel> {
+    index: SliceIndex<K>,
+    row_words: usize,
+    words: Slab,
+}
+
+impl<K: Kernel> FullSlice<K> {
+    /// Derives it from the `quiet` positions' packed values, and the smaller slices that `sweep` has. `movers` are the
+    /// rows of the mover's count.
+    pub fn new(
+        sweep: &Sweep<K>,
+        index: SliceIndex<K>,
+        quiet: &[u8],
+        movers: &Rows<K>,
+        observer: &Observer<'_>,
+    ) -> Result<Self, BuildError> {
+        let row_words = movers.records().len().div_ceil(PER_WORD) * sweep.grid.symmetries().count() as usize;
+        let words = Slab::new((index.rows().records().len() * row_words * size_of::<u64>()) as u64)?;
+        let mut full = Self { index, row_words, words };
+        full.sweep_movers(sweep, movers, observer)?;
+        full.order_rows(sweep, movers, quiet);
+        Ok(full)
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> &Rows<K> {
+        self.index.rows()
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &[u64] {
+        &bytemuck::cast_slice(&self.words)[row * self.row_words..][..self.row_words]
+    }
+
+    /// A sweep gives one mover's results against every opponent, and a row needs the reverse. So the vectors of 32 least
+    /// movers are transposed, and each row gets a word of them for each image of its own set.
+    fn sweep_movers(&mut self, sweep: &Sweep<K>, movers: &Rows<K>, observer: &Observer<'_>) -> Result<(), BuildError> {
+        let (slice, kernel, symmetries) = (self.index.slice(), sweep.grid.kernel, sweep.grid.symmetries());
+        let (opponents, count) = (sweep.subsets.of_size(slice.opponent()), symmetries.count() as usize);
+        let images = self.index.rows().records().par_iter().flat_map_iter(|record| {
+            symmetries.all().map(|symmetry| sets::number(symmetries.image(symmetry, record.opponent)) as u32)
+        });
+        let images: Vec<u32> = images.collect();
+        let batches = (ROUND_WORDS / PER_WORD / opponents.end).clamp(1, self.row_words / count);
+        let mut vectors = vec![0; batches * PER_WORD * opponents.end];
+        let mut columns = vec![[0; PER_WORD]; batches * opponents.len()];
+        for (round, records) in movers.records().chunks(batches * PER_WORD).enumerate() {
+            observer.check_stop()?;
+            vectors.par_chunks_mut(opponents.end).zip(records).for_each_init(
+                || Captures::new(sweep, slice.mover(), slice.opponent()),
+                |captures, (vector, record)| {
+                    kernel.run(
+                        #[inline(always)]
+                        || {
+                            captures.set(record.opponent);
+                            captures.against_all(vector);
+                        },
+                    );
+                },
+            );
+            columns.par_iter_mut().enumerate().with_min_len(256).for_each(|(at, square)| {
+                let (batch, word) = (at / opponents.len(), opponents.start + at % opponents.len());
+                *square = std::array::from_fn(|lane| vectors[(batch * PER_WORD + lane) * opponents.end + word]);
+                kernel.run(
+                    #[inline(always)]
+                    || transpose(square),
+                );
+            });
+            let rows = bytemuck::cast_slice_mut::<u8, u64>(&mut self.words).par_chunks_mut(self.row_words);
+            rows.zip(images.par_chunks(count)).for_each(|(row, images)| {
+                for (words, columns) in row.chunks_mut(count).skip(round * batches).zip(columns.chunks(opponents.len()))
+                {
+                    for (word, &image) in words.iter_mut().zip(images) {
+                        *word = reversed(columns.as_flattened()[image as usize]);
+                    }
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Puts each row's results in the order of the mover's sets, and enters those of the quiet positions.
+    fn order_rows(&mut self, sweep: &Sweep<K>, movers: &Rows<K>, quiet: &[u8]) {
+        let (Self { index, row_words, words }, grid) = (self, sweep.grid);
+        let places = sweep.subsets.places(movers.size(), |mover| {
+            let (least, symmetry) = movers.find(mover);
+            let word = least / PER_WORD * grid.symmetries().count() as usize + usize::from(symmetry.0);
+            (word * PER_WORD + least % PER_WORD) as u32
+        });
+        let job_rows = JOB_ROWS.max(ROUND_WORDS / 64 / *row_words);
+        let jobs = bytemuck::cast_slice_mut::<u8, u64>(words).par_chunks_mut(job_rows * *row_words).enumerate();
+        jobs.for_each(|(job, words)| {
+            let (first, swept) = (job * job_rows, words.to_vec());
+            let entries = index.span(first).start..index.span(first + words.len() / *row_words - 1).end;
+            grid.kernel.run(
+                #[inline(always)]
+                || {
+                    for (row, swept) in words.chunks_mut(*row_words).zip(swept.chunks(*row_words)) {
+                        permute(row, swept, &places);
+                    }
+                    index.for_each_row(
+                        entries,
+                        #[inline(always)]
+                        |record, start, movers| {
+                            let row = &mut words[(index.rows().find(record.opponent).0 - first) * *row_words..];
+                            for (entry, &mover) in (start as usize..).zip(movers) {
+                                let stones = Stones { mover, opponent: record.opponent };
+                                if grid.rules.has_withdrawal() || grid.is_quiet(stones) {
+                                    // With no capture, the sweep left a win for the opponent here.
+                                    let result = [WIN, DRAW, LOSS][packed_value(quiet, entry) as usize];
+                                    let place = index.rows().number(mover);
+                                    row[place / PER_WORD] ^= (WIN ^ result) << shift(place);
+                                }
+                            }
+                        },
+                    );
+                },
+            );
+        });
+    }
+}
+
+/// The same results for the other side.
+#[inline(always)]
+fn reversed(word: u64) -> u64 {
+    const LOW_BITS: u64 = u64::MAX / 3;
+    !(word >> 1 & LOW_BITS | (word & LOW_BITS) << 1)
+}
+
+/// Turns a square of results over, by swapping ever smaller corners.
+#[inline(always)]
+fn transpose(square: &mut [u64; PER_WORD]) {
+    for side in [16, 8, 4, 2, 1] {
+        let low = u64::MAX / ((1 << (2 * side)) + 1);
+        for block in square.chunks_exact_mut(2 * side) {
+            let (upper, lower) = block.split_at_mut(side);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differing = (*upper >> (2 * side) ^ *lower) & low;
+                (*upper, *lower) = (*upper ^ differing << (2 * side), *lower ^ differing);
+            }
+        }
+    }
+}
