@@ -12,6 +12,22 @@ pub fn zeroed(bytes: u64) -> std::io::Result<MmapMut> {
     Ok(map)
 }
 
+/// An empty vector with room for so many items, likewise.
+pub(crate) fn scattered<T>(capacity: usize) -> Vec<T> {
+    let items = Vec::<T>::with_capacity(capacity);
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let (start, bytes) = (items.as_ptr().cast::<u8>(), capacity * size_of::<T>());
+        let skipped = start.align_offset(HUGE_PAGE);
+        if let Some(length) = bytes.checked_sub(skipped) {
+            // SAFETY: the range lies within the vector's allocation, and this advice changes no contents.
+            unsafe { libc::madvise(start.add(skipped).cast_mut().cast(), length, libc::MADV_HUGEPAGE) };
+        }
+    }
+    items
+}
+
 /// The bytes of memory that this process may have: the least of the machine's, the container's and its own control
 /// group's, as Slurm and systemd set it. There is no limit where the system does not tell.
 pub fn machine_memory() -> u64 {

@@ -135,6 +135,14 @@ impl<K: Kernel> Grid<K> {
         ((aims.up & open) << stride << stride | (aims.down & open) >> stride).union()
     }
 
+    /// Both ends of each step by which a side with these aims can capture one of the `victims` first.
+    #[inline(always)]
+    pub fn striking(&self, aims: &Aims<K>, victims: K::Set) -> K::Set {
+        let (victims, stride) = (self.each_axis(victims), self.stride());
+        let pairs = aims.up & victims >> stride >> stride | aims.down & victims << stride;
+        self.tied(&Ties(pairs & !(victims | victims >> stride)))
+    }
+
     /// The mover's stones that can capture.
     #[inline(always)]
     pub fn capturers(&self, stones: Stones<K::Set>) -> K::Set {

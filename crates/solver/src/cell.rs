@@ -1,5 +1,7 @@
 //! The byte that the solver keeps for each entry.
 
+use std::hint::select_unpredictable;
+
 use fanorona_rules::Value;
 
 /// An entry's state: open, with a count of its turns that are not yet known to lose, or decided.
@@ -55,6 +57,13 @@ impl Cell {
         self.0 <= Self::MAX_STEPS
     }
 
+    /// The cell after news of one turn: `won` if that turn `wins` and it is open, and otherwise `counted` if it counts.
+    #[inline(always)]
+    pub fn after(self, wins: bool, won: Self, counted: Self) -> Self {
+        let if_won = select_unpredictable(self.is_open(), won, self);
+        select_unpredictable(wins, if_won, select_unpredictable(self.is_counting(), counted, self))
+    }
+
     /// The value, if what is open stays drawn.
     #[inline(always)]
     pub fn value(self) -> Value {
@@ -74,6 +83,6 @@ impl Cell {
     /// Whether it is won within a distance below [`DEEP`](Self::DEEP).
     #[inline(always)]
     pub fn wins_within(self, distance: u16) -> bool {
-        self.0.is_multiple_of(2) && self.distance() <= distance
+        self.0.is_multiple_of(2) & (self.distance() <= distance)
     }
 }

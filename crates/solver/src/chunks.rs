@@ -1,14 +1,15 @@
 //! A slice's entries in pieces: chunks for the threads, and pages for scanning.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use fanorona_rules::Bits;
+
 /// The entries of one parallel job.
-const CHUNK: usize = 1 << 15;
+pub const CHUNK: usize = 1 << 15;
 /// The entries that are scanned together.
-pub const PAGE: usize = 128;
+pub const PAGE: usize = 64;
 
 /// The ranges of entries of the parallel jobs.
 pub fn chunks(entries: usize) -> impl IndexedParallelIterator<Item = Range<u64>> {
@@ -21,16 +22,22 @@ pub fn chunks(entries: usize) -> impl IndexedParallelIterator<Item = Range<u64>>
 /// The entries of a job of a first pass. A small slice gets small ones, so that no thread is left alone with
 /// the last one for long.
 pub fn first_pass_length(entries: usize) -> usize {
-    (entries / 256).clamp(PAGE, CHUNK)
+    (entries / 256).clamp(2 * PAGE, CHUNK)
 }
 
-/// Appends the entries of a page whose bytes are `wanted`, with no branch on them.
+/// Appends the entries of a page whose bytes are `wanted`. All are tested at once, so `wanted` should have no branch.
 #[inline(always)]
-pub fn scan_page(first: u64, page: &[AtomicU8], wanted: impl Fn(u8) -> bool, found: &mut Vec<u64>) {
-    let (mut places, mut count) = ([0u8; PAGE], 0);
-    for (place, byte) in page.iter().enumerate() {
-        places[count % PAGE] = place as u8;
-        count += usize::from(wanted(byte.load(Relaxed)));
+pub fn scan_page(first: u64, page: &[u8; PAGE], wanted: impl Fn(u8) -> bool, found: &mut Vec<u64>) {
+    /// Multiplying by this gathers the lowest bit of each byte in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let (mut flags, mut places) = ([0; PAGE], 0);
+    for (flag, &byte) in flags.iter_mut().zip(page) {
+        *flag = u8::from(wanted(byte));
     }
-    found.extend(places[..count].iter().map(|&place| first + u64::from(place)));
+    for (shift, &eight) in (0..).step_by(8).zip(flags.as_chunks().0) {
+        places |= u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56 << shift;
+    }
+    for place in places.points() {
+        found.push(first + u64::from(place));
+    }
 }

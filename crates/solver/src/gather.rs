@@ -1,8 +1,8 @@
 //! From open entries to their successors: the cheaper way round when few are open.
 
 use std::convert::Infallible;
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
-use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
@@ -11,7 +11,10 @@ use super::cell::Cell;
 use super::observer::Observer;
 use super::paika::Paikas;
 use super::working::WorkingSlice;
-use fanorona_rules::Kernel;
+use fanorona_rules::{Kernel, Stones};
+
+/// The entries whose memory is fetched together.
+const BATCH: usize = 16;
 
 /// Brings each open cell of the target up to date with the source's cells at `distance`, which is below
 /// [`Cell::DEEP`]. Counts the entries that this decides.
@@ -22,45 +25,80 @@ pub fn gather<K: Kernel>(
     observer: &Observer<'_>,
 ) -> Result<u64, BuildError> {
     let grid = *target.index.rows().grid();
-    let scratch = || (Vec::new(), Vec::new(), Vec::new());
-    let decided = target.chunks().map_init(scratch, |(entries, positions, successors), chunk| {
-        observer.check_stop()?;
-        grid.kernel.run(
-            #[inline(always)]
-            || {
-                target.select(chunk, None, Cell::is_open, entries);
-                target.index.positions(entries, positions);
-                let mut decided = 0;
-                for (&entry, (stones, _)) in entries.iter().zip(&*positions) {
-                    successors.clear();
-                    let ControlFlow::<Infallible>::Continue(()) = Paikas::against(grid, stones.opponent).quiet(
-                        stones.mover,
-                        #[inline(always)]
-                        |next| {
-                            let successor = source.index.locate(next);
-                            grid.kernel.prefetch(source.byte(successor));
-                            successors.push(successor);
-                            ControlFlow::Continue(())
-                        },
-                    );
-                    let cells = successors.iter().map(|&successor| source.cell(successor));
-                    let unwon = cells.clone().filter(|cell| !cell.wins_within(distance)).count();
-                    let cell = if cells.clone().any(|cell| cell == Cell::loss(distance)) {
-                        Cell::win(distance + 1)
-                    } else if !target.cell(entry).is_counting() {
-                        continue;
-                    } else if unwon == 0 {
-                        Cell::loss(distance + 1)
-                    } else {
-                        target.byte(entry).store(Cell::open(unwon as u32).0, Relaxed);
-                        continue;
-                    };
-                    target.decide(entry, cell, distance + 1);
-                    decided += 1;
-                }
-                Ok(decided)
-            },
-        )
-    });
+    let decided = target.chunks().map_init(
+        Default::default,
+        |(entries, positions, successors): &mut (Vec<u64>, Vec<_>, Vec<_>), chunk| {
+            observer.check_stop()?;
+            grid.kernel.run(
+                #[inline(always)]
+                || {
+                    target.select(chunk, None, Cell::is_open, entries);
+                    target.index.positions(entries, positions);
+                    let mut decided = 0;
+                    for (entries, positions) in entries.chunks(BATCH).zip(positions.chunks(BATCH)) {
+                        let ends = locate_successors(source, positions, successors);
+                        let mut start = 0;
+                        for (&entry, end) in entries.iter().zip(ends) {
+                            let (mut unwon, mut wins) = (0, false);
+                            for cell in successors[start..end].iter().map(|next| source.cell(next.place)) {
+                                unwon += u32::from(!cell.wins_within(distance));
+                                wins |= cell == Cell::loss(distance);
+                            }
+                            let counted = select_unpredictable(unwon == 0, Cell::loss(distance + 1), Cell::open(unwon));
+                            let cell = target.cell(entry).after(wins, Cell::win(distance + 1), counted);
+                            target.cells.set(entry, cell);
+                            if !cell.is_open() {
+                                target.stamp(entry, distance + 1);
+                                decided += 1;
+                            }
+                            start = end;
+                        }
+                    }
+                    Ok(decided)
+                },
+            )
+        },
+    );
     decided.sum()
+}
+
+/// A successor on its way to its entry.
+struct Successor<S> {
+    mover: S,
+    /// Its opponent's number, then its row, and last its entry.
+    place: u64,
+}
+
+/// Lists the quiet successors of a batch, and gives where each position's end. Each loop asks for the memory of the next.
+#[inline(always)]
+fn locate_successors<K: Kernel>(
+    source: &WorkingSlice<K>,
+    positions: &[(Stones<K::Set>, u8)],
+    successors: &mut Vec<Successor<K::Set>>,
+) -> [usize; BATCH] {
+    let (rows, mut ends) = (source.index.rows(), [0; BATCH]);
+    successors.clear();
+    for (end, (stones, _)) in ends.iter_mut().zip(positions) {
+        let ControlFlow::<Infallible>::Continue(()) = Paikas::against(*rows.grid(), stones.opponent).quiet(
+            stones.mover,
+            #[inline(always)]
+            |next| {
+                let number = rows.number(next.opponent);
+                rows.prefetch(number);
+                successors.push(Successor { mover: next.mover, place: number as u64 });
+                ControlFlow::Continue(())
+            },
+        );
+        *end = successors.len();
+    }
+    for next in successors.iter_mut() {
+        let (row, symmetry) = rows.find_number(next.place as usize);
+        source.index.prefetch(row);
+        *next = Successor { mover: rows.grid().symmetries().image(symmetry, next.mover), place: row as u64 };
+    }
+    for next in successors.iter_mut() {
+        next.place = source.index.entry(next.place as usize, next.mover);
+        rows.grid().kernel.prefetch(source.cells.word(next.place));
+    }
+    ends
 }

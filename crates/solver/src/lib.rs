@@ -2,6 +2,7 @@
 
 mod build;
 mod cell;
+mod cells;
 mod chunks;
 mod ends;
 mod error;

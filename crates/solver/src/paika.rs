@@ -42,15 +42,10 @@ impl<K: Kernel> Paikas<K> {
     #[inline(always)]
     pub fn onto(&self, rest: K::Set, open: K::Set) -> Steps<K::Set> {
         let threatened = self.grid.threatened(&self.aims, rest);
-        let (safe, hanging) = (open & !threatened, (threatened & rest).any());
-        let mut quiet = select_unpredictable(hanging, K::Set::NONE, safe);
-        // Another stone that hangs is saved if this one lands where every capture of it would have to.
-        for to in ((safe ^ quiet) & self.fence).points() {
-            let moved = rest | K::Set::point(to);
-            if !(self.grid.threatened(&self.aims, moved) & moved).any() {
-                quiet |= K::Set::point(to);
-            }
-        }
+        // Another stone that hangs is saved only if this one lands where every capture of it would have to.
+        let landings = self.grid.striking(&self.aims, rest) & !self.opponent;
+        let saving = select_unpredictable(landings.rest().any(), K::Set::NONE, landings);
+        let quiet = open & !threatened & select_unpredictable(landings.any(), saving, open);
         Steps { rest, exits: open ^ quiet, quiet, threatened }
     }
 
@@ -81,30 +76,5 @@ impl<K: Kernel> Paikas<K> {
         }
         let landings = if gaps.any() { gaps } else { !(mover | self.opponent) };
         (self.grid.around(mover & !self.fence) & landings).any()
-    }
-}
-
-/// Visits each quiet mover's set from which one step leads to `moved`, against `opponent`.
-#[inline(always)]
-pub fn undo_steps<K: Kernel>(grid: &Grid<K>, moved: K::Set, opponent: K::Set, mut visit: impl FnMut(K::Set)) {
-    let ties = grid.ties(opponent);
-    let tied = grid.tied(&ties);
-    for at in moved.points() {
-        let rest = moved ^ K::Set::point(at);
-        let mut origins = grid.neighbours(at) & !(moved | opponent);
-        // A predecessor with a capture could not have played this paika.
-        if grid.rules.has_withdrawal() {
-            let missing = grid.broken(&ties, rest) & !rest;
-            origins &= if missing.any() { missing } else { !tied };
-            if missing.any() && origins.any() && grid.broken(&ties, rest | origins.lowest()).any() {
-                continue;
-            }
-        }
-        for origin in origins.points() {
-            let mover = rest | K::Set::point(origin);
-            if grid.rules.has_withdrawal() || grid.is_quiet(Stones { mover, opponent }) {
-                visit(mover);
-            }
-        }
     }
 }

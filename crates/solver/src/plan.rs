@@ -151,7 +151,7 @@ impl Plan {
 
 /// The bytes of a slice while it is being solved: its entries, each row's first entry, and its checkpoints.
 fn working_bytes(sizes: &Sizes, metric: Metric, slice: Slice) -> f64 {
-    let entry_bytes = if metric == Metric::Dtc { 1.01 } else { 2.25 };
+    let entry_bytes = if metric == Metric::Dtc { 1.02 } else { 2.25 };
     let index = sizes.rows(slice.opponent()) + sizes.sets(slice.opponent()) / CHECKPOINT_SETS as f64;
     sizes.entries(slice) * entry_bytes + 8.0 * index
 }

@@ -1,22 +1,32 @@
 //! The replies that a capture search has yet to follow.
 
-use fanorona_rules::{Bits, Stones};
+use fanorona_rules::{Bits, Grid, Kernel, Stones};
 
 /// A position with a capture that waits for its turn to be searched.
 #[derive(Clone, Copy)]
 pub struct Reply<S, N> {
     pub stones: Stones<S>,
     pub capturers: S,
-    /// Its place in a memo, if its slice has one.
-    pub note: Option<N>,
+    /// Where its result is to be noted.
+    pub note: N,
+    cost: u32,
 }
 
-/// Removes the reply from `start` on that leaves the fewest stones and capturers.
+impl<S: Bits, N> Reply<S, N> {
+    /// A position is soonest shown to be lost if its mover has few stones, few that can capture, and few to capture.
+    #[inline(always)]
+    pub fn new<K: Kernel<Set = S>>(grid: &Grid<K>, stones: Stones<S>, capturers: S, note: N) -> Self {
+        let victims = grid.threatened(&grid.aims(stones.mover), stones.opponent) & stones.opponent;
+        Self { stones, capturers, note, cost: 4 * stones.mover.count() + capturers.count() + 2 * victims.count() }
+    }
+}
+
+/// Removes the cheapest reply from `start` on.
 #[inline(always)]
 pub fn take_cheapest<S: Bits, N>(replies: &mut Vec<Reply<S, N>>, start: usize) -> Reply<S, N> {
-    let mut cheapest = (u32::MAX, start);
+    let mut cheapest = u64::MAX;
     for (at, reply) in replies.iter().enumerate().skip(start) {
-        cheapest = cheapest.min((reply.stones.mover.count() + reply.capturers.count(), at));
+        cheapest = cheapest.min(u64::from(reply.cost) << 32 | at as u64);
     }
-    replies.swap_remove(cheapest.1)
+    replies.swap_remove(cheapest as u32 as usize)
 }

@@ -1,20 +1,21 @@
 //! Solving a pair of slices backwards, one distance at a time.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::hint::select_unpredictable;
 
 use rayon::prelude::*;
 
 use super::cell::Cell;
+use super::chunks::PAGE;
 use super::gather::gather;
 use super::observer::Observer;
 use super::spread::spread;
 use super::working::WorkingSlice;
 use super::{BuildError, Progress};
-use fanorona_rules::{Kernel, Value};
+use fanorona_rules::Kernel;
 use fanorona_tables::table::TableId;
 
-/// How many entries can be spread from in the time that one gathers.
-const GATHER_COST: u64 = 2;
+/// How many entries can be spread from in the time that one gathers, for each stone of its mover.
+const GATHER_COST: f64 = 0.6;
 
 /// Decides every entry that can be; those left open are drawn. A slice that is its own reverse has one working slice.
 pub fn solve<K: Kernel>(pair: &mut [WorkingSlice<K>], observer: &Observer<'_>) -> Result<(), BuildError> {
@@ -54,24 +55,23 @@ fn advance<K: Kernel>(
 ) -> Result<u64, BuildError> {
     let unwon = source.index.entries() - source.counted(&[Cell::win(1), Cell::win(2), Cell::VOID]);
     let cheapest_spread = if distance == 2 { frontier.min(unwon) } else { frontier };
+    let gathering = target.open as f64 * GATHER_COST * f64::from(target.index.slice().mover());
     if frontier == 0 {
         Ok(0)
-    } else if distance < Cell::DEEP && target.open * GATHER_COST < cheapest_spread {
+    } else if distance < Cell::DEEP && gathering < cheapest_spread as f64 {
         gather(source, target, distance, observer)
     } else if cheapest_spread < frontier {
         recount(source, target, observer)
     } else {
         let (win, loss) = (Cell::win(distance), Cell::loss(distance));
         let (won, lost) = (Cell::win(distance + 1), Cell::loss(distance + 1));
-        let change = move |successor: Cell, cell: Cell| -> Option<Cell> {
-            if successor.value() == Value::Loss {
-                cell.is_open().then_some(won)
-            } else {
-                cell.is_counting().then(|| if cell == Cell::open(1) { lost } else { Cell(cell.0 - 1) })
-            }
+        let change = move |successor: Cell, cell: Cell| -> Cell {
+            let counted = select_unpredictable(cell == Cell::open(1), lost, Cell(cell.0.wrapping_sub(1)));
+            cell.after(successor == loss, won, counted)
         };
         let also = if distance == 2 { Cell::win(1) } else { win };
-        spread(source, target, distance, move |cell| cell == win || cell == loss || cell == also, change, observer)
+        let chosen = move |cell: Cell| (cell == win) | (cell == loss) | (cell == also);
+        spread(source, target, distance, chosen, change, observer)
     }
 }
 
@@ -82,18 +82,18 @@ fn recount<K: Kernel>(
     target: &WorkingSlice<K>,
     observer: &Observer<'_>,
 ) -> Result<u64, BuildError> {
-    target.chunks().flat_map_iter(|chunk| chunk).for_each(|entry| {
-        let cell = target.cell(entry);
-        target.byte(entry).store(if cell.is_counting() { Cell::open(0) } else { cell }.0, Relaxed);
+    target.chunks().flat_map_iter(|chunk| chunk.step_by(PAGE)).for_each(|page| {
+        target.cells.change_page(page, |cell| if cell.is_counting() { Cell::open(0) } else { cell });
     });
-    let change = |successor: Cell, cell: Cell| -> Option<Cell> {
-        if successor == Cell::loss(2) {
-            cell.is_open().then_some(Cell::win(3))
-        } else {
-            cell.is_counting().then_some(Cell(cell.0 + 1))
-        }
+    let change = |successor: Cell, cell: Cell| -> Cell {
+        cell.after(successor == Cell::loss(2), Cell::win(3), Cell(cell.0.wrapping_add(1)))
     };
-    let won = spread(source, target, 2, |cell| !cell.wins_within(2) && cell != Cell::VOID, change, observer)?;
-    let hopeless = target.chunks().flat_map_iter(|chunk| chunk).filter(|&entry| target.cell(entry) == Cell::open(0));
-    Ok(won + hopeless.map(|entry| target.decide(entry, Cell::loss(3), 3)).count() as u64)
+    let unwon = |cell: Cell| (cell != Cell::win(1)) & (cell != Cell::win(2)) & (cell != Cell::VOID);
+    let won = spread(source, target, 2, unwon, change, observer)?;
+    let lost = target.chunks().map_init(Vec::new, |hopeless, chunk| {
+        target.select(chunk, None, |cell| cell == Cell::open(0), hopeless);
+        hopeless.iter().for_each(|&entry| target.decide(entry, Cell::loss(3), 3));
+        hopeless.len() as u64
+    });
+    Ok(won + lost.sum::<u64>())
 }

@@ -12,7 +12,7 @@ pub struct Search<'a, K: Kernel> {
     grid: Grid<K>,
     solved: &'a SolvedSlices<K>,
     /// The waiting replies of every depth of the search.
-    replies: Vec<Reply<K::Set, MemoSlot<'a>>>,
+    replies: Vec<Reply<K::Set, Option<MemoSlot<'a>>>>,
 }
 
 impl<'a, K: Kernel> Search<'a, K> {
@@ -59,7 +59,7 @@ impl<'a, K: Kernel> Search<'a, K> {
         }
         let capturers = self.grid.capturers(stones);
         if capturers.any() {
-            self.replies.push(Reply { stones, capturers, note });
+            self.replies.push(Reply::new(&self.grid, stones, capturers, note));
             return Value::Win;
         }
         let value = self.solved.quiet_value(stones);
@@ -73,7 +73,7 @@ impl<'a, K: Kernel> Search<'a, K> {
     #[inline(always)]
     fn search_replies(&mut self, start: usize, mut best: Value, enough: Value) -> Value {
         while best < enough && self.replies.len() > start {
-            let Reply { stones, capturers, note } = take_cheapest(&mut self.replies, start);
+            let Reply { stones, capturers, note, .. } = take_cheapest(&mut self.replies, start);
             // A memo holds exact values only.
             let (floor, ceiling) = if note.is_some() { (Value::Loss, Value::Win) } else { (-enough, -best) };
             let value = self.resolve(stones, capturers, floor, ceiling);

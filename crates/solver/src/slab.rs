@@ -1,7 +1,7 @@
 //! Large zeroed arrays, in huge pages where the system has them.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::AtomicU8;
+use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use fanorona_bulk::zeroed;
 use memmap2::MmapMut;
@@ -17,8 +17,8 @@ impl Slab {
     }
 
     /// Gives up plain access, so that threads may write through a shared reference.
-    pub fn share(mut self) -> SharedSlab {
-        SharedSlab { start: self.0.as_mut_ptr().cast(), len: self.0.len(), _map: self.0 }
+    pub fn share<A: Atomic>(mut self) -> SharedSlab<A> {
+        SharedSlab { start: self.0.as_mut_ptr().cast(), len: self.0.len() / size_of::<A>(), _map: self.0 }
     }
 }
 
@@ -37,25 +37,31 @@ impl DerefMut for Slab {
     }
 }
 
-/// A [`Slab`] seen as atomic bytes.
-pub struct SharedSlab {
-    start: *const AtomicU8,
+/// An atomic integer, for which any bytes are valid.
+pub trait Atomic: Sync {}
+
+impl Atomic for AtomicU8 {}
+impl Atomic for AtomicU64 {}
+
+/// A [`Slab`] seen as atomic integers.
+pub struct SharedSlab<A: Atomic = AtomicU8> {
+    start: *const A,
     len: usize,
     _map: MmapMut,
 }
 
 // SAFETY: the pointer leads to atomics that this value owns.
-unsafe impl Send for SharedSlab {}
+unsafe impl<A: Atomic> Send for SharedSlab<A> {}
 // SAFETY: as for `Send`.
-unsafe impl Sync for SharedSlab {}
+unsafe impl<A: Atomic> Sync for SharedSlab<A> {}
 
-impl Deref for SharedSlab {
-    type Target = [AtomicU8];
+impl<A: Atomic> Deref for SharedSlab<A> {
+    type Target = [A];
 
     #[inline(always)]
-    fn deref(&self) -> &[AtomicU8] {
+    fn deref(&self) -> &[A] {
         // SAFETY: the mapping is writable, stays where it is until `self` drops, and is reached in no
-        // other way. An `AtomicU8` has the layout of a `u8`.
+        // other way. It begins at a page, and so is aligned for any integer.
         unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
 }

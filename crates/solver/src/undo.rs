@@ -1,99 +1,127 @@
-//! From entries to those of their predecessors, a batch at a time so that the waits for memory overlap.
+//! From entries to those of their predecessors.
+//!
+//! A batch goes through one short loop after another, so that the waits for memory overlap. Each loop writes every
+//! item and counts only those that it wants, since no branch on them could be predicted.
 
-use std::sync::atomic::AtomicU8;
+use std::hint::select_unpredictable;
 
-use super::paika::undo_steps;
 use fanorona_bulk::SliceIndex;
-use fanorona_rules::{Kernel, Stones, Symmetry};
+use fanorona_rules::{Bits, Kernel, Stones, Symmetry};
 
 /// The entries whose memory is fetched together.
-const BATCH: usize = 48;
+const BATCH: usize = 64;
 
-/// One thread's lists. `T` is what is passed from a position to its predecessors.
-pub struct Undoer<'a, K: Kernel, T> {
+/// The steps by which one stone can have come, in a row of the target.
+#[derive(Clone, Copy, Default)]
+struct Arrivals<S> {
+    /// The mover's other stones, and where this one can have stood.
+    rest: S,
+    origins: S,
+    row: u32,
+    /// The place in the batch of the entry that they lead to.
+    successor: u32,
+}
+
+/// A target's entry, and the source's entry that one of its turns leads to.
+#[derive(Clone, Copy, Default)]
+pub struct Link {
+    pub entry: u64,
+    pub successor: u64,
+}
+
+/// One thread's lists.
+pub struct Undoer<'a, K: Kernel> {
     source: &'a SliceIndex<K>,
     target: &'a SliceIndex<K>,
     /// The source's entries to start from: ascending, and close together.
     pub entries: Vec<u64>,
     positions: Vec<(Stones<K::Set>, u8)>,
-    rows: Vec<(usize, Symmetry)>,
-    updates: Vec<(u64, T)>,
+    arrivals: Vec<Arrivals<K::Set>>,
+    links: Vec<Link>,
 }
 
-impl<'a, K: Kernel, T: Copy> Undoer<'a, K, T> {
+impl<'a, K: Kernel> Undoer<'a, K> {
     /// The target must be the source's reverse.
     pub fn new(source: &'a SliceIndex<K>, target: &'a SliceIndex<K>) -> Self {
-        let (entries, positions, rows, updates) = Default::default();
-        Self { source, target, entries, positions, rows, updates }
+        let most = BATCH * (target.rows().grid().symmetries().count() * target.slice().mover()) as usize + 1;
+        let (arrivals, links) = (vec![Arrivals::default(); most], vec![Link::default(); 8 * most]);
+        Self { source, target, entries: Vec::new(), positions: Vec::new(), arrivals, links }
     }
 
-    /// Calls `update` with a target's entry once for each of its turns that leads to one of the `entries`, and
-    /// with that one's `news`. The entry's place in `bytes` has been fetched by then.
+    /// Hands `update` a link for each turn of the target that leads to one of the `entries`, a batch at a time.
+    /// It may overwrite them. Each link's entry has been given to `prefetch` by then.
     #[inline(always)]
-    pub fn undo(&mut self, bytes: &[AtomicU8], news: impl Fn(u64) -> T, mut update: impl FnMut(u64, T)) {
-        let Self { source, target, entries, positions, rows, updates } = self;
-        let kernel = source.rows().grid().kernel;
+    pub fn undo(&mut self, prefetch: impl Fn(u64), mut update: impl FnMut(&mut [Link])) {
+        let Self { source, target, entries, positions, arrivals, links } = self;
+        let grid = *target.rows().grid();
         source.positions(entries, positions);
         for (entries, positions) in entries.chunks(BATCH).zip(positions.chunks(BATCH)) {
-            rows.clear();
-            for (stones, _) in positions {
-                let found = target.rows().find(stones.mover);
+            let mut rows = [(0, Symmetry::IDENTITY); BATCH];
+            for (found, (stones, _)) in rows.iter_mut().zip(positions) {
+                *found = target.rows().find(stones.mover);
                 target.prefetch(found.0);
-                rows.push(found);
             }
-            updates.clear();
-            for ((&entry, &(stones, fixing)), &found) in entries.iter().zip(positions).zip(&*rows) {
-                let news = news(entry);
-                predecessors(
-                    target,
-                    stones,
-                    fixing,
-                    found,
-                    #[inline(always)]
-                    |entry| {
-                        kernel.prefetch(&bytes[entry as usize]);
-                        updates.push((entry, news));
-                    },
-                );
+            let mut count = 0;
+            for ((successor, &(stones, fixing)), found) in (0..).zip(positions).zip(rows) {
+                count += list_arrivals(target, stones, fixing, found, successor, &mut arrivals[count..]);
             }
-            for &(entry, news) in &*updates {
-                update(entry, news);
+            let (mut at, mut linked) = (0, 0);
+            while at < count {
+                let Arrivals { rest, origins, row, successor } = arrivals[at];
+                arrivals[at].origins = origins.rest();
+                at += usize::from(!origins.rest().any());
+                let mover = rest | origins.lowest();
+                let entry = target.entry(row as usize, mover);
+                prefetch(entry);
+                links[linked] = Link { entry, successor: entries[successor as usize] };
+                // A predecessor with a capture could not have played this paika.
+                let stones = Stones { mover, opponent: target.rows().records()[row as usize].opponent };
+                linked += usize::from(grid.rules.has_withdrawal() || grid.is_quiet(stones));
             }
+            update(&mut links[..linked]);
         }
     }
 }
 
-/// Visits a target's entry once for each of its turns that leads to a position that this source entry
-/// stands for. `fixing` has the symmetries of the entry's opponent, and `found` is the row of its mover.
+/// Lists the steps that lead from the target's entries to the positions that one source entry stands for, and counts
+/// the items. `fixing` has the symmetries of the entry's opponent, and `found` is the row of its mover.
 #[inline(always)]
-fn predecessors<K: Kernel>(
+fn list_arrivals<K: Kernel>(
     target: &SliceIndex<K>,
     stones: Stones<K::Set>,
     fixing: u8,
-    found: (usize, Symmetry),
-    mut visit: impl FnMut(u64),
-) {
-    let (grid, (row, first)) = (target.rows().grid(), found);
-    let (symmetries, record) = (grid.symmetries(), &target.rows().records()[row]);
-    let mut symmetry = first;
+    (row, mut symmetry): (usize, Symmetry),
+    successor: u32,
+    arrivals: &mut [Arrivals<K::Set>],
+) -> usize {
+    let (grid, record) = (target.rows().grid(), &target.rows().records()[row]);
+    let (symmetries, ties, mut count) = (grid.symmetries(), grid.ties(record.opponent), 0);
+    let tying = if grid.rules.has_withdrawal() { grid.all() } else { K::Set::NONE };
     loop {
         let moved = symmetries.image(symmetry, stones.opponent);
         // Where several symmetries give this image, the source's row has an entry for each. They take one
         // each, so that no turn counts twice.
         if fixing == 1 || (0..symmetry.0).all(|other| symmetries.image(Symmetry(other), stones.opponent) != moved) {
-            undo_steps(
-                grid,
-                moved,
-                record.opponent,
-                #[inline(always)]
-                |mover| visit(target.entry(row, mover)),
-            );
+            for at in moved.points() {
+                // An entry is made of whole groups: the stone stood on a single, or on the one point that the rest lack.
+                let rest = moved ^ K::Set::point(at);
+                let (gaps, near) = (grid.broken(&ties, rest) & !rest & tying, grid.neighbours(at) & !moved);
+                let only_gap = select_unpredictable(gaps.rest().any(), K::Set::NONE, gaps & near);
+                let mut origins = select_unpredictable(gaps.any(), only_gap, record.singles & near);
+                if only_gap.any() && grid.broken(&ties, rest | only_gap).any() {
+                    origins = K::Set::NONE;
+                }
+                arrivals[count] = Arrivals { rest, origins, row: row as u32, successor };
+                count += usize::from(origins.any());
+            }
         }
         if record.fixing == 1 {
-            return;
+            return count;
         }
         let mut later = symmetries.all().skip(usize::from(symmetry.0) + 1);
-        let Some(next) = later.find(|&other| symmetries.image(other, stones.mover) == record.opponent) else { return };
-        symmetry = next;
+        match later.find(|&other| symmetries.image(other, stones.mover) == record.opponent) {
+            Some(next) => symmetry = next,
+            None => return count,
+        }
     }
 }

@@ -1,23 +1,27 @@
 //! A slice while it is being solved.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
 use super::BuildError;
 use super::cell::Cell;
-use super::chunks::{PAGE, chunks, first_pass_length, scan_page};
+use super::cells::Cells;
+use super::chunks::{CHUNK, PAGE, chunks, first_pass_length, scan_page};
 use super::first_pass::{ExitValuer, fill};
 use super::observer::Observer;
 use super::slab::{SharedSlab, Slab};
 use fanorona_bulk::SliceIndex;
 use fanorona_rules::{Kernel, Outcome, Value};
 
+/// How many pages ahead a scan asks for memory.
+const PAGES_AHEAD: usize = 8;
+
 /// The cells of one slice.
 pub struct WorkingSlice<K: Kernel> {
     pub index: SliceIndex<K>,
-    pub cells: SharedSlab,
+    pub cells: Cells,
     /// For each page, the low byte of the latest distance set in it, so that a thin frontier is found quickly.
     stamps: SharedSlab,
     /// The distances of the archived cells, sorted by entry once the slice is solved.
@@ -35,9 +39,11 @@ impl<K: Kernel> WorkingSlice<K> {
         valuer: impl Fn() -> V + Sync + Send,
         observer: &Observer<'_>,
     ) -> Result<Self, BuildError> {
-        let mut cells = Slab::new(index.entries())?;
+        let mut cells = Slab::new(index.entries().next_multiple_of(PAGE as u64))?;
+        let (mut unfilled, beyond) = cells.split_at_mut(index.entries() as usize);
+        beyond.fill(Cell::VOID.0);
         let census = [const { AtomicU64::new(0) }; 256];
-        let (length, mut unfilled) = (first_pass_length(cells.len()) as u64, &mut cells[..]);
+        let length = first_pass_length(unfilled.len()) as u64;
         // A job is made of whole rows, if they must not be divided.
         let jobs = std::iter::from_fn(|| {
             let first = index.entries() - unfilled.len() as u64;
@@ -58,7 +64,7 @@ impl<K: Kernel> WorkingSlice<K> {
         let census = census.map(AtomicU64::into_inner);
         let open = census[..=usize::from(Cell::SAFE.0)].iter().sum();
         let stamps = Slab::new(index.entries().div_ceil(PAGE as u64))?.share();
-        Ok(Self { index, cells: cells.share(), stamps, archive: Vec::new(), census, open })
+        Ok(Self { index, cells: Cells::new(cells), stamps, archive: Vec::new(), census, open })
     }
 
     /// How many entries had one of these cells after the first pass.
@@ -68,17 +74,12 @@ impl<K: Kernel> WorkingSlice<K> {
 
     /// The ranges of entries of the parallel jobs.
     pub fn chunks(&self) -> impl IndexedParallelIterator<Item = Range<u64>> + use<K> {
-        chunks(self.cells.len())
-    }
-
-    #[inline(always)]
-    pub fn byte(&self, entry: u64) -> &AtomicU8 {
-        &self.cells[entry as usize]
+        chunks(self.index.entries() as usize)
     }
 
     #[inline(always)]
     pub fn cell(&self, entry: u64) -> Cell {
-        Cell(self.byte(entry).load(Relaxed))
+        self.cells.get(entry)
     }
 
     /// Notes that an entry was given a distance.
@@ -87,23 +88,23 @@ impl<K: Kernel> WorkingSlice<K> {
         self.stamps[entry as usize / PAGE].store(distance as u8, Relaxed);
     }
 
-    /// Sets a cell that no other thread writes.
+    /// Decides a cell of a page that no other thread writes.
     #[inline(always)]
     pub fn decide(&self, entry: u64, cell: Cell, distance: u16) {
-        self.byte(entry).store(cell.0, Relaxed);
+        self.cells.set(entry, cell);
         self.stamp(entry, distance);
     }
 
     /// Moves a deep distance from its cells to the archive, so that their code is free for a later one.
     pub fn put_away(&mut self, distance: u16) {
-        let codes = [Cell::win(distance), Cell::loss(distance)];
+        let (won, lost) = (Cell::win(distance), Cell::loss(distance));
         let found = self.chunks().flat_map_iter(|chunk| {
             let mut entries = Vec::new();
-            self.select(chunk, Some(distance), |cell| codes.contains(&cell), &mut entries);
+            self.select(chunk, Some(distance), |cell| (cell == won) | (cell == lost), &mut entries);
             entries
         });
         for entry in found.collect::<Vec<u64>>() {
-            self.byte(entry).store(self.cell(entry).archived().0, Relaxed);
+            self.cells.set(entry, self.cell(entry).archived());
             self.archive.push((entry, distance));
         }
     }
@@ -119,16 +120,18 @@ impl<K: Kernel> WorkingSlice<K> {
         found: &mut Vec<u64>,
     ) {
         found.clear();
-        let cells = &self.cells[chunk.start as usize..chunk.end as usize];
-        let stamps = &self.stamps[chunk.start as usize / PAGE..];
-        for ((first, page), stamp) in chunk.step_by(PAGE).zip(cells.chunks(PAGE)).zip(stamps) {
+        let (mut pages, mut count) = ([0; CHUNK / PAGE], 0);
+        for (first, stamp) in chunk.clone().step_by(PAGE).zip(&self.stamps[chunk.start as usize / PAGE..]) {
+            pages[count % pages.len()] = first;
             // The next distance may already have been stamped over this one.
-            if distance.is_some_and(|distance| stamp.load(Relaxed).wrapping_sub(distance as u8) > 1) {
-                continue;
-            }
+            count += usize::from(distance.is_none_or(|distance| stamp.load(Relaxed).wrapping_sub(distance as u8) <= 1));
+        }
+        let (pages, kernel) = (&pages[..count], self.index.rows().grid().kernel);
+        for (at, &first) in pages.iter().enumerate() {
+            kernel.prefetch(self.cells.word(pages[(at + PAGES_AHEAD).min(count - 1)]));
             scan_page(
                 first,
-                page,
+                &self.cells.page(first),
                 #[inline(always)]
                 |cell| wanted(Cell(cell)),
                 found,

@@ -1,56 +1,78 @@
 //! Set numbers from tables, for work that needs billions of them.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use fanorona_rules::Bits;
 use fanorona_tables::index::sets;
 
-/// Numbers sets by looking up a few digits of them, with no branch on the set.
+/// The bits of a digit, and the digits of a set.
+const WIDTH: u32 = 12;
+const DIGITS: usize = 6;
+/// No board has fewer than 2^32 sets of 17 points and lets a side have that many.
+const SIZES: usize = 17;
+/// The sets of each size that are listed.
+const LISTED_SETS: u64 = 1 << 15;
+
+/// What a digit adds, by its place, the points below it, and its value. A line is a little too long, so that the
+/// lines do not compete for the same places in the processor's cache.
+type Parts = [[[u32; (1 << WIDTH) + 80]; 32]; DIGITS];
+
+/// Numbers sets by looking up a few digits of them. It serves the sizes that have fewer than 2^32 sets.
 pub struct Numberer {
-    /// The bits of a digit, and the digits of a set.
-    width: u32,
-    digits: u32,
-    /// What a digit adds, by its place, the points below it, and its value.
-    parts: Vec<u32>,
+    parts: Box<Parts>,
+    /// For each size, the first sets in order.
+    first_sets: [OnceLock<Vec<u64>>; SIZES],
 }
 
 impl Numberer {
-    const WIDEST: u32 = 15;
-    /// No board has fewer than 2^32 sets of 17 points and lets a side have that many.
-    const SIZES: usize = 17;
-
-    /// The one for a board of so many points. It serves the sizes that have fewer than 2^32 sets.
-    pub fn shared(points: u32) -> &'static Self {
-        static KEPT: [OnceLock<Numberer>; 66] = [const { OnceLock::new() }; 66];
-        KEPT[points as usize].get_or_init(|| Self::new(points))
+    pub fn shared() -> &'static Self {
+        static KEPT: LazyLock<Numberer> = LazyLock::new(Numberer::new);
+        &KEPT
     }
 
-    fn new(points: u32) -> Self {
-        let digits = points.div_ceil(Self::WIDEST).max(2);
-        let width = points.div_ceil(digits);
-        let mut parts = vec![0; (digits as usize * Self::SIZES) << width];
-        for (line, parts) in (0..).zip(parts.chunks_mut(1 << width)) {
-            let (first, below) = (line / Self::SIZES as u32 * width, line % Self::SIZES as u32);
-            for digit in (1..1u32 << width).take_while(|_| below <= first) {
-                let top = digit.ilog2();
-                let part = sets::count(first + top, below + digit.count_ones()) as u32;
-                parts[digit as usize] = part.wrapping_add(parts[(digit ^ 1 << top) as usize]);
+    fn new() -> Self {
+        let mut parts = bytemuck::zeroed_box::<Parts>();
+        for (first, lines) in (0..).step_by(WIDTH as usize).zip(parts.iter_mut()) {
+            for (below, parts) in (0..=first).zip(&mut lines[..SIZES]) {
+                for digit in 1..1u32 << WIDTH {
+                    let top = digit.ilog2();
+                    let part = sets::count(first + top, below + digit.count_ones()) as u32;
+                    parts[digit as usize] = part.wrapping_add(parts[(digit ^ 1 << top) as usize]);
+                }
             }
         }
-        Self { width, digits, parts }
+        Self { parts, first_sets: Default::default() }
     }
 
     /// As [`sets::number`].
     #[inline(always)]
     pub fn number<S: Bits>(&self, set: S) -> usize {
-        let mask = (1 << self.width) - 1;
-        let (low, mut set) = (set.wide() as usize & mask, set >> self.width);
-        let (mut number, mut line) = (self.parts[low], low.count_ones() as usize + Self::SIZES);
-        for _ in 2..self.digits {
-            let digit = set.wide() as usize & mask;
-            number += self.parts[line << self.width | digit];
-            (set, line) = (set >> self.width, line + digit.count_ones() as usize + Self::SIZES);
+        let (mut number, mut below) = (0, 0);
+        // Most sets end within three digits, and all of a board of 48 points within four.
+        for places in [0..3, 3..4, 4..DIGITS] {
+            if places.start > 0 && set.wide() >> (WIDTH * places.start as u32) == 0 {
+                break;
+            }
+            for place in places {
+                let digit = (set.wide() >> (WIDTH * place as u32)) as usize % (1 << WIDTH);
+                number += self.parts[place][below % 32][digit];
+                below += digit.count_ones() as usize;
+            }
         }
-        (number + self.parts[line << self.width | set.wide() as usize]) as usize
+        number as usize
+    }
+
+    /// As [`sets::nth`], for fewer than 64 points.
+    #[inline(always)]
+    pub fn nth(&self, mut points: u32, mut size: u32, mut number: u64) -> u64 {
+        let mut set = 0;
+        while number >= LISTED_SETS {
+            while sets::count(points, size) > number {
+                points -= 1;
+            }
+            (set, number, size) = (set | 1 << points, number - sets::count(points, size), size - 1);
+        }
+        let list = || (0..sets::count(63, size).min(LISTED_SETS)).map(|at| sets::nth(63, size, at)).collect();
+        set | self.first_sets[size as usize].get_or_init(list)[number as usize]
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{RowRecord, Rows};
+use crate::memory::scattered;
 use fanorona_rules::{Kernel, Slice, Stones};
 use fanorona_tables::index::{CHECKPOINT_SETS, Row, sets};
 
@@ -24,7 +25,7 @@ impl<K: Kernel> SliceIndex<K> {
     /// The index on rows that other slices share.
     pub fn with_rows(rows: Arc<Rows<K>>, slice: Slice) -> Self {
         assert!(rows.size() == slice.opponent() && rows.most() >= slice.mover(), "these rows do not serve {slice}");
-        let mut offsets = Vec::with_capacity(rows.records().len() + 1);
+        let mut offsets = scattered(rows.records().len() + 1);
         let mut entries = 0;
         for record in rows.records() {
             offsets.push(entries);
@@ -100,35 +101,16 @@ impl<K: Kernel> SliceIndex<K> {
     /// Lists the position of each of some ascending entries that lie close together, with the symmetries
     /// that fix its opponent's set.
     #[inline(always)]
-    pub fn positions(&self, mut entries: &[u64], positions: &mut Vec<(Stones<K::Set>, u8)>) {
-        /// Listing this many entries costs as much as finding one.
-        const SPARSE: u64 = 16;
+    pub fn positions(&self, entries: &[u64], positions: &mut Vec<(Stones<K::Set>, u8)>) {
         positions.clear();
-        let Some(&first) = entries.first() else { return };
-        let (mut row, mut number) = (Row::new(*self.rows.grid(), self.slice.mover()), self.row_of(first));
-        let mut movers = Vec::new();
-        while let Some(&first) = entries.first() {
-            while self.span(number).end <= first {
-                number += 1;
+        let mut row = entries.first().map_or(0, |&first| self.row_of(first));
+        for &entry in entries {
+            while self.offsets[row + 1] <= entry {
+                row += 1;
             }
-            let (span, RowRecord { opponent, fixing, .. }) = (self.span(number), self.rows.records()[number]);
-            row.set(opponent);
-            while entries.first().is_some_and(|&first| first < span.end) {
-                let close = entries.windows(2).take_while(|two| two[1] < span.end.min(two[0] + SPARSE));
-                let (cluster, later) = entries.split_at(close.count() + 1);
-                movers.clear();
-                row.movers(
-                    self.slice.mover(),
-                    cluster[0] - span.start..cluster[cluster.len() - 1] + 1 - span.start,
-                    &mut movers,
-                );
-                positions.extend(
-                    cluster
-                        .iter()
-                        .map(|entry| (Stones { mover: movers[(entry - cluster[0]) as usize], opponent }, fixing)),
-                );
-                entries = later;
-            }
+            let record = &self.rows.records()[row];
+            let mover = self.rows.mover(record, self.slice.mover(), entry - self.offsets[row]);
+            positions.push((Stones { mover, opponent: record.opponent }, record.fixing));
         }
     }
 

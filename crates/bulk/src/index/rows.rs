@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::numberer::Numberer;
+use crate::memory::scattered;
 use fanorona_rules::{Bits, Grid, Kernel, Symmetry};
 use fanorona_tables::index::{Row, sets};
 
@@ -20,6 +21,7 @@ pub fn within_reach(points: u32, stones: u32) -> bool {
 
 /// What ranking needs to know of a [`Row`].
 #[derive(Debug, Clone, Copy, Default)]
+#[repr(align(32))]
 pub struct RowRecord<S> {
     /// The opponent's set.
     pub opponent: S,
@@ -55,7 +57,8 @@ impl<K: Kernel> Rows<K> {
         let shift = symmetries.count().ilog2();
         let chunk_sets =
             |chunk: usize| sets::range::<K::Set>(points, size, (chunk * CHUNK) as u64..((chunk + 1) * CHUNK) as u64);
-        let mut classes = vec![0u32; sets::count(points, size) as usize];
+        let mut classes = scattered(sets::count(points, size) as usize);
+        classes.par_extend(rayon::iter::repeat_n(0u32, sets::count(points, size) as usize));
 
         // Each set first gets its symmetry, and a least set its row's place within the chunk.
         let counts: Vec<usize> = (classes.par_chunks_mut(CHUNK).enumerate())
@@ -76,7 +79,7 @@ impl<K: Kernel> Rows<K> {
             .collect();
         let total: usize = counts.iter().sum();
 
-        let mut records = Vec::new();
+        let mut records = scattered(total);
         records.par_extend(rayon::iter::repeat_n(RowRecord::default(), total));
         let shapes = Mutex::new(Shapes::default());
         let (mut unassigned, mut first) = (records.as_mut_slice(), 0);
@@ -114,7 +117,7 @@ impl<K: Kernel> Rows<K> {
         );
         point_at_least_images(grid, size, &mut classes);
         let shapes = shapes.into_inner().unwrap_or_else(PoisonError::into_inner).lines;
-        Self { grid, numberer: Numberer::shared(points), size, most, classes, shift, records, shapes }
+        Self { grid, numberer: Numberer::shared(), size, most, classes, shift, records, shapes }
     }
 
     /// The board, rules and kernel.
@@ -148,7 +151,19 @@ impl<K: Kernel> Rows<K> {
     /// The row of any opponent's set, and the first symmetry that maps the set onto the row's.
     #[inline(always)]
     pub fn find(&self, opponent: K::Set) -> (usize, Symmetry) {
-        let class = self.classes[self.number(opponent)];
+        self.find_number(self.number(opponent))
+    }
+
+    /// Hints that the set with this number will soon be looked for.
+    #[inline(always)]
+    pub fn prefetch(&self, number: usize) {
+        self.grid.kernel.prefetch(&self.classes[number]);
+    }
+
+    /// As [`find`](Self::find), from the set's number.
+    #[inline(always)]
+    pub fn find_number(&self, number: usize) -> (usize, Symmetry) {
+        let class = self.classes[number];
         (class as usize >> self.shift, Symmetry(class as u8 & !(u8::MAX << self.shift)))
     }
 
@@ -170,13 +185,35 @@ impl<K: Kernel> Rows<K> {
         }
         rank
     }
+
+    /// The inverse of [`rank`](Self::rank), for a mover of so many `stones`.
+    #[inline(always)]
+    pub fn mover(&self, record: &RowRecord<K::Set>, mut stones: u32, mut rank: u64) -> K::Set {
+        let (kernel, singles, mut mover) = (self.grid.kernel, record.singles.count(), K::Set::NONE);
+        while rank >= sets::count(singles, stones) {
+            // Its highest group is the last one before which there are no more ways than the rank.
+            let line = |group: u32| (record.shape + (group + 1) * (self.most + 1)) as usize;
+            let mut group = record.leaders.count() - 1;
+            while self.shapes[line(group) + stones as usize] > rank {
+                group -= 1;
+            }
+            rank -= self.shapes[line(group) + stones as usize];
+            let (ties, size) = (self.grid.ties(record.opponent), self.shapes[line(group)] as u32);
+            let mut points = kernel.deposit(1 << group, record.leaders);
+            while points.count() < size {
+                points |= self.grid.broken(&ties, points);
+            }
+            (mover, stones) = (mover | points, stones - size);
+        }
+        mover | kernel.deposit(self.numberer.nth(singles, stones, rank), record.singles)
+    }
 }
 
 /// Gives every set that is not the least of its images the row of the one that is.
 fn point_at_least_images<K: Kernel>(grid: Grid<K>, size: u32, classes: &mut [u32]) {
     // Threads read anywhere in `classes`, so each stretch is written aside and then copied in.
     const STRETCH: usize = 64 * CHUNK;
-    let numberer = Numberer::shared(grid.board().size());
+    let numberer = Numberer::shared();
     let mut resolved = vec![0u32; STRETCH.min(classes.len())];
     for start in (0..classes.len()).step_by(STRETCH) {
         let resolved = &mut resolved[..STRETCH.min(classes.len() - start)];

@@ -26,6 +26,10 @@ impl Task for Bijection {
             });
         }
 
+        let mut found = Vec::new();
+        index.positions(&Vec::from_iter(0..index.entries()), &mut found);
+        assert!(found.iter().map(|it| it.0).eq(listed.iter().copied()));
+
         let mut expected = BTreeSet::new();
         let mut checkpoints = Vec::new();
         for (number, opponent) in (0..).zip(sets::range::<K::Set>(points, slice.opponent(), 0..u64::MAX)) {

@@ -37,7 +37,7 @@ pub struct Search<'a, K: Kernel> {
     grid: Grid<K>,
     solved: &'a SolvedSlices<K>,
     /// The waiting replies of every depth of the search.
-    replies: Vec<Reply<K::Set, MemoSlot<'a>>>,
+    replies: Vec<Reply<K::Set, Option<MemoSlot<'a>>>>,
 }
 
 impl<'a, K: Kernel> Search<'a, K> {
@@ -91,7 +91,7 @@ impl<'a, K: Kernel> Search<'a, K> {
         }
         let capturers = self.grid.capturers(stones);
         if capturers.any() {
-            self.replies.push(Reply { stones, capturers, note });
+            self.replies.push(Reply::new(&self.grid, stones, capturers, note));
             return Span::exactly(known.high);
         }
         let found = Span::exactly(self.solved.quiet_score(stones));
@@ -131,7 +131,7 @@ impl<'a, K: Kernel> Search<'a, K> {
                 // Those that are left all give the opponent a turn.
                 return best.or(NO_WIN_AT_ONCE);
             }
-            let Reply { stones, capturers, note } = take_cheapest(&mut self.replies, start);
+            let Reply { stones, capturers, note, .. } = take_cheapest(&mut self.replies, start);
             let mut known = note.map_or(Span::ANY, MemoSlot::read).and(Span::GOING_ON);
             let needed = window.above(best.low).after();
             if !known.answers(needed) {

@@ -73,19 +73,22 @@ impl<K: Kernel> WorkingSlice<K> {
                     undoer.entries.clear();
                     let pages = self.distances[chunk.start as usize..chunk.end as usize].chunks(PAGE);
                     for (first, page) in chunk.step_by(PAGE).zip(pages) {
-                        scan_page(first, page, |other| other == distance, &mut undoer.entries);
+                        let mut bytes = [NO_DISTANCE; PAGE];
+                        bytes.iter_mut().zip(page).for_each(|(byte, distance)| *byte = distance.load(Relaxed));
+                        scan_page(first, &bytes, |other| other == distance, &mut undoer.entries);
                     }
                     if !are_wins {
                         undoer.entries.retain(|&entry| self.waiting[entry as usize].load(Relaxed) == 0);
                     }
+                    let changed = if are_wins { &target.waiting } else { &target.distances };
                     undoer.undo(
-                        if are_wins { &target.waiting } else { &target.distances },
-                        |_| (),
+                        |entry| kernel.prefetch(&changed[entry as usize]),
                         #[inline(always)]
-                        |entry, ()| {
-                            let (distance, waiting) =
-                                (&target.distances[entry as usize], &target.waiting[entry as usize]);
-                            if are_wins { count_down(distance, waiting, next) } else { shorten(distance, next) }
+                        |links| {
+                            for entry in links.iter().map(|link| link.entry as usize) {
+                                let (distance, waiting) = (&target.distances[entry], &target.waiting[entry]);
+                                if are_wins { count_down(distance, waiting, next) } else { shorten(distance, next) }
+                            }
                         },
                     );
                     Ok(undoer.entries.len())

@@ -29,14 +29,15 @@ pub fn shift(place: usize) -> usize {
     2 * (place % PER_WORD)
 }
 
-/// Fills each place of `vector` from the place of `source` that `places` names for it.
+/// Fills each place of `vector` from a place of `source`, which `places` gives by its lowest bit.
 #[inline(always)]
 pub fn permute(vector: &mut [u64], source: &[u64], places: &[[u32; PER_WORD]]) {
     for (word, places) in vector.iter_mut().zip(places) {
-        *word = 0;
-        for (at, &place) in places.iter().enumerate() {
-            *word |= result(source, place as usize) << shift(at);
+        let mut results = 0;
+        for &bit in places.iter().rev() {
+            results = 4 * results + (source[bit as usize / 64] >> (bit % 64) & WIN);
         }
+        *word = results;
     }
 }
 
@@ -65,7 +66,7 @@ pub struct Subsets<K: Kernel> {
     /// The word at which each size begins.
     starts: Vec<usize>,
     points: Vec<PointSets>,
-    /// For each symmetry but the identity, and each set, the number of its image.
+    /// For each symmetry but the identity, the place of each set's image.
     images: Vec<Vec<[u32; PER_WORD]>>,
 }
 
@@ -126,7 +127,7 @@ impl<K: Kernel> Subsets<K> {
     /// The `place` of each set of one size, as [`permute`] takes them.
     pub fn places(&self, size: u32, place: impl Fn(K::Set) -> u32) -> Vec<[u32; PER_WORD]> {
         let mut places = vec![[0; PER_WORD]; self.of_size(size).len()];
-        places.as_flattened_mut().iter_mut().zip(self.sets(size)).for_each(|(found, set)| *found = place(set));
+        places.as_flattened_mut().iter_mut().zip(self.sets(size)).for_each(|(found, set)| *found = 2 * place(set));
         places
     }
 
