@@ -59,17 +59,22 @@ impl Job {
         let covers = |a: &Slice, b: &Slice| -> bool { a != b && a.reaches(*b) };
         let entries: f64 = pair.slices().map(|slice| sizes.entries(slice)).sum();
         let (mut seconds, mut disk, mut memory, mut least_memory) = (0.0, 0.0, 0, 0);
-        let metrics = plans.iter().filter(|plan| plan.pairs.binary_search(&pair).is_ok()).map(|plan| plan.metric);
-        for metric in metrics.clone() {
+        let steps = plans.iter().filter_map(|plan| Some((plan, plan.pairs.binary_search(&pair).ok()?)));
+        for (plan, step) in steps.clone() {
+            let metric = plan.metric;
             let mut alone = Plan::new(sizes, metric, vec![pair], threads);
             least_memory = alone.peak().max(least_memory);
             alone.speed_up(sizes, u64::MAX, false);
             memory = alone.peak().max(memory);
-            seconds += entries * entry_seconds(metric, sizes.points, pair.name())
-                + sizes.sets(pair.name().mover()) * SET_SECONDS;
+            let solving = match plan.sweeps.get(&step) {
+                Some(sweep) => entries * SWEPT_ENTRY_SECONDS + sweep.results * RESULT_SECONDS,
+                None => entries * searched_entry_seconds(metric, sizes.points, pair.name()),
+            };
+            let slowdown = if sizes.points < u64::BITS { 1.0 } else { WIDE_BOARD_SLOWDOWN };
+            seconds += slowdown * solving + sizes.sets(pair.name().mover()) * SET_SECONDS;
             disk += entries * entry_bytes(metric, pair.name()) + 1e3;
         }
-        let [values, dte] = [Metric::Dtc, Metric::Dte].map(|metric| metrics.clone().any(|other| other == metric));
+        let [values, dte] = [Metric::Dtc, Metric::Dte].map(|metric| steps.clone().any(|step| step.0.metric == metric));
         Self {
             slice: pair.name(),
             values,
@@ -84,24 +89,28 @@ impl Job {
     }
 }
 
-/// The processor time that a set of the larger side costs the index.
-const SET_SECONDS: f64 = 100e-9;
+// These processor times are fitted to the builds in docs/performance.md.
 
+/// What a set of the larger side costs the index.
+const SET_SECONDS: f64 = 100e-9;
+/// What a swept pair costs for each entry, and for each result of its vectors.
+const SWEPT_ENTRY_SECONDS: f64 = 150e-9;
+const RESULT_SECONDS: f64 = 4.5e-9;
 /// How much slower a board is that does not fit one machine word.
 const WIDE_BOARD_SLOWDOWN: f64 = 2.6;
 
-/// The processor time of an entry, fitted to the builds in docs/performance.md. The capture search grows
-/// with the chance that two stones meet, and so with the product of the counts over the points.
-fn entry_seconds(metric: Metric, points: u32, pair: Slice) -> f64 {
-    let contact = f64::from(pair.mover() * pair.opponent()) / f64::from(points);
-    let seconds = match metric {
-        Metric::Dtc => 400e-9 + 3.4e-6 * contact.powf(2.2),
+/// What a searched pair costs for each entry. The search grows with the chance that two stones meet, which is the
+/// product of the counts over the points, and on a large board with the stones of the weaker side.
+fn searched_entry_seconds(metric: Metric, points: u32, pair: Slice) -> f64 {
+    let (points, weaker) = (f64::from(points), f64::from(pair.opponent()));
+    let contact = f64::from(pair.mover()) * weaker / points;
+    match metric {
+        Metric::Dtc => 2.2e-9 * points + 45e-12 * points * points * weaker.powf(1.3) + 1.3e-6 * contact.powf(2.9),
         Metric::Dte => 800e-9 + 7e-6 * contact.powf(2.2),
-    };
-    if points < u64::BITS { seconds } else { WIDE_BOARD_SLOWDOWN * seconds }
+    }
 }
 
-/// The bytes on disk of an entry, fitted likewise. The more lopsided a pair, the more alike its entries.
+/// The bytes on disk of an entry, fitted to the same builds. The more lopsided a pair, the more alike its entries.
 fn entry_bytes(metric: Metric, pair: Slice) -> f64 {
     let evenness = (f64::from(pair.opponent()) / f64::from(pair.mover())).powi(2);
     match metric {

@@ -20,7 +20,7 @@ pub enum Progress<'a> {
     Ends,
     /// Work on this pair starts.
     Started(Slice),
-    /// The first pass, which is most of a pair's time, has valued this many more entries. Sent from any thread.
+    /// The first pass has valued this many more entries. Sent from any thread.
     Valued(u64),
     /// Wins and losses at this distance are being spread.
     Spreading(u16),

@@ -62,7 +62,7 @@ impl Numberer {
         number as usize
     }
 
-    /// As [`sets::nth`], for fewer than 64 points.
+    /// As [`sets::nth`], for up to 64 points.
     #[inline(always)]
     pub fn nth(&self, mut points: u32, mut size: u32, mut number: u64) -> u64 {
         let mut set = 0;
@@ -72,7 +72,7 @@ impl Numberer {
             }
             (set, number, size) = (set | 1 << points, number - sets::count(points, size), size - 1);
         }
-        let list = || (0..sets::count(63, size).min(LISTED_SETS)).map(|at| sets::nth(63, size, at)).collect();
+        let list = || (0..sets::count(64, size).min(LISTED_SETS)).map(|at| sets::nth(64, size, at)).collect();
         set | self.first_sets[size as usize].get_or_init(list)[number as usize]
     }
 }

@@ -69,8 +69,21 @@ fn entries_are_exactly_the_quiet_positions() {
 
 #[test]
 fn approach_only_indexes_every_position() {
-    let board = Board::new(5, 3).unwrap();
-    for slice in Slice::up_to(board, 5) {
-        Instructions::Best.dispatch(board, Rules::ApproachOnly, Bijection(slice));
+    for (board, stones) in [(Board::new(5, 3).unwrap(), 5), (Board::new(13, 5).unwrap(), 2)] {
+        for slice in Slice::up_to(board, stones) {
+            Instructions::Best.dispatch(board, Rules::ApproachOnly, Bijection(slice));
+        }
+    }
+}
+
+#[test]
+fn the_numberer_agrees_with_counting() {
+    let numberer = numberer::Numberer::shared();
+    for (points, size) in [(64, 1), (64, 5), (45, 7), (33, 16), (25, 12)] {
+        let all = sets::count(points, size);
+        for number in (0..1000).map(|step| step * (all - 1) / 999) {
+            let set: u64 = sets::nth(points, size, number);
+            assert_eq!((numberer.nth(points, size, number), numberer.number(set)), (set, number as usize));
+        }
     }
 }

@@ -6,6 +6,8 @@ mod cost;
 mod exits;
 mod full;
 mod subsets;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
