@@ -93,6 +93,17 @@ export function turnLine(start, turns, show = ({ move }) => html`<span>${move}</
 }
 
 /**
+ * A game's turns, scrolled to the last.
+ * @param {string} start
+ * @param {Played[]} turns
+ */
+export function playedTurns(start, turns) {
+  return html`<div class="scroller follows" tabindex="0" role="group" aria-label=${t.turnsTitle}>
+    ${turnLine(start, turns)}
+  </div>`;
+}
+
+/**
  * How far the tables go, and the command that takes them further.
  * @param {Reach} reach
  */

@@ -10,7 +10,7 @@ import { fgn } from '../games/fgn.js';
 import { fenOf, intoStudy, lastOwnTurn, lessonTerms, startOf, studyFor, velaAfter } from '../games/match.js';
 import { countOf, other, sideOf } from '../games/placement.js';
 import { button, buttons, download, failed, formName, link, note, when } from '../parts/controls.js';
-import { ending, stone, turnLine } from '../parts/values.js';
+import { ending, playedTurns, stone } from '../parts/values.js';
 import { api, turnsBody } from '../store/api.js';
 import { change, find } from '../store/library.js';
 import { address, go, setupIn } from '../store/navigation.js';
@@ -25,6 +25,7 @@ import { notHere, unopened } from './study/opening.js';
 export function play(forms) {
   const { query, place } = state;
   const shown = find('match', place.match);
+  if (shown && shown.id !== state.lastMatch) afterDrawing(() => showMatch(shown.id));
   if (shown) return game(forms, shown);
   const [given, last] = [setupIn(query), find('match', query.get('game') ?? state.lastMatch)];
   const level = last && !last.lesson ? last.level : 'easy';
@@ -190,7 +191,7 @@ function scoresheet(forms, match, isVelaOn) {
     </div>
     <div class="seats">${seat('black')}${seat('white')}</div>
     ${when(setup.vela, (vela) => note(isVelaOn === false ? t.vela.off : t.vela.on(vela, other(vela), setup.threshold ?? 0)))}
-    ${when(hasTurns, () => html`<div class="scroller follows" tabindex="0" role="group" aria-label=${t.turnsTitle}>${turnLine(setup.fen, moves)}</div>`)}
+    ${when(hasTurns, () => playedTurns(setup.fen, moves))}
     ${buttons(button(words.review, hasTurns && (() => reviewMatch(match))), button(t.download, hasTurns && (() => download(fgn(intoStudy(match))))))}
   </section>`;
 }

@@ -222,6 +222,7 @@ export const en = {
   },
   record: {
     open: 'Open a record',
+    another: 'Open…',
     about: 'See where a game was won and lost. Give an FGN record, or a bare list of turns.',
     file: 'Choose a file',
     paste: 'Or paste the record',
@@ -237,6 +238,7 @@ export const en = {
     working: 'Analysing the game…',
     failed: 'The game is not analysed yet:',
     decided: 'The deciding turn, proved',
+    decidedUnless: 'The deciding turn, if nothing draws',
     swing: 'The largest swing, only estimated',
     mistake: 'A proved mistake',
     faultless: 'No mistake was found',

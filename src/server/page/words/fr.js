@@ -216,6 +216,7 @@ export const fr = {
   },
   record: {
     open: 'Ouvrir une partie',
+    another: 'Ouvrir…',
     about: 'Voyez où une partie s’est gagnée ou perdue. Donnez un fichier FGN, ou une simple liste de coups.',
     file: 'Choisir un fichier',
     paste: 'Ou coller la partie',
@@ -231,6 +232,7 @@ export const fr = {
     working: 'Analyse de la partie…',
     failed: 'La partie n’est pas encore analysée :',
     decided: 'Le coup décisif, preuve à l’appui',
+    decidedUnless: 'Le coup décisif, si rien n’annule',
     swing: 'Le plus grand écart, seulement estimé',
     mistake: 'Une erreur prouvée',
     faultless: 'Aucune erreur n’a été trouvée',

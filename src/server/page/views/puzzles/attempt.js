@@ -1,14 +1,14 @@
 // A puzzle played out against perfect play: a win to its end, or a draw for some turns. A wrong turn is refuted.
 
 /** @import { Scene } from '../../board/stage.js' */
-/** @import { Appraisal, Played } from '../../store/types.js' */
+/** @import { Appraisal, Played, Setup } from '../../store/types.js' */
 
 import { entry } from '../../board/entry.js';
 import { stage } from '../../board/stage.js';
 import { fenOf } from '../../games/match.js';
 import { other, sideOf } from '../../games/placement.js';
-import { button, buttons, failed, link, when } from '../../parts/controls.js';
-import { ending, isExact, stone, turnLine } from '../../parts/values.js';
+import { button, buttons, card, failed, link, when } from '../../parts/controls.js';
+import { ending, isExact, playedTurns, stone } from '../../parts/values.js';
 import { api, turnsBody } from '../../store/api.js';
 import { address, stay } from '../../store/navigation.js';
 import { NEW_POSITION, afterDrawing, state, update } from '../../store/state.js';
@@ -50,16 +50,59 @@ function faultOf(turn, after) {
 }
 
 /**
+ * The board of a puzzle, after the turns played so far.
+ * @param {Setup} setup
+ * @param {'win' | 'draw'} goal
+ * @param {string} another The address of the next puzzle.
+ * @returns {Scene & {isSolved?: boolean, mayHint?: boolean}}
+ */
+function sceneOf(setup, goal, another) {
+  const words = t.puzzles;
+  const { turns = [], wrong } = state.place;
+  const [side, fen, last] = [sideOf(setup.fen), fenOf({ setup, moves: turns }), turns.at(-1)];
+  const after = (/** @type {number} */ count) => api.position(setup, turnsBody(turns.slice(0, count)));
+  const { answer: position, failure } = after(turns.length);
+  const fault = wrong === undefined ? '' : faultOf(turns[wrong].move, after(wrong + 1).answer);
+  const still = { fen, marks: { last }, prompt: failure ? failed(t.failed, failure) : fault };
+  if (!position) return still;
+
+  const isOwnTurn = sideOf(fen) === side;
+  const left = TURNS_TO_HOLD - Math.ceil(turns.length / 2);
+  const tryAgain = when(fault, () => button(t.retry, () => setTurns(turns.slice(0, wrong)), 'primary'));
+  if (!fault && spoils(position, goal, isOwnTurn)) {
+    afterDrawing(() => setTurns(turns, turns.length - (isOwnTurn ? 2 : 1)));
+    return still;
+  }
+  if (!fault && (position.end || (goal === 'draw' && left <= 0))) {
+    return { ...still, prompt: words.solved[goal], actions: link(words.next, another, 'primary'), isSolved: true };
+  }
+  if (position.end) return { ...still, prompt: `${fault} ${ending(position.end)}`, actions: tryAgain };
+  const news = fault || (last ? words.right[goal] : '');
+  if (!isOwnTurn)
+    return awaitReply({ setup, moves: turns, level: 'perfect' }, (reply) => setTurns([...turns, reply], wrong), news);
+
+  const preview = state.wantsHint ? (position.line[0] ?? position.moves[0]) : undefined;
+  const scene = entry({
+    setup: { ...setup, fen },
+    marks: { last, preview },
+    onTurn: (turn) => setTurns([...turns, turn], wrong),
+  });
+  if (scene.marks?.selected) return { ...scene, mayHint: !fault };
+  const goOn = goal === 'win' ? words.finish : words.holdFor(left);
+  const task = last ? `${news} ${words.answers(other(side), last.move)} ${fault ? '' : goOn}` : words.task[goal];
+  return { ...scene, prompt: preview ? words.solution(preview.move) : task, actions: tryAgain, mayHint: !fault };
+}
+
+/**
  * @param {Appraisal} puzzle
  * @param {string} rules
  * @param {string} another The address of the next puzzle.
  * @param {unknown} options
  */
-export function attempt(puzzle, rules, another, options) {
+export function attempt({ fen, claim: goal, source }, rules, another, options) {
   const words = t.puzzles;
-  const [side, goal, setup] = [sideOf(puzzle.fen), puzzle.claim, { fen: puzzle.fen, rules }];
-  const explore = link(t.toExplorer, address('explore', setup));
-  if ((goal !== 'win' && goal !== 'draw') || puzzle.source !== 'tables') {
+  const explore = link(t.toExplorer, address('explore', { fen, rules }));
+  if ((goal !== 'win' && goal !== 'draw') || source !== 'tables') {
     return [
       html`<section class="card">
         <p class="failure" role="alert">${words.notOne}</p>
@@ -68,72 +111,17 @@ export function attempt(puzzle, rules, another, options) {
       options,
     ];
   }
-  const { turns = [], wrong } = state.place;
-  const [fen, last] = [fenOf({ setup, moves: turns }), turns.at(-1)];
-  const after = (/** @type {number} */ count) => api.position(setup, turnsBody(turns.slice(0, count)));
-  const { answer: position, failure } = after(turns.length);
-  const isOwnTurn = sideOf(fen) === side;
-  const isSpoiled = position && spoils(position, goal, isOwnTurn);
-  const isUnjudged = wrong === undefined && isSpoiled;
-  if (isUnjudged) afterDrawing(() => setTurns(turns, turns.length - (isOwnTurn ? 2 : 1)));
-  const left = TURNS_TO_HOLD - Math.ceil(turns.length / 2);
-  const isSolved = position && wrong === undefined && !isSpoiled && (position.end || (goal === 'draw' && left <= 0));
-
-  const fault = wrong === undefined ? '' : faultOf(turns[wrong].move, after(wrong + 1).answer);
-  const tryAgain = when(fault, () => button(t.retry, () => setTurns(turns.slice(0, wrong)), 'primary'));
-  const right = turns.length > 0 ? words.right[goal] : '';
-
-  /** @type {Scene} */
-  let scene = { fen, marks: { last }, prompt: failure ? failed(t.failed, failure) : fault };
-  if (isSolved) scene = { ...scene, prompt: words.solved[goal], actions: link(words.next, another, 'primary') };
-  else if (position?.end && fault) scene = { ...scene, prompt: `${fault} ${ending(position.end)}`, actions: tryAgain };
-  else if (position && !isUnjudged && !isOwnTurn) {
-    scene = awaitReply(
-      { setup, moves: turns, level: 'perfect' },
-      (reply) => setTurns([...turns, reply], wrong),
-      fault || right,
-    );
-  } else if (position && !isUnjudged) {
-    const preview = state.wantsHint ? (position.line[0] ?? position.moves[0]) : undefined;
-    const entered = entry({
-      setup: { fen, rules },
-      marks: { last, preview },
-      onTurn: (turn) => setTurns([...turns, turn], wrong),
-    });
-    const answered = last ? words.answers(other(side), last.move) : '';
-    const task = !last ? words.task[goal] : goal === 'win' ? words.finish : words.holdFor(left);
-    const prompt = preview
-      ? words.solution(preview.move)
-      : fault
-        ? `${fault} ${answered}`
-        : `${right} ${answered} ${task}`;
-    scene = entered.marks?.selected ? entered : { ...entered, prompt, actions: tryAgain };
-  }
-
-  const mayHint = position && isOwnTurn && !fault && !isSolved;
+  const [side, scene, { turns = [] }] = [sideOf(fen), sceneOf({ fen, rules }, goal, another), state.place];
+  const restart = button(words.restart, () => setTurns([]));
   return stage(scene, {
     isBlacks: side === 'black',
-    above: html`<h2 class="strip title ${isSolved ? 'solved' : ''}">${stone(side)}${words.title[goal](side)}</h2>`,
+    above: html`<h2 class="strip title ${scene.isSolved ? 'solved' : ''}">
+      ${stone(side)}${words.title[goal](side)}
+    </h2>`,
     tools: [
-      button(words.reveal, mayHint && (() => update({ wantsHint: true, entering: undefined }))),
+      button(words.reveal, scene.mayHint && (() => update({ wantsHint: true, entering: undefined }))),
       link(words.skip, another),
     ],
-    panel: [
-      when(
-        turns.length,
-        () =>
-          html`<section class="card">
-            <h2>${t.turnsTitle}</h2>
-            <div class="scroller follows" tabindex="0" role="group" aria-label=${t.turnsTitle}>
-              ${turnLine(puzzle.fen, turns)}
-            </div>
-            ${buttons(
-              button(words.restart, () => setTurns([])),
-              explore,
-            )}
-          </section>`,
-      ),
-      options,
-    ],
+    panel: [when(turns.length, () => card(t.turnsTitle, playedTurns(fen, turns), buttons(restart, explore))), options],
   });
 }

@@ -43,7 +43,7 @@ export function findingsOf(study, { analysis, moves }) {
     const turn = study.nodes[at];
     const side = other(sideOf(turn.fen));
     const isProved = mistake || index === decided;
-    const mark = (index === decided && !mistake ? '?' : given) ?? (index === swing ? '?!' : undefined);
+    const mark = given ?? (index === decided || index === swing ? '?!' : undefined);
     const score = estimate && !isExact(claim) ? bounded(estimate.score, claim) : undefined;
     const text = [
       isProved
@@ -74,7 +74,8 @@ export function findingsOf(study, { analysis, moves }) {
   });
   const mistake = turns.find(({ isProved }) => isProved);
   const isDrawn = !['1-0', '0-1'].includes(study.result);
-  if (decided !== undefined) return { turns, key: turns[decided], headline: words.decided };
+  if (decided !== undefined)
+    return { turns, key: turns[decided], headline: words[moves[decided].unconfirmed ? 'decidedUnless' : 'decided'] };
   if (swing !== undefined && !(mistake && isDrawn)) return { turns, key: turns[swing], headline: words.swing };
   return { turns, key: mistake, headline: mistake ? words.mistake : words.faultless };
 }

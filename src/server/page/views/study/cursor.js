@@ -31,11 +31,17 @@ export class Cursor {
     this.setup = { ...study.setup, fen: this.node.fen };
   }
 
-  /** Makes this the place of the address, of the history's entry, and of the next visit. */
-  settle(seeksMistake = false) {
+  /** Makes this the place to which the tabs Explore and Review lead. */
+  remember() {
     const lastStudy = { study: this.study.id, at: this.at, setup: this.setup };
     save('last-study', lastStudy);
-    update({ ...NEW_POSITION, lastStudy });
+    update({ lastStudy });
+  }
+
+  /** Puts this place on the board, in the address and in the history's entry. */
+  settle(seeksMistake = false) {
+    this.remember();
+    update(NEW_POSITION);
     stay(
       { study: this.study.id, at: this.at, seeksMistake },
       address(currentView(), shortSetup(this.setup, this.forms)),

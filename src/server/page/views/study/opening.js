@@ -20,7 +20,11 @@ import { Cursor } from './cursor.js';
 export function withStudy(forms, show) {
   const { query, place, lastStudy } = state;
   const shown = find('study', place.study);
-  if (shown) return show(new Cursor(forms, shown, place.at ?? 0));
+  if (shown) {
+    const cursor = new Cursor(forms, shown, place.at ?? 0);
+    if (lastStudy?.study !== shown.id || lastStudy.at !== cursor.at) afterDrawing(() => cursor.remember());
+    return show(cursor);
+  }
   if (query.has('file')) return openGame(forms, query.get('file'), query.get('game'));
   if (query.has('study')) {
     const study = find('study', query.get('study'));
@@ -112,8 +116,8 @@ export function gamePicker(file, game) {
   );
 }
 
-export function anotherRecord() {
-  return button(t.record.open, () => update({ dialog: 'record' }));
+export function anotherRecord(label = t.record.open) {
+  return button(label, () => update({ dialog: 'record' }));
 }
 
 export function notHere() {
