@@ -23,6 +23,7 @@ visit('variations outlive a reload, a change of language or view, and Back', `?f
     () => follow(page, 'Statistics').then(() => page.goBack()),
     () => follow(page, 'Play').then(() => follow(page, 'Explore')),
     () => press(page, 'New board').then(() => page.goBack()),
+    () => follow(page, 'Explore'),
   ]) {
     await change();
     await isAsLeft();

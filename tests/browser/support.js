@@ -3,11 +3,12 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { after, before, test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 import axe from 'axe-core';
@@ -25,8 +26,12 @@ export const WON = '5/W4/5/1B3/2W2 w';
 /** c3-d3 takes e3 by approach or b3 by withdrawal. From d3 the stone can then withdraw from d4, and go on. */
 export const CHAIN = 'B4/3B1/1BW1B/1B3/5 w';
 
+/** The milliseconds for which anything is waited for. */
+const PATIENCE = 60_000;
+
 const binary = process.env.FANORONA ?? fileURLToPath(new URL('../../target/debug/fanorona', import.meta.url));
 const tables = mkdtempSync(join(tmpdir(), 'fanorona-'));
+const downloads = mkdtempSync(join(tmpdir(), 'fanorona-'));
 let server, browser;
 export let origin;
 
@@ -44,14 +49,14 @@ before(async () => {
   const [line] = await once(createInterface(server.stdout), 'line', { signal: AbortSignal.timeout(30_000) });
   origin = line.match(/http:\S+/)[0];
   browser = await (isFirefox
-    ? firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX })
+    ? firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX, downloadsPath: downloads })
     : chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] }));
 });
 
 after(async () => {
   await browser?.close();
   server?.kill();
-  rmSync(tables, { recursive: true });
+  for (const folder of [tables, downloads]) rmSync(folder, { recursive: true, force: true });
 });
 
 /**
@@ -61,7 +66,7 @@ after(async () => {
 export function visit(name, query, body, { prepare, skip, ...options } = {}) {
   test(name, { skip }, async () => {
     const context = await browser.newContext({ locale: 'en', reducedMotion: 'reduce', ...DESKTOP, ...options });
-    context.setDefaultTimeout(60_000);
+    context.setDefaultTimeout(PATIENCE);
     const faults = [];
     context.on('weberror', (error) => faults.push(error.error().stack));
     context.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
@@ -164,8 +169,21 @@ export function shows(page, fen) {
   return page.locator('.board title', { hasText: fen }).waitFor({ state: 'attached' });
 }
 
+/** Firefox does not tell its driver of a download, so the file is waited for. It is empty until it is complete. */
+async function takeDownload() {
+  for (const end = Date.now() + PATIENCE; Date.now() < end; await setTimeout(50)) {
+    const [name] = readdirSync(downloads).filter((each) => !each.endsWith('.part'));
+    const text = name && readFileSync(join(downloads, name), 'utf8');
+    if (!text) continue;
+    rmSync(join(downloads, name));
+    return text;
+  }
+  return assert.fail('no file was saved');
+}
+
 /** The text of the file that a button saves. */
 export async function saved(page, name) {
+  if (isFirefox) return press(page, name).then(takeDownload);
   const [download] = await Promise.all([page.waitForEvent('download'), press(page, name)]);
   return readFileSync(await download.path(), 'utf8');
 }
