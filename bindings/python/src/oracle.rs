@@ -105,7 +105,7 @@ impl Engine {
         Ok(Self { engine, oracle, level: level.to_owned(), seed, threads })
     }
 
-    /// A turn for the side to move in a game, or in a position with no past. None if there is no legal turn.
+    /// A turn for the side to move in a game, or in a position under the standard rules. None if it has no turn.
     ///
     /// One limit may be given: `time` in seconds, `nodes`, or `depth` in turns. The default is one second.
     #[pyo3(signature = (game, *, time = None, nodes = None, depth = None))]
