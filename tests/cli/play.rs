@@ -199,7 +199,8 @@ fn a_french_lesson_says_nothing_in_english() {
                  c2c3\nchanger\nanalyse\nabandonner\nvela\nquitter";
     let run = Sandbox::new().feed(&["play", "--lesson", "1", "--language", "fr", "--time", "20ms"], input).exits(0);
     let run = run.prints("Leçon 1.").prints("(gagnant, c'est prouvé").prints("Ce coup est").prints("Leçon 2.");
-    let said = format!("{} {}", run.stdout, run.stderr);
+    let clash = Sandbox::new().run(&["play", "--lesson", "2", "--board", "sivy", "--language", "fr"]).exits(2);
+    let said = format!("{} {} {}", run.stdout, run.stderr, clash.stderr);
     let english = ["the", "is", "to", "and", "turn", "black", "type", "help", "proved", "rules", "plays", "wins"];
     for word in said.split(|letter: char| !letter.is_alphabetic()) {
         assert!(!english.contains(&&*word.to_lowercase()), "{word:?} in {said}");

@@ -70,6 +70,13 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     screen::LANGUAGE.get_or_init(|| args.language);
+    play(args, options).map_err(|failure| {
+        screen::report(&failure);
+        Failure::silent(failure.status)
+    })
+}
+
+fn play(args: Args, options: &Options) -> Result<(), Failure> {
     let position = (!args.position.is_empty()).then(|| options.position(&args.position)).transpose()?;
     let board = args.lesson.map(|lesson| lesson.variant().board).or(position.map(|position| position.board()));
     let variant = args.vela.variant(board.unwrap_or(options.board_or_default()), options.rules)?;

@@ -55,7 +55,7 @@ pub fn warn(message: impl Display) {
     note(translated(message));
 }
 
-/// Prints a failure that the game outlives.
+/// Prints a failure, in the player's language.
 pub fn report(failure: &Failure) {
     failure.error.iter().for_each(|error| warn(format_args!("error: {error}")));
     failure.help.iter().for_each(|help| warn(format_args!("help: {help}")));

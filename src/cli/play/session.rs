@@ -199,8 +199,7 @@ impl<'a> Session<'a> {
             && let Err(failure) = self.saved.save(None, &self.current)
         {
             print(format_args!("\n{}", self.saved.text(&self.current))).ok();
-            screen::report(&failure.clone().help("the game is printed above instead"));
-            return Err(Failure::silent(failure.status));
+            return Err(failure.help("the game is printed above instead"));
         }
         if let Some(path) = &self.saved.path {
             let command = if self.current.is_over() { "analyze" } else { "play --resume" };
