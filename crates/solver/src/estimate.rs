@@ -94,7 +94,7 @@ impl Job {
 /// What a set of the larger side costs the index.
 const SET_SECONDS: f64 = 100e-9;
 /// What a swept pair costs for each entry, and for each result of its vectors.
-const SWEPT_ENTRY_SECONDS: f64 = 150e-9;
+const SWEPT_ENTRY_SECONDS: f64 = 140e-9;
 const RESULT_SECONDS: f64 = 4.5e-9;
 /// How much slower a board is that does not fit one machine word.
 const WIDE_BOARD_SLOWDOWN: f64 = 2.6;

@@ -15,7 +15,7 @@ use fanorona_tables::table::Metric;
 const BASE_BYTES: f64 = 32e6;
 const THREAD_BYTES: f64 = 8e6;
 /// Covers the error of sampled sizes, and pages that are only partly used.
-const MARGIN: f64 = 1.08;
+const MARGIN: f64 = 1.06;
 /// Without a limit on memory, memos get this many bytes, or as many as the rest of the build if that is more.
 const MEMO_BYTES: f64 = 2.7e9;
 

@@ -15,8 +15,8 @@ use fanorona_tables::table::packed_value;
 
 /// Movers are swept in rounds whose vectors have about this many words in all, or one word's worth of movers.
 const ROUND_WORDS: usize = 1 << 18;
-/// The rows of one parallel job.
-const JOB_ROWS: usize = 8;
+/// The rows that one job puts in order have about this many words.
+const JOB_WORDS: usize = 1 << 14;
 
 /// For each row of a slice, a vector over all the mover's sets. It has the opponent's result, since he has just captured.
 pub struct FullSlice<K: Kernel> {
@@ -39,7 +39,7 @@ impl<K: Kernel> FullSlice<K> {
         let words = Slab::new((index.rows().records().len() * row_words * size_of::<u64>()) as u64)?;
         let mut full = Self { index, row_words, words };
         full.sweep_movers(sweep, movers, observer)?;
-        full.order_rows(sweep, movers, quiet);
+        full.order_rows(sweep, movers, quiet, observer)?;
         Ok(full)
     }
 
@@ -101,16 +101,22 @@ impl<K: Kernel> FullSlice<K> {
     }
 
     /// Puts each row's results in the order of the mover's sets, and enters those of the quiet positions.
-    fn order_rows(&mut self, sweep: &Sweep<K>, movers: &Rows<K>, quiet: &[u8]) {
+    fn order_rows(
+        &mut self,
+        sweep: &Sweep<K>,
+        movers: &Rows<K>,
+        quiet: &[u8],
+        observer: &Observer<'_>,
+    ) -> Result<(), BuildError> {
         let (Self { index, row_words, words }, grid) = (self, sweep.grid);
         let places = sweep.subsets.places(movers.size(), |mover| {
             let (least, symmetry) = movers.find(mover);
             let word = least / PER_WORD * grid.symmetries().count() as usize + usize::from(symmetry.0);
             (word * PER_WORD + least % PER_WORD) as u32
         });
-        let job_rows = JOB_ROWS.max(ROUND_WORDS / 64 / *row_words);
+        let job_rows = JOB_WORDS.div_ceil(*row_words);
         let jobs = bytemuck::cast_slice_mut::<u8, u64>(words).par_chunks_mut(job_rows * *row_words).enumerate();
-        jobs.for_each(|(job, words)| {
+        jobs.try_for_each(|(job, words)| {
             let (first, swept) = (job * job_rows, words.to_vec());
             let entries = index.span(first).start..index.span(first + words.len() / *row_words - 1).end;
             grid.kernel.run(
@@ -137,7 +143,8 @@ impl<K: Kernel> FullSlice<K> {
                     );
                 },
             );
-        });
+            observer.check_stop()
+        })
     }
 }
 

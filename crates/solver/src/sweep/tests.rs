@@ -74,6 +74,7 @@ fn a_plan_sweeps_what_is_open_and_fits() {
         swept
     };
     assert_eq!(choose(Board::SIVY, &["5v4", "7v2", "5v5"], 20_000_000_000), ["5v4", "5v5"]);
+    assert_eq!(choose(Board::SIVY, &["6v4"], 20_000_000_000), ["6v4"]);
     assert_eq!(choose(Board::SIVY, &["5v4", "5v5"], 8_000_000_000), ["5v4"]);
     assert_eq!(choose(Board::DIMY, &["3v3", "6v6"], 8_000_000_000), ["3v3"]);
 }
