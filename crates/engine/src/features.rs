@@ -66,6 +66,30 @@ impl<S: Bits> Features<S> {
     pub fn survivors(&self) -> u32 {
         self.chains.first()
     }
+
+    /// Visits each input that differs from an earlier position's, with whether it is on now.
+    #[inline(always)]
+    pub(super) fn each_change(&self, earlier: Option<&Self>, board: Board, mut visit: impl FnMut(usize, bool)) {
+        let known = earlier.copied().unwrap_or_default();
+        for side in 0..2 {
+            let (count, before) = (self.planes[side].count() as usize, known.planes[side].count() as usize);
+            if earlier.is_none() || count != before {
+                visit(side * COUNTS + count, true);
+            }
+            if earlier.is_some() && count != before {
+                visit(side * COUNTS + before, false);
+            }
+        }
+        for plane in 0..PLANES {
+            for point in (self.planes[plane] ^ known.planes[plane]).points() {
+                let is_on = (self.planes[plane] & S::point(point)).any();
+                visit(2 * COUNTS + plane * board.size() as usize + point as usize, is_on);
+            }
+        }
+        for fact in (self.chains ^ known.chains).points() {
+            visit(inputs(board, false) + fact as usize, self.chains >> fact & 1 == 1);
+        }
+    }
 }
 
 /// The inputs of a board's networks.
@@ -80,25 +104,10 @@ impl ActiveInputs {
     /// No position has more inputs on: 64 stones, each in two further planes at most, and five numbers.
     const CAPACITY: usize = 256;
 
-    /// The inputs that are on in `features` and not in `other`.
     #[inline(always)]
-    pub fn new<S: Bits>(features: &Features<S>, other: Option<&Features<S>>, board: Board) -> Self {
+    pub fn new<S: Bits>(features: &Features<S>, board: Board) -> Self {
         let mut active = Self([0; _], 0);
-        let ((mover, opponent), known) = (features.counts(), other.copied().unwrap_or_default());
-        if other.is_none() || known.counts().0 != mover {
-            active.push(mover as usize);
-        }
-        if other.is_none() || known.counts().1 != opponent {
-            active.push(COUNTS + opponent as usize);
-        }
-        for plane in 0..PLANES {
-            for point in (features.planes[plane] & !known.planes[plane]).points() {
-                active.push(2 * COUNTS + plane * board.size() as usize + point as usize);
-            }
-        }
-        for fact in (features.chains & !known.chains).points() {
-            active.push(inputs(board, false) + fact as usize);
-        }
+        features.each_change(None, board, |input, _| active.push(input));
         active
     }
 

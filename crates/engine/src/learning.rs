@@ -145,7 +145,7 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Optimizer<CHAIN
         for _ in 0..BATCH {
             let (stones, targets) = draw();
             let features = Network::<CHAINS, WIDE, NARROW>::features(grid, stones);
-            let on = ActiveInputs::new(&features, None, board);
+            let on = ActiveInputs::new(&features, board);
             let activations = self.network.activations(&on);
             let errors = L::errors(&features, activations.outputs, targets);
             total += errors.iter().map(|error| error * error).sum::<f32>();

@@ -78,7 +78,7 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Network<CHAINS,
 
     #[inline(always)]
     pub fn outputs<S: Bits>(&self, features: &Features<S>) -> [f32; OUTPUTS] {
-        self.activations(&ActiveInputs::new(features, None, self.board)).outputs
+        self.activations(&ActiveInputs::new(features, self.board)).outputs
     }
 
     #[inline(always)]
@@ -91,17 +91,10 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Network<CHAINS,
             }
             *units = rectified(sums);
         }
-        let second = rectified(dense(&first, self.layers()[1]));
-        let (third, outputs) = self.upper_layers(&second);
-        Activations { first, second, third, outputs }
-    }
-
-    /// The third layer's values and the outputs, given the second layer's.
-    #[inline(always)]
-    pub(super) fn upper_layers(&self, second: &[f32; NARROW]) -> ([f32; NARROW], [f32; OUTPUTS]) {
-        let [.., into_third, into_outputs] = self.layers();
-        let third = rectified(dense(second, into_third));
-        (third, dense(&third, into_outputs))
+        let [_, into_second, into_third, into_outputs] = self.layers();
+        let second = rectified(dense(&first, into_second));
+        let third = rectified(dense(&second, into_third));
+        Activations { first, second, third, outputs: dense(&third, into_outputs) }
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use super::*;
 use fanorona_rules::{Board, Position, Rules, Value};
-use fanorona_rules::{Grid, Portable, Variant};
+use fanorona_rules::{Grid, Instructions, Kernel, Portable, Task, Variant};
 use fanorona_solver::Build;
 use fanorona_tables::Tablebase;
 
@@ -97,15 +97,26 @@ fn the_fitted_networks_load_and_survive_their_file() {
     }
 }
 
+/// What one tracker says of each position in turn.
+struct Tracked<'a>(&'a RoundedNetwork<false, 128, 16>, &'a [Position]);
+
+impl Task for Tracked<'_> {
+    type Output = Vec<[f32; OUTPUTS]>;
+
+    fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
+        let mut tracker = Tracker::new(self.0);
+        self.1.iter().map(|position| tracker.outputs(grid.kernel, &Features::of(&grid, position.stones()))).collect()
+    }
+}
+
 #[test]
-fn a_tracker_agrees_with_its_network_whatever_it_was_asked_before() {
+fn a_tracker_agrees_with_its_network_on_any_kernel_whatever_it_was_asked_before() {
     let network = evaluation::fitted(Board::SIVY, Rules::Standard).unwrap();
-    let rounded = RoundedNetwork::new(network.clone());
-    let (grid, mut tracker) =
-        (Grid::new(Portable::<u64>::default(), Board::SIVY, Rules::Standard), Tracker::new(&rounded));
-    for position in positions(Board::SIVY, 300) {
+    let (rounded, positions) = (RoundedNetwork::new(network.clone()), Vec::from_iter(positions(Board::SIVY, 300)));
+    let grid = Grid::new(Portable::<u64>::default(), Board::SIVY, Rules::Standard);
+    let tracked = Instructions::Best.dispatch(Board::SIVY, Rules::Standard, Tracked(&rounded, &positions));
+    for (position, outputs) in positions.iter().zip(tracked) {
         let features = Features::of(&grid, position.stones());
-        let outputs = tracker.outputs(grid.kernel, &features);
         assert_eq!(outputs, Tracker::new(&rounded).outputs(grid.kernel, &features), "{position}");
         assert!((outputs[0] - network.outputs(&features)[0]).abs() < 0.03, "{position}");
     }

@@ -50,6 +50,12 @@ pub trait Kernel: Copy + Send + Sync + 'static {
         let product = |at: usize, input: usize| i32::from(inputs[input]) * i32::from(weights[at][input]);
         std::array::from_fn(|at| sums[at].wrapping_add(product(at, 0)).wrapping_add(product(at, 1)))
     }
+
+    /// The places of the pairs that are not two zeros, as bits.
+    #[inline(always)]
+    fn nonzero_pairs(self, pairs: &[[i16; 2]; 8]) -> u8 {
+        (0..8).fold(0, |places, at| places | u8::from(pairs[at] != [0, 0]) << at)
+    }
 }
 
 /// Work that can be done with any kernel: a closure cannot be generic.

@@ -115,8 +115,16 @@ impl<S: Bits> Symmetries<S> {
     /// The position that stands for its symmetry class: the least opponent's set, then the least mover's.
     #[inline(always)]
     pub fn canonical(&self, stones: super::Stones<S>) -> super::Stones<S> {
-        let images =
-            self.all().map(|symmetry| (self.image(symmetry, stones.opponent), self.image(symmetry, stones.mover)));
-        images.min().map_or(stones, |(opponent, mover)| super::Stones { mover, opponent })
+        let mut least = stones;
+        for symmetry in 1..self.count() as u8 {
+            let opponent = self.image(Symmetry(symmetry), stones.opponent);
+            if opponent <= least.opponent {
+                let mover = self.image(Symmetry(symmetry), stones.mover);
+                if opponent < least.opponent || mover < least.mover {
+                    least = super::Stones { mover, opponent };
+                }
+            }
+        }
+        least
     }
 }

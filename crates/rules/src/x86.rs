@@ -81,6 +81,15 @@ impl super::Kernel for Tuned {
     }
 
     #[inline(always)]
+    fn nonzero_pairs(self, pairs: &[[i16; 2]; 8]) -> u8 {
+        // SAFETY: `self` exists, so `detect` found AVX2. Any bits are valid for both of these types of equal size.
+        unsafe {
+            let zeros = _mm256_cmpeq_epi32(transmute::<[[i16; 2]; 8], __m256i>(*pairs), _mm256_setzero_si256());
+            !_mm256_movemask_ps(_mm256_castsi256_ps(zeros)) as u8
+        }
+    }
+
+    #[inline(always)]
     fn prefetch<T>(self, item: &T) {
         // SAFETY: every x86-64 has SSE, and a prefetch changes nothing that a program can see.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast()) }
