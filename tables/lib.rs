@@ -35,8 +35,10 @@ pub static CERTIFICATES: &[(&str, &[u8])] = proofs![
     "9x5-standard.proof",
 ];
 
-/// The BLAKE3 digests of the certificates that are too large to build in. They have passed `check --full` too.
-pub const LARGE_CERTIFICATES: &[&str] = &["7b3d35c8188725633dc363d332ef92539dd10a8c4755a1f05aa46e4ecd40a263"];
+/// The length and the BLAKE3 digest of each certificate that is too large to build in. They hold only sets, and have
+/// passed `check --full` too.
+pub const LARGE_CERTIFICATES: &[(u64, &str)] =
+    &[(16_670_964, "7b3d35c8188725633dc363d332ef92539dd10a8c4755a1f05aa46e4ecd40a263")];
 
 /// The name and the bytes of each guide of the proof search.
 pub static GUIDES: &[(&str, &[u8])] = proofs!["9x5-standard.guide",];

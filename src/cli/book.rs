@@ -38,11 +38,11 @@ pub struct Args {
     time: Duration,
 
     /// Take the positions of this many turns from the start
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(..=60))]
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(..=60))]
     turns: u32,
 
     /// Take those that one game in this many reaches
-    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     games: u32,
 
     /// Change nothing: prove the entries again
@@ -73,13 +73,17 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
         check_writable(path.parent().unwrap_or(&path))
             .map_err(|error| failure(ProofError::File(path.clone(), error), options))?;
     }
-    let oracle = options.oracle()?;
-    let maker = BookMaker::new(&oracle, game, book.section(game.0, game.1).entries());
+    let mut oracle = options.oracle()?;
+    if let Some(memory) = options.memory {
+        oracle = oracle.memory(usize::try_from(memory / 3).unwrap_or(usize::MAX) / rayon::current_num_threads());
+    }
+    let mut maker = BookMaker::new(&oracle, game, book.section(game.0, game.1).entries());
     warn(&oracle);
     if args.verify {
         return verify(&maker, &args, options);
     }
     let positions = frequencies(Variant::plain(game.0, game.1), args.turns, args.games);
+    maker.want(positions.iter().map(|&(position, _)| position));
     let making = Making { maker, book, game, path: &path, ticker: Ticker::start(), saved: Mutex::new(Instant::now()) };
     let made = stoppable(|stop| making.run(positions, args.games, began.checked_add(args.time), stop));
     making.save().and(made).map_err(|error| failure(error, options))?;
@@ -110,7 +114,7 @@ impl Making<'_> {
         positions.sort_by_key(|(position, _)| position.slice().map(|slice| slice.stones()));
         let budget = |round: u8| Budget::work(FIRST_ROUND_WORK << (2 * (round - 1)), stop).until(end);
         for pass in 1..=LAST_ROUND {
-            let round = |share: f64| (pass + (share * f64::from(games)).log(16.0) as u8).min(LAST_ROUND);
+            let round = |share: f64| (pass + (share * f64::from(games)).log(4.0) as u8).min(LAST_ROUND);
             let is_due = |&&(position, share): &&(Position, f64)| {
                 self.maker
                     .entry(&position)

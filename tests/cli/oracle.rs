@@ -29,8 +29,20 @@ fn the_starts_are_answered_with_no_tables() {
     let answer = json(&sandbox, &["probe", "start", "--json"], 0);
     let turn = |name: &str| answer["moves"].as_array().unwrap().iter().find(|turn| turn["move"] == name).unwrap();
     assert_eq!([&turn("f2-e3A")["value"], &turn("d3-e3A")["claim"]], ["draw", "draw"]);
-    assert_eq!([&turn("e2-e3A")["value"], &turn("e2-e3A")["claim"]], ["unknown", "not-win"]);
+    // A larger book may settle this opening.
+    let (value, claim) = (turn("e2-e3A")["value"].as_str().unwrap(), turn("e2-e3A")["claim"].as_str().unwrap());
+    assert!([("unknown", "not-win"), ("draw", "draw"), ("loss", "loss")].contains(&(value, claim)), "{answer}");
     sandbox.feed(&["probe", "--batch", "-", "--board", "dimy"], "start\n").exits(0).prints("\tdraw\t-\n");
+}
+
+#[test]
+fn the_large_set_is_read_only_for_a_position_that_the_book_lacks() {
+    let sandbox = Sandbox::new();
+    fs::create_dir_all(sandbox.tables().join("proofs")).unwrap();
+    let file = fs::File::create(sandbox.tables().join("proofs/large.proof")).unwrap();
+    file.set_len(fanorona_data::LARGE_CERTIFICATES[0].0).unwrap();
+    assert!(!sandbox.run(&["probe", "start"]).exits(0).stderr.contains("large.proof"));
+    sandbox.run(&["probe", "B7B/9/9/9/W7W w", "--time", "0s"]).exits(3).says("large.proof is not a certificate");
 }
 
 #[test]

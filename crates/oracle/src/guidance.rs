@@ -93,15 +93,16 @@ impl<'a> Adviser<'a> {
 
     /// Searches for a strategy that can be followed to its end: one that wins, or else one that does not lose.
     ///
-    /// It rests on the installed tables and on earlier searches alone, since the book holds no strategies.
-    pub fn search(&self, guidance: &Guidance, budget: Budget<'_>) -> Result<(), ProofError> {
+    /// It rests on the installed tables and on earlier searches alone, since the book holds no strategies. Says
+    /// whether it proved anything.
+    pub fn search(&self, guidance: &Guidance, mut budget: Budget<'_>) -> Result<bool, ProofError> {
         let best = Proved::best_of(guidance.turns.iter().copied()).bounds;
         let is_advised = |least: Value| self.advice(self.game).is_some_and(|(advice, _)| advice.least >= least);
         if best.high == Value::Loss || is_advised(best.high) || (best.high == Value::Draw && guidance.is_binding) {
-            return Ok(());
+            return Ok(false);
         }
         let found = self.knowledge.found();
-        self.oracle.prove_given(&self.knowledge, &|stones| found.bounds(stones), budget, |search| {
+        self.oracle.prove_given(&self.knowledge, &|stones| found.bounds(stones), &mut budget, |search| {
             if best.high == Value::Win {
                 search.attempt(self.position(), Question::Whether(Claim::Win), 0.6)?;
             }
@@ -136,7 +137,9 @@ impl<'a> Adviser<'a> {
     /// loss. One of them is always there, and each takes only a few look-ups, so no deadline may cut this short.
     fn safe_turns(&self, turns: &mut [Proved]) -> Vec<usize> {
         let certificates = self.knowledge.certificates(self.deadline);
-        let Some(sets) = certificates.map(|it| &it.sets).filter(|sets| !sets.is_empty()) else { return Vec::new() };
+        let Some(sets) = certificates.map(|it| self.knowledge.sets(it)).filter(|sets| !sets.is_empty()) else {
+            return Vec::new();
+        };
         let is_safe = |position: &Position| sets.is_safe(position, self.oracle.tables()).unwrap_or(false);
         if !matches!(self.game, [.., left, _] if is_safe(left)) && !self.afters.iter().any(|after| sets.contains(after))
         {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::book::{Book, Section};
 use super::certificates::Certificates;
+use super::closure::SafeSet;
 use super::proof::{Given, Guide, Prover, Strategies, default_folder, successors, wait_for};
 use super::{Proved, Source};
 use fanorona_rules::{Board, Grid, Portable, Position, Rules, Stones, Value};
@@ -66,13 +67,22 @@ impl Knowledge {
         )
     }
 
+    /// The sets of some certificates, which may have to be read now.
+    pub fn sets<'a>(&self, certificates: &'a Certificates) -> &'a SafeSet {
+        certificates.sets(&self.tables, &|warning| self.warn(warning))
+    }
+
     /// All that is known of the mover's value without a look at the position's turns.
     pub fn recall(&self, position: &Position) -> Proved {
-        let is_in_set = self.certificates.get().is_some_and(|it| it.sets.contains(position));
-        let high = if is_in_set { Value::Draw } else { Value::Win };
-        let (stones, in_sets) =
-            (self.canonical(position), Proved::new(Bounds { high, ..Bounds::ANY }, Source::Certificate));
-        self.shipped_or_checked(stones).and(in_sets).and(Proved::new(self.found().bounds(stones), Source::Search))
+        let stones = self.canonical(position);
+        let stored = self.shipped_or_checked(stones);
+        // An entry of the book holds all that the project's own sets show.
+        let sets = self.certificates.get().filter(|_| stored.bounds.high == Value::Win).and_then(|certificates| {
+            if self.book.get(stones).is_some() { certificates.sets_at_hand() } else { Some(self.sets(certificates)) }
+        });
+        let high = if sets.is_some_and(|sets| sets.contains(position)) { Value::Draw } else { Value::Win };
+        let in_sets = Proved::new(Bounds { high, ..Bounds::ANY }, Source::Certificate);
+        stored.and(in_sets).and(Proved::new(self.found().bounds(stones), Source::Search))
     }
 
     /// What the book and the certificates' roots show of some canonical stones. A search can ask this at every node.
@@ -148,9 +158,7 @@ impl Knowledge {
 
     /// The distinct positions after the legal turns, in the order by which a certificate and the book number them.
     pub fn successors(&self, stones: Stones<u128>) -> Vec<Stones<u128>> {
-        let mut all = Vec::new();
-        successors(&self.grid, stones, &mut all);
-        all
+        successors(&self.grid, stones)
     }
 
     fn game(&self) -> (Board, Rules) {

@@ -83,11 +83,11 @@ impl<'a> Lookup<'a> {
     /// Runs proof searches within a budget. What they prove can then be [recalled](Self::recall).
     pub fn prove(
         &self,
-        budget: Budget<'_>,
+        mut budget: Budget<'_>,
         work: impl FnOnce(&mut ProofSearch<'_>) -> Result<(), ProofError>,
     ) -> Result<(), ProofError> {
         let Some(oracle) = self.oracle else { return Ok(()) };
-        oracle.prove(&oracle.knowledge(self.variant.board, self.variant.rules), budget, work)
+        oracle.prove(&oracle.knowledge(self.variant.board, self.variant.rules), &mut budget, work)
     }
 
     /// The largest table that the last call of [`bounds`](Self::bounds) looked for in vain.

@@ -157,7 +157,8 @@ impl Oracle {
     /// Reads a game's certificates now, so that no turn's time is spent on that.
     #[doc(hidden)]
     pub fn prepare(&self, board: Board, rules: Rules) {
-        self.knowledge(board, rules).wait_for_certificates();
+        let knowledge = self.knowledge(board, rules);
+        knowledge.sets(knowledge.wait_for_certificates());
     }
 
     /// Why files among the tables were passed over, each said once. The others serve all the same.
@@ -172,51 +173,45 @@ impl Oracle {
         Arc::clone(games.entry((board, rules)).or_insert_with(|| Knowledge::open(&self.tables, board, rules)))
     }
 
-    /// Runs some proof searches within one budget, and keeps the proofs that pass the checker.
-    pub(crate) fn prove<T>(
+    /// Runs some proof searches, takes their work from a budget, and keeps the proofs that pass the checker.
+    pub(crate) fn prove(
         &self,
         knowledge: &Knowledge,
-        budget: Budget<'_>,
-        work: impl FnOnce(&mut ProofSearch<'_>) -> Result<T, ProofError>,
-    ) -> Result<T, ProofError> {
+        budget: &mut Budget<'_>,
+        searches: impl FnOnce(&mut ProofSearch<'_>) -> Result<(), ProofError>,
+    ) -> Result<(), ProofError> {
         // Held here, the proofs that this search cites outlast any that the oracle forgets meanwhile.
         let found = knowledge.found();
         let given = |stones| knowledge.shipped_or_checked(stones).bounds.and(found.bounds(stones));
-        self.prove_given(knowledge, &given, budget, work)
+        self.prove_given(knowledge, &given, budget, searches).map(drop)
     }
 
-    /// As [`prove`](Self::prove), but the proofs rest only on the tables and on what is `given`.
-    pub(crate) fn prove_given<T>(
+    /// As [`prove`](Self::prove), but the proofs rest only on the tables and on what is `given`. Says whether it found any.
+    pub(crate) fn prove_given(
         &self,
         knowledge: &Knowledge,
         given: Given<'_>,
-        budget: Budget<'_>,
-        work: impl FnOnce(&mut ProofSearch<'_>) -> Result<T, ProofError>,
-    ) -> Result<T, ProofError> {
+        budget: &mut Budget<'_>,
+        searches: impl FnOnce(&mut ProofSearch<'_>) -> Result<(), ProofError>,
+    ) -> Result<bool, ProofError> {
         let threads = if budget.is_timed() { self.threads } else { 1 };
-        let mut search = ProofSearch::new(knowledge.prover(given, threads, self.memory), budget);
-        let result = work(&mut search)?;
-        knowledge.keep(search.into_checked_parts()?);
-        Ok(result)
+        let parts = ProofSearch::checked(knowledge.prover(given, threads, self.memory), budget, searches)?;
+        let has_found = !parts.is_empty();
+        knowledge.keep(parts);
+        Ok(has_found)
     }
 
     /// The position's value comes first, then either half of it, and what is left goes to its turns.
     fn search(&self, knowledge: &Knowledge, answer: &mut Answer, mut budget: Budget<'_>) -> Result<(), ProofError> {
-        let position = answer.position;
         if answer.proved.value().is_none() {
-            let mut left = None;
-            answer.seconds_left = self.prove(knowledge, budget, |search| {
-                let seconds_left = search.settle(&position, 1.0);
-                left = search.budget().work_left();
-                seconds_left
-            })?;
-            budget = budget.with_work(left);
+            let (position, seconds_left) = (answer.position, &mut answer.seconds_left);
+            self.prove(knowledge, &mut budget, |search| search.settle(&position, 1.0).map(|it| *seconds_left = it))?;
             recall(knowledge, answer);
         }
         let open = answer.turns.iter().filter(|turn| turn.proved.value().is_none());
         let mut open: Vec<Position> = open.map(|turn| turn.turn.after()).collect();
         open.dedup();
-        self.prove(knowledge, budget, |search| {
+        self.prove(knowledge, &mut budget, |search| {
             // A second pass hands what the easy turns have saved to the hard ones.
             for _ in 0..2 {
                 let count = open.len();

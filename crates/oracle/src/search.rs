@@ -4,23 +4,23 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::proof::{ProofError, Prover, Question};
+use super::proof::{ProofError, Prover, Question, SearchMemory};
 use fanorona_rules::Position;
 use fanorona_tables::Bounds;
 use fanorona_tables::tablebase::Deadline;
 use fanorona_verify::certificate::{CheckError, Claim, Part};
 
-/// A search is first tried with its allowance divided by this, to learn how large the proof is.
+/// A search first gets its allowance divided by this, and its work then doubles until the allowance is spent.
 const TRIAL_DIVISOR: f64 = 16.0;
 /// It goes no further if the proof then looks this many times larger than its allowance. Guesses run high, but a
-/// standoff is guessed at a million times more.
+/// standoff is guessed at a million times more. The ratio halves as the work doubles, since the guesses get better.
 const HOPELESS_RATIO: f64 = 300.0;
 /// Each half of a value gets this much of what the whole has left over.
 const HALF_SHARE: f64 = 0.3;
 /// An allowance smaller than this would go on starting the search.
 const MIN_WORK: f64 = 200.0;
 
-/// How much searching is left. Work is counted in units of about a microsecond, the same on every machine.
+/// How much searching is left. Work is counted in units that are the same on every machine.
 #[derive(Debug, Clone, Copy)]
 pub struct Budget<'a> {
     work: Option<u64>,
@@ -29,7 +29,7 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     /// The work of about a second.
-    pub const SECOND: u64 = 1_000_000;
+    pub const SECOND: u64 = 1_500_000;
 
     pub fn work(work: u64, stop: &'a AtomicBool) -> Self {
         Self { work: Some(work), deadline: Deadline { earliest: Instant::now(), at: None, stop } }
@@ -50,33 +50,48 @@ impl<'a> Budget<'a> {
         self.deadline.has_passed() || self.left() < MIN_WORK
     }
 
-    pub(crate) fn work_left(self) -> Option<u64> {
-        self.work
-    }
-
-    pub(crate) fn with_work(self, work: Option<u64>) -> Self {
-        Self { work, ..self }
-    }
-
     pub(crate) fn is_timed(self) -> bool {
         self.work.is_none()
     }
 
+    fn spend(&mut self, work: u64) {
+        self.work = self.work.map(|left| left.saturating_sub(work));
+    }
+
     fn left(self) -> f64 {
-        let micros = |at: Instant| at.saturating_duration_since(Instant::now()).as_secs_f64() * 1e6;
-        self.work.map_or_else(|| self.deadline.at.map_or(f64::INFINITY, micros), |work| work as f64)
+        let until = |at: Instant| at.saturating_duration_since(Instant::now()).as_secs_f64() * Self::SECOND as f64;
+        self.work.map_or_else(|| self.deadline.at.map_or(f64::INFINITY, until), |work| work as f64)
     }
 }
 
 /// A prover with a budget. Nothing that it shows may be told to a user before its parts have been checked.
+///
+/// Each of its searches goes on from the positions that the earlier ones expanded.
 pub struct ProofSearch<'a> {
-    prover: Prover<'a>,
+    prover: &'a Prover<'a>,
+    memory: SearchMemory<'a>,
     budget: Budget<'a>,
 }
 
-impl<'a> ProofSearch<'a> {
-    pub(crate) fn new(prover: Prover<'a>, budget: Budget<'a>) -> Self {
-        Self { prover, budget }
+impl ProofSearch<'_> {
+    /// Runs some searches, and takes their work from the budget. Then the checker walks every part that they found,
+    /// each of which may cite only what was given or has passed before it.
+    pub(crate) fn checked(
+        mut prover: Prover<'_>,
+        budget: &mut Budget<'_>,
+        searches: impl FnOnce(&mut ProofSearch<'_>) -> Result<(), ProofError>,
+    ) -> Result<Vec<Arc<Part>>, ProofError> {
+        searches(&mut ProofSearch { prover: &prover, memory: prover.new_memory(), budget: *budget })?;
+        budget.spend(prover.work());
+        let parts = prover.take_parts();
+        for (place, part) in parts.iter().enumerate() {
+            if !part.cites.iter().all(|&cite| prover.verdict(cite) == Some(true)) {
+                return Err(ProofError::Contradiction);
+            }
+            part.check_walk(prover.rules, prover.tables).map_err(|fault| CheckError::from((place, fault)))?;
+            prover.library.add(Arc::clone(part));
+        }
+        Ok(parts)
     }
 
     /// Spends up to a `share` of the budget that is left on a position's value, and then a little on either half of it.
@@ -99,11 +114,14 @@ impl<'a> ProofSearch<'a> {
 
     /// As [`settle`](Self::settle), for one question.
     pub fn attempt(&mut self, position: &Position, question: Question, share: f64) -> Result<Option<f64>, ProofError> {
-        let (allowance, mut guess) = (self.budget.left() * share, f64::INFINITY);
-        for work in [allowance / TRIAL_DIVISOR, allowance * (1.0 - 1.0 / TRIAL_DIVISOR)] {
-            let is_hopeless = guess.is_finite() && guess > HOPELESS_RATIO * allowance * self.prover.threads as f64;
-            if work >= MIN_WORK && !is_hopeless && !self.budget.is_spent() && !self.is_answered(position, question) {
-                guess = self.run(position, question, work)?;
+        let allowance = self.budget.left() * share;
+        let (mut spent, mut guess) = (0.0, f64::INFINITY);
+        let trial = (allowance / TRIAL_DIVISOR).max(MIN_WORK);
+        while allowance - spent >= MIN_WORK && !self.budget.is_spent() && !self.is_answered(position, question) {
+            let work = trial.max(spent).min(allowance - spent);
+            (guess, spent) = (self.run(position, question, work)?, spent + work);
+            if guess > HOPELESS_RATIO * trial / spent * allowance * self.prover.threads as f64 {
+                break;
             }
         }
         Ok((!self.is_answered(position, question)).then_some(guess / Budget::SECOND as f64))
@@ -114,40 +132,21 @@ impl<'a> ProofSearch<'a> {
         self.prover.proved(position)
     }
 
-    /// What is left of the budget.
-    pub fn budget(&self) -> Budget<'a> {
-        self.budget
-    }
-
-    /// Has the checker walk every part, and confirms that each cites only what was given or has passed before it.
-    pub(crate) fn into_checked_parts(self) -> Result<Vec<Arc<Part>>, ProofError> {
-        let mut prover = self.prover;
-        let parts = prover.take_parts();
-        for (place, part) in parts.iter().enumerate() {
-            if !part.cites.iter().all(|&cite| prover.verdict(cite) == Some(true)) {
-                return Err(ProofError::Contradiction);
-            }
-            part.check_walk(prover.rules, prover.tables).map_err(|fault| CheckError::from((place, fault)))?;
-            prover.library.add(Arc::clone(part));
-        }
-        Ok(parts)
-    }
-
     fn is_answered(&self, position: &Position, question: Question) -> bool {
         self.prover.answer(position, question).is_some()
     }
 
     /// Gives the work that is guessed to be left.
     fn run(&mut self, position: &Position, question: Question, work: f64) -> Result<f64, ProofError> {
-        let (mut deadline, before) = (self.budget.deadline, self.prover.work());
-        if self.budget.is_timed() {
-            let time = Duration::try_from_secs_f64(work / 1e6).ok();
-            deadline = self.budget.until(time.and_then(|time| Instant::now().checked_add(time))).deadline;
+        let limits = if self.budget.is_timed() {
+            let time = Duration::try_from_secs_f64(work / Budget::SECOND as f64).ok();
+            (self.budget.until(time.and_then(|time| Instant::now().checked_add(time))).deadline, u64::MAX)
         } else {
-            self.prover.max_work = before.saturating_add(work as u64);
-        }
-        let progress = self.prover.search(position, question, deadline, None, &|_| {})?;
-        self.budget.work = self.budget.work.map(|left| left.saturating_sub(self.prover.work() - before));
+            (self.budget.deadline, work as u64)
+        };
+        let before = self.prover.work();
+        let progress = self.prover.search_with(&mut self.memory, (position, question), limits)?;
+        self.budget.spend(self.prover.work() - before);
         Ok(progress.work_left * Prover::WORK_PER_EXPANSION)
     }
 }

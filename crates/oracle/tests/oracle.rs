@@ -4,10 +4,12 @@ use std::fs;
 use std::sync::atomic::AtomicBool;
 
 use fanorona_oracle::book::{Book, BookMaker, Entries, Entry, Recheck};
+use fanorona_oracle::closure::SafeSet;
 use fanorona_oracle::{Budget, Oracle, Proved, Search, Source};
-use fanorona_rules::{Board, Position, Rules, Value};
+use fanorona_rules::{Board, Color, Position, Rules, Value};
 use fanorona_solver::Build;
 use fanorona_tables::{Bounds, Tablebase};
+use fanorona_verify::certificate::Certificate;
 use tempfile::TempDir;
 
 fn board() -> Board {
@@ -101,7 +103,7 @@ fn what_is_built_in_can_be_read_and_the_book_has_every_proved_start() {
     assert!(fanorona_data::BOOK.len() <= 5_000_000);
     let (folder, mut sources) = (TempDir::new().unwrap(), Vec::new());
     for (_, bytes) in fanorona_data::CERTIFICATES {
-        let certificate = fanorona_verify::certificate::Certificate::from_bytes(bytes).unwrap();
+        let certificate = Certificate::from_bytes(bytes).unwrap();
         let (board, rules) = (certificate.board, certificate.rules);
         let proved = Oracle::open(&folder).unwrap().value(&Position::start(board), rules, Search::Off).unwrap();
         assert!(proved.value().is_some() && !book.section(board, rules).entries().is_empty(), "{board} {rules}");
@@ -112,10 +114,22 @@ fn what_is_built_in_can_be_read_and_the_book_has_every_proved_start() {
 }
 
 #[test]
-fn the_large_certificates_have_the_digests_that_the_program_trusts() {
+fn the_large_certificates_have_the_digests_that_the_program_trusts_and_add_nothing_to_the_book() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tables/proofs");
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let large = paths.filter(|path| path.to_string_lossy().ends_with("-stones.proof"));
-    let digests: Vec<String> = large.map(|path| blake3::hash(&fs::read(path).unwrap()).to_string()).collect();
-    assert_eq!(digests, fanorona_data::LARGE_CERTIFICATES);
+    let files: Vec<Vec<u8>> = large.map(|path| fs::read(path).unwrap()).collect();
+    assert_eq!(files.len(), fanorona_data::LARGE_CERTIFICATES.len());
+    for (bytes, &(length, digest)) in files.iter().zip(fanorona_data::LARGE_CERTIFICATES) {
+        assert_eq!((bytes.len() as u64, &*blake3::hash(bytes).to_string()), (length, digest));
+        // The oracle leaves such a file unread while the book answers, so the book must hold what it shows.
+        let Certificate { board, rules, parts, sets } = Certificate::from_bytes(bytes).unwrap();
+        assert!(parts.is_empty());
+        let sets = SafeSet::new(board, rules, sets);
+        let entries = Book::built_in().section(board, rules).entries().into_iter();
+        for (stones, _) in entries.filter(|(_, entry)| entry.bounds.high == Value::Win) {
+            let position = Position::from_stones(board, stones, Color::White);
+            assert!(!sets.contains(&position), "{position}");
+        }
+    }
 }

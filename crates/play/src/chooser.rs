@@ -28,8 +28,8 @@ const CROWDED_STONES: u32 = 20;
 
 /// The share of a turn's time that a proof search may take.
 const PROOF_SHARE: f64 = 0.25;
-/// Its work where neither time nor nodes are limited, in about microseconds.
-const UNTIMED_PROOF_WORK: u64 = 100_000;
+/// Its work where neither time nor nodes are limited.
+const UNTIMED_PROOF_WORK: u64 = fanorona_oracle::Budget::SECOND / 10;
 /// A draw that no certificate prescribes is left for a turn that is estimated at this many hundredths of a stone.
 const PROMISING_SCORE: i32 = 100;
 
@@ -142,8 +142,12 @@ impl<'a> Chooser<'a> {
             (_, nodes) => fanorona_oracle::Budget::work(nodes.unwrap_or(UNTIMED_PROOF_WORK), stop),
         };
         let budget = budget.until(self.deadline_from_now(PROOF_SHARE).at);
-        let failure = adviser.search(&adviser.guidance(&shown, &is_spoiled), budget).err().map(|it| it.to_string());
-        let guidance = adviser.guidance(&shown, &is_spoiled);
+        let mut guidance = adviser.guidance(&shown, &is_spoiled);
+        let searched = adviser.search(&guidance, budget);
+        if matches!(searched, Ok(true)) {
+            guidance = adviser.guidance(&shown, &is_spoiled);
+        }
+        let failure = searched.err().map(|error| error.to_string());
         for (candidate, proved) in candidates.iter_mut().zip(&guidance.turns) {
             candidate.bounds = proved.bounds;
             candidate.is_unconfirmed = terms.may_draw(candidate);

@@ -7,13 +7,15 @@ use fastrand::Rng;
 
 use super::successors::successors;
 use super::survey::Candidate;
-use fanorona_engine::{Engine, Limits, Report, Request};
+use fanorona_engine::{Engine, Limits, Report, Request, Variation};
 use fanorona_rules::{Position, Variant};
 
 /// The memory of a search that starts afresh, so that its answer depends on nothing before it.
 pub(super) const FRESH_HASH_BYTES: usize = 1 << 18;
 /// The level `easy` looks at the replies to this many of its best turns.
 const MAX_RECHECKED: usize = 24;
+/// The chances of a level that does not search are counted over this many choices.
+const SAMPLED_CHOICES: usize = 100;
 
 /// A strength. Only the last asks the oracle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,15 +53,34 @@ impl Level {
         if let Some(at) = candidates.iter().position(wins) {
             return (at, None);
         }
+        match (self.search_style(), self) {
+            (Some(style), _) => pick_by_search(request, candidates, style, rng),
+            (None, Self::Beginner) => (pick_by_count(variant, candidates, false, 1.2, rng), None),
+            (None, _) => (pick_by_count(variant, candidates, true, 0.6, rng), None),
+        }
+    }
+
+    /// The positions that a level below the last moves to, each with its chance. One may come more than once.
+    pub(super) fn chances(self, request: &Request<'_>, candidates: &[Candidate]) -> Vec<(Position, f64)> {
+        let weights: Vec<(Position, f64)> = if let Some(style) = self.search_style() {
+            let lines = style.search(request).lines;
+            let worth = |line: &Variation| f64::from(line.score.hundredths() - lines[0].score.hundredths()) / 100.0;
+            lines.iter().map(|line| (line.positions[0], (worth(line) / style.noise).exp())).collect()
+        } else {
+            let mut rng = Rng::with_seed(0);
+            (0..SAMPLED_CHOICES)
+                .map(|_| (candidates[self.pick(request, candidates, &mut rng).0].after(), 1.0))
+                .collect()
+        };
+        let sum: f64 = weights.iter().map(|&(_, weight)| weight).sum();
+        weights.into_iter().map(|(after, weight)| (after, weight / sum)).collect()
+    }
+
+    fn search_style(self) -> Option<SearchStyle> {
         match self {
-            Self::Beginner => (pick_by_count(variant, candidates, false, 1.2, rng), None),
-            Self::Easy => (pick_by_count(variant, candidates, true, 0.6, rng), None),
-            Self::Medium => {
-                pick_by_search(request, candidates, SearchStyle { depth: 2, nodes: 5_000, lines: 4, noise: 0.5 }, rng)
-            }
-            _ => {
-                pick_by_search(request, candidates, SearchStyle { depth: 6, nodes: 30_000, lines: 2, noise: 0.08 }, rng)
-            }
+            Self::Beginner | Self::Easy => None,
+            Self::Medium => Some(SearchStyle { depth: 2, nodes: 5_000, lines: 4, noise: 0.5 }),
+            _ => Some(SearchStyle { depth: 6, nodes: 30_000, lines: 2, noise: 0.08 }),
         }
     }
 }
@@ -88,6 +109,17 @@ struct SearchStyle {
     noise: f64,
 }
 
+impl SearchStyle {
+    fn search(&self, request: &Request<'_>) -> Report {
+        let Limits { depth, nodes, time } = request.limits;
+        let depth = Some(depth.map_or(self.depth, |depth| depth.min(self.depth)));
+        let nodes = Some(nodes.map_or(self.nodes, |nodes| nodes.min(self.nodes)));
+        let request =
+            Request { limits: Limits { depth, nodes, time }, lines: self.lines, threads: 1, tables: None, ..*request };
+        Engine::new(FRESH_HASH_BYTES).search(&request, |_| {})
+    }
+}
+
 /// Chooses by counting stones.
 fn pick_by_count(variant: Variant, candidates: &[Candidate], sees_reply: bool, noise: f64, rng: &mut Rng) -> usize {
     let score = |candidate: &Candidate| noise * error(rng) - f64::from(candidate.left_standing());
@@ -113,12 +145,7 @@ fn pick_by_search(
     style: SearchStyle,
     rng: &mut Rng,
 ) -> (usize, Option<Report>) {
-    let Limits { depth, nodes, time } = request.limits;
-    let depth = Some(depth.map_or(style.depth, |depth| depth.min(style.depth)));
-    let nodes = Some(nodes.map_or(style.nodes, |nodes| nodes.min(style.nodes)));
-    let request =
-        Request { limits: Limits { depth, nodes, time }, lines: style.lines, threads: 1, tables: None, ..*request };
-    let mut report = Engine::new(FRESH_HASH_BYTES).search(&request, |_| {});
+    let mut report = style.search(request);
     let scores = report.lines.iter().map(|line| f64::from(line.score.hundredths()) / 100.0 + style.noise * error(rng));
     let chosen = best(scores.enumerate());
     report.lines = report.lines.into_iter().skip(chosen).take(1).collect();

@@ -5,16 +5,15 @@ use std::sync::atomic::AtomicBool;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::Level;
 use super::successors::successors;
-use super::{Game, Level, Player};
-use fanorona_engine::{Engine, Limits};
+use super::survey::Candidate;
+use fanorona_engine::Request;
 use fanorona_rules::{Position, Variant};
 
 /// The share of games that are played at each level.
 const LEVELS: [(Level, f64); 4] =
     [(Level::Beginner, 0.05), (Level::Easy, 0.1), (Level::Medium, 0.3), (Level::Hard, 0.55)];
-/// A level chooses at most this many times in one position, to show how its choices are spread.
-const MAX_CHOICES: f64 = 24.0;
 /// People try turns that no level plays. Each legal turn gets this share of its position's games.
 const UNPLAYED_SHARE: f64 = 0.02;
 
@@ -26,8 +25,7 @@ pub fn frequencies(variant: Variant, turns: u32, games: u32) -> Vec<(Position, f
         for turn in 0..=turns {
             layer.iter().for_each(|&(position, share)| *reached.entry(position).or_default() += share);
             let open = layer.par_iter().filter(|&&(_, share)| turn < turns && share >= least);
-            let played =
-                open.flat_map_iter(|&(position, share)| choices(variant, level, position, share, share / least));
+            let played = open.flat_map_iter(|&(position, share)| choices(variant, level, position, share));
             layer = merged(played.collect());
         }
     }
@@ -43,13 +41,14 @@ pub fn frequencies(variant: Variant, turns: u32, games: u32) -> Vec<(Position, f
 }
 
 /// The positions that a level moves to, which divide a share of the games among them.
-fn choices(variant: Variant, level: Level, position: Position, share: f64, games: f64) -> Vec<(Position, f64)> {
-    let (engine, game, count) = (Engine::new(0), Game::from_position(variant, position), games.min(MAX_CHOICES).ceil());
-    let choose = |seed: u64| {
-        let player = Player { seed, ..Player::new(&engine, None) };
-        player.choose(&game, level, Limits::default(), &AtomicBool::new(false))
-    };
-    (0..count as u64).filter_map(choose).map(|choice| (choice.turn.after(), share / count)).collect()
+fn choices(variant: Variant, level: Level, position: Position, share: f64) -> Vec<(Position, f64)> {
+    let afters = successors(variant, &position);
+    let candidates: Vec<_> = afters.into_iter().map(|after| Candidate::new(variant, &position, after)).collect();
+    if candidates.is_empty() {
+        return Vec::new();
+    }
+    let chances = level.chances(&Request::new(variant, position, &AtomicBool::new(false)), &candidates);
+    chances.into_iter().map(|(after, chance)| (after, share * chance)).collect()
 }
 
 /// Adds up the shares of equal positions, in an order that does not depend on the threads.
@@ -57,4 +56,31 @@ fn merged(mut shares: Vec<(Position, f64)>) -> Vec<(Position, f64)> {
     shares.sort_by_key(|(position, share)| (position.stones::<u128>(), position.side_to_move() as u8, share.to_bits()));
     let equals = shares.chunk_by(|one, other| one.0 == other.0);
     equals.map(|equals| (equals[0].0, equals.iter().map(|it| it.1).sum())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Game, Player};
+    use fanorona_engine::{Engine, Limits};
+    use fanorona_rules::{Board, Rules};
+
+    #[test]
+    fn the_chances_are_those_with_which_a_level_plays() {
+        let (variant, engine) = (Variant::plain(Board::DIMY, Rules::Standard), Engine::new(0));
+        let game = Game::from_position(variant, variant.start());
+        for level in [Level::Beginner, Level::Medium] {
+            let play = |seed: u64| {
+                let player = Player { seed, ..Player::new(&engine, None) };
+                player.choose(&game, level, Limits::default(), &AtomicBool::new(false)).unwrap().turn.after()
+            };
+            let played: Vec<Position> = (0..200).map(play).collect();
+            let chances = merged(choices(variant, level, variant.start(), 1.0));
+            assert!(chances.len() > 1);
+            for (after, chance) in chances {
+                let share = played.iter().filter(|&&it| it == after).count() as f64 / played.len() as f64;
+                assert!((share - chance).abs() < 0.15, "{level}: {after} has {chance}, and is played in {share}");
+            }
+        }
+    }
 }

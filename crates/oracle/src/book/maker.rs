@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entries, Entry, NO_TURN};
 use crate::Oracle;
 use crate::knowledge::Knowledge;
-use crate::proof::ProofError;
+use crate::proof::{Given, ProofError, bounds_of, successors};
 use crate::search::{Budget, ProofSearch};
 use fanorona_rules::{Bits, Board, Color, Grid, Portable, Position, Rules, Stones, Value};
 use fanorona_tables::Bounds;
@@ -16,8 +16,13 @@ use fanorona_verify::certificate::{Claim, Part, Walk};
 /// The certificates' strategies are entered to this many turns from the start, so that a game can begin on them at once.
 const OPENING_TURNS: u32 = 7;
 
-/// What some strategies show of each canonical position that they pass through, with the stones after the prover's turn.
-type Shown = FxHashMap<Stones<u128>, (Bounds, Option<Stones<u128>>)>;
+/// The proofs of a run are remembered, for later searches to cite, until they have passed through so many positions.
+const MAX_REMEMBERED: usize = 7_000_000;
+/// The root of a part with this many positions is entered, so that a later run need not prove it again.
+const MIN_ENTERED_PART: u64 = 1000;
+
+/// What some strategies show of each canonical position that they pass through.
+type Shown = FxHashMap<Stones<u128>, Entry>;
 
 /// The entries of one board and rule set, which many threads may add to.
 pub struct BookMaker<'a> {
@@ -25,7 +30,11 @@ pub struct BookMaker<'a> {
     knowledge: Arc<Knowledge>,
     grid: Grid<Portable<u128>>,
     certified: Shown,
+    /// The entries, and what this run's proofs have shown on their way.
+    known: RwLock<Shown>,
     entries: RwLock<Entries>,
+    /// The positions to enter whenever a proof passes through them.
+    wanted: FxHashSet<Stones<u128>>,
 }
 
 /// What came of proving an entry again.
@@ -42,7 +51,15 @@ impl<'a> BookMaker<'a> {
     pub fn new(oracle: &'a Oracle, (board, rules): (Board, Rules), entries: Entries) -> Self {
         let (knowledge, grid) = (oracle.knowledge(board, rules), Grid::new(Portable::default(), board, rules));
         let certified = unpack(&grid, &knowledge.wait_for_certificates().strategies.library.since(0));
-        Self { oracle, knowledge, grid, certified, entries: entries.into() }
+        let known = RwLock::new(entries.iter().map(|(&stones, &entry)| (stones, entry)).collect());
+        Self { oracle, knowledge, grid, certified, known, entries: entries.into(), wanted: FxHashSet::default() }
+    }
+
+    /// Names the positions that games reach, and enters what the certificates show of them.
+    pub fn want(&mut self, positions: impl Iterator<Item = Position>) {
+        self.wanted = positions.map(|position| self.knowledge.canonical(&position)).collect();
+        let certified = self.wanted.iter().filter_map(|stones| self.certified.get_key_value(stones));
+        certified.for_each(|(&stones, &entry)| self.enter(stones, entry));
     }
 
     pub fn entries(&self) -> RwLockReadGuard<'_, Entries> {
@@ -61,11 +78,12 @@ impl<'a> BookMaker<'a> {
             for _ in 0..=OPENING_TURNS {
                 let mut next = Vec::new();
                 for stones in layer {
-                    let Some(&(bounds, chosen)) = self.certified.get(&stones) else { continue };
-                    self.enter(stones, bounds, chosen, 0);
+                    let Some(&entry) = self.certified.get(&stones) else { continue };
+                    self.enter(stones, entry);
+                    let successors = self.knowledge.successors(stones);
                     match prover_moves {
-                        true => next.extend(chosen),
-                        false if bounds.high < Value::Win => next.extend(self.knowledge.successors(stones)),
+                        true => next.extend(entry.turn.map(|turn| successors[usize::from(turn)])),
+                        false if entry.bounds.high < Value::Win => next.extend(successors),
                         false => {}
                     }
                 }
@@ -78,14 +96,20 @@ impl<'a> BookMaker<'a> {
     /// Searches for a position's value, and then for either half of it, and enters what passes the checker.
     pub fn prove(&self, position: &Position, round: u8, budget: Budget<'_>) -> Result<(), ProofError> {
         let stones = self.knowledge.canonical(position);
-        let given = |stones: Stones<u128>| self.certified(stones).and(self.entered(stones));
-        let mut shown = self.search(&given, budget, |search| search.settle(&self.position(stones), 0.8).map(drop))?;
-        if let Some(&(bounds, chosen)) = self.certified.get(&stones) {
-            self.enter(stones, bounds, chosen, 0);
+        let given = |stones: Stones<u128>| self.certified(stones).and(self.known(stones).bounds);
+        let parts = self.search(&given, budget, |search| search.settle(&self.position(stones), 0.9).map(drop))?;
+        let shown = unpack(&self.grid, &parts);
+        let roots = parts.iter().filter(|part| part.positions >= MIN_ENTERED_PART).map(|part| part.root.stones());
+        for stones in shown.keys().copied().filter(|stones| self.wanted.contains(stones)).chain(roots) {
+            self.enter(stones, shown[&stones]);
         }
-        let (bounds, chosen) = shown.remove(&stones).unwrap_or((Bounds::ANY, None));
+        let entry = self.known(stones).and(*shown.get(&stones).unwrap_or(&Entry::OPEN));
         // A search that was cut short is made again when the work goes on.
-        self.enter(stones, bounds, chosen, if budget.is_spent() { 0 } else { round });
+        self.enter(stones, Entry { round: if budget.is_spent() { 0 } else { round }, ..entry });
+        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        if known.len() + shown.len() <= MAX_REMEMBERED {
+            shown.into_iter().for_each(|(stones, entry)| note(&mut known, stones, entry));
+        }
         Ok(())
     }
 
@@ -93,7 +117,7 @@ impl<'a> BookMaker<'a> {
     /// once every entry has been confirmed, all are right.
     pub fn recheck(&self, stones: Stones<u128>, entry: Entry, budget: Budget<'_>) -> Result<Recheck, ProofError> {
         let given = |other: Stones<u128>| match other.both().count() < stones.both().count() {
-            true => self.certified(other).and(self.entered(other)),
+            true => self.certified(other).and(self.entries().get(&other).unwrap_or(&Entry::OPEN).bounds),
             false => self.certified(other),
         };
         let lower = [None, Some(Claim::NotLoss), Some(Claim::Win)][entry.bounds.low as usize];
@@ -129,54 +153,46 @@ impl<'a> BookMaker<'a> {
 
     fn search(
         &self,
-        given: &(dyn Fn(Stones<u128>) -> Bounds + Sync),
-        budget: Budget<'_>,
-        work: impl FnOnce(&mut ProofSearch<'_>) -> Result<(), ProofError>,
-    ) -> Result<Shown, ProofError> {
-        let mut search = ProofSearch::new(self.knowledge.prover(given, 1, self.oracle.memory), budget);
-        work(&mut search)?;
-        Ok(unpack(&self.grid, &search.into_checked_parts()?))
+        given: Given<'_>,
+        mut budget: Budget<'_>,
+        searches: impl FnOnce(&mut ProofSearch<'_>) -> Result<(), ProofError>,
+    ) -> Result<Vec<Arc<Part>>, ProofError> {
+        ProofSearch::checked(self.knowledge.prover(given, 1, self.oracle.memory), &mut budget, searches)
     }
 
     fn certified(&self, stones: Stones<u128>) -> Bounds {
-        self.certified.get(&stones).map_or(Bounds::ANY, |shown| shown.0)
+        self.certified.get(&stones).unwrap_or(&Entry::OPEN).bounds
     }
 
-    fn entered(&self, stones: Stones<u128>) -> Bounds {
-        self.entries().get(&stones).map_or(Bounds::ANY, |entry| entry.bounds)
+    fn known(&self, stones: Stones<u128>) -> Entry {
+        *self.known.read().unwrap_or_else(PoisonError::into_inner).get(&stones).unwrap_or(&Entry::OPEN)
     }
 
-    fn enter(&self, stones: Stones<u128>, bounds: Bounds, chosen: Option<Stones<u128>>, round: u8) {
-        let place = chosen.and_then(|chosen| self.knowledge.successors(stones).binary_search(&chosen).ok());
-        let turn = place.and_then(|place| u8::try_from(place).ok()).filter(|&turn| turn != NO_TURN);
+    fn enter(&self, stones: Stones<u128>, entry: Entry) {
+        let entry = entry.and(*self.certified.get(&stones).unwrap_or(&Entry::OPEN));
+        note(&mut self.known.write().unwrap_or_else(PoisonError::into_inner), stones, entry);
         let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
-        let entry = entries.entry(stones).or_insert(Entry { bounds: Bounds::ANY, turn: None, round });
-        if bounds.low > entry.bounds.low {
-            entry.turn = turn;
-        }
-        (entry.bounds, entry.round) = (entry.bounds.and(bounds), entry.round.max(round));
+        entries.entry(stones).and_modify(|old| *old = old.and(entry)).or_insert(entry);
     }
+}
+
+fn note(shown: &mut Shown, stones: Stones<u128>, entry: Entry) {
+    shown.entry(stones).and_modify(|old| *old = old.and(entry)).or_insert(entry);
 }
 
 /// What some parts that have passed the checker show.
 fn unpack(grid: &Grid<Portable<u128>>, parts: &[Arc<Part>]) -> Shown {
     let (walk, mut shown) = (Walk::<u128>::new(grid.board(), grid.rules), Shown::default());
-    let mut note = |stones: Stones<u128>, claim: Claim, chosen: Option<Stones<u128>>| {
-        let bounds = crate::proof::bounds_of(claim);
-        let (known, turn) = shown.entry(grid.symmetries().canonical(stones)).or_insert((Bounds::ANY, None));
-        if bounds.low > known.low || (bounds.low == known.low && turn.is_none()) {
-            *turn = chosen;
-        }
-        *known = known.and(bounds);
-    };
+    let entry = |claim: Claim| Entry { bounds: bounds_of(claim), ..Entry::OPEN };
     for part in parts {
         let claim = if part.claim.prover_moves() { part.claim } else { part.claim.reversed() };
         let mut on_choice = |from, to| {
-            note(from, claim, Some(to));
-            note(to, claim.reversed(), None);
+            let turn = successors(grid, from).binary_search(&to).ok().and_then(|place| u8::try_from(place).ok());
+            note(&mut shown, from, Entry { turn: turn.filter(|&turn| turn != NO_TURN), ..entry(claim) });
+            note(&mut shown, grid.symmetries().canonical(to), entry(claim.reversed()));
         };
         walk.through(part, &mut |_, _| Ok(()), &mut on_choice).expect("the checker has walked this part");
-        note(part.root.stones(), part.claim, None);
+        note(&mut shown, grid.symmetries().canonical(part.root.stones()), entry(part.claim));
     }
     shown
 }

@@ -31,6 +31,20 @@ pub struct Entry {
     pub round: u8,
 }
 
+impl Entry {
+    const OPEN: Self = Self { bounds: Bounds::ANY, turn: None, round: 0 };
+
+    /// What two entries of one position hold together.
+    fn and(self, other: Self) -> Self {
+        let turn = match self.bounds.low.cmp(&other.bounds.low) {
+            Ordering::Less => other.turn,
+            Ordering::Equal => self.turn.or(other.turn),
+            Ordering::Greater => self.turn,
+        };
+        Self { bounds: self.bounds.and(other.bounds), turn, round: self.round.max(other.round) }
+    }
+}
+
 /// One game's entries by their canonical stones, while a book is being made.
 pub type Entries = BTreeMap<Stones<u128>, Entry>;
 

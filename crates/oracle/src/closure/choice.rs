@@ -8,8 +8,9 @@ use fanorona_tables::tablebase::ProbeError;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Closure;
-use super::leaves::{Leaves, is_quiet, successors};
+use super::leaves::{Leaves, is_quiet};
 use super::rows::{RowKey, Rows};
+use crate::proof::successors;
 
 /// The logarithm of the positions that a quiet one brings into the set, where its row is empty: a constant, so much for each of
 /// the opponent's stones, and so much for each by which he leads.
@@ -129,10 +130,8 @@ impl<'a, K: Kernel> Chooser<'a, K> {
 
     /// The cost of a position in which the opponent must capture. It is not summed further than `enough`.
     fn cost_of_captures(&mut self, stones: Stones<K::Set>, depth: u32, enough: f32) -> Result<f32, ProbeError> {
-        let (mut replies, mut sum) = (successors(&self.grid, stones), 1.0);
-        replies.sort_unstable();
-        replies.dedup();
-        for reply in replies {
+        let mut sum = 1.0;
+        for reply in successors(&self.grid, stones) {
             if sum < enough
                 && !self.closure.resting.settles(reply)
                 && let Answer::Keep(_, cost) = self.answer(reply, depth + 1)?

@@ -1,7 +1,6 @@
 //! Where a set's strategy ends in the tables. The checker's rule is in docs/certificates.md.
 
-use std::ops::ControlFlow;
-
+use crate::proof::successors;
 use fanorona_audit::set::EXCHANGE;
 use fanorona_rules::{Grid, Kernel, SliceSet, Stones, Value};
 use fanorona_tables::tablebase::{ProbeError, Prober, Tablebase};
@@ -38,21 +37,6 @@ impl<'a, K: Kernel> Leaves<'a, K> {
         }
         Ok(!prover_moves)
     }
-}
-
-/// The position after each legal turn, once for each path to it.
-pub fn successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>) -> Vec<Stones<K::Set>> {
-    let mut found = Vec::with_capacity(24);
-    let _ = grid.kernel.run(
-        #[inline(always)]
-        || {
-            grid.successors(stones, |next| {
-                found.push(next);
-                ControlFlow::<()>::Continue(())
-            })
-        },
-    );
-    found
 }
 
 pub fn is_quiet<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>) -> bool {

@@ -11,8 +11,9 @@ use rustc_hash::FxHashSet;
 
 use super::blocks::{pack, unpack};
 use super::choice::{Answer, Chooser};
-use super::leaves::{Leaves, successors};
+use super::leaves::Leaves;
 use super::rows::Rows;
+use crate::proof::successors;
 use crate::proof::{ProofError, write_file};
 
 /// The prover's positions that one thread answers at a time.

@@ -14,7 +14,7 @@ use super::journal::Journal;
 use super::library::{about, bounds_of};
 use super::strategy::write_part;
 use super::{Progress, ProofError, Prover, Question};
-use crate::certificates::{Certificates, read_checked, remember};
+use crate::certificates::{Certificates, paths_in, read_checked, remember};
 use fanorona_rules::{Position, Rules};
 use fanorona_tables::table::check_writable;
 use fanorona_tables::tablebase::{Bounds, Deadline};
@@ -76,7 +76,8 @@ impl<'a> Archive<'a> {
         let name = is_folder.then(|| name(&position, rules, question));
         let (warnings, mut earlier, mut earlier_sets) = (RefCell::new(Vec::new()), Vec::new(), Vec::new());
         if is_folder {
-            for file in read_checked(path, prover.tables, (board, rules), &|text| warnings.borrow_mut().push(text)) {
+            let warn = &|text| warnings.borrow_mut().push(text);
+            for file in read_checked(&paths_in(path, board, warn), prover.tables, (board, rules), warn) {
                 earlier.extend(file.parts);
                 earlier_sets.extend(file.sets);
             }

@@ -18,28 +18,47 @@ use fanorona_verify::certificate::{Claim, Statement};
 /// spot, and this turns the search away from them.
 const IDLE_PENALTY: f32 = 0.3;
 
+/// Once one of the prover's turns looks as easy as this, guessing at the others would cost more than it saves.
+pub const EASY_WORK: f32 = 8.0;
+/// A turn after which the other side need not capture is seldom easier than this, since all his steps need answers.
+/// It is deferred while any other looks easier.
+pub const QUIET_WORK: f32 = 80.0;
+
 /// So many steps of a probe's search take about as long as a visit or a guess.
 const PROBE_STEPS_PER_WORK: u64 = 16;
 
-/// What was first thought of a successor: settled by the tables, or eight times the logarithm of its size.
+/// What was first thought of a successor: settled by the tables, nothing yet, or eight times the logarithm of its size.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Guess(u8);
 
 impl Guess {
     const HOLDS: Self = Self(0);
     const FAILS: Self = Self(u8::MAX);
+    /// The guide has not been asked yet.
+    const UNASKED: Self = Self(u8::MAX - 1);
+    /// The same, and it is not even looked for among the nodes.
+    const DEFERRED: Self = Self(u8::MAX - 2);
 
     #[inline(always)]
     fn of(log_size: f32) -> Self {
-        Self(((8.0 * log_size) as u8).clamp(1, u8::MAX - 1))
+        Self(((8.0 * log_size) as u8).clamp(1, Self::DEFERRED.0 - 1))
+    }
+
+    /// Whether the successor is to be looked for among the nodes.
+    #[inline(always)]
+    fn is_open(self) -> bool {
+        self != Self::HOLDS && self != Self::FAILS && self != Self::DEFERRED
     }
 
     /// In expansions: none if it holds, and endless if it fails.
+    #[inline(always)]
     pub fn work(self) -> f32 {
         static WORK: LazyLock<[f32; 256]> = LazyLock::new(|| {
             std::array::from_fn(|eighths| match Guess(eighths as u8) {
                 Guess::HOLDS => 0.0,
                 Guess::FAILS => f32::INFINITY,
+                Guess::UNASKED => EASY_WORK.next_up(),
+                Guess::DEFERRED => QUIET_WORK,
                 _ => (eighths as f32 / 8.0).exp(),
             })
         });
@@ -78,10 +97,17 @@ pub struct Node {
 /// A successor of a position on the path.
 #[derive(Clone, Copy)]
 pub struct Child<S> {
-    /// Canonical, unless the tables settle it.
     pub stones: Stones<S>,
-    pub guess: f32,
+    pub guess: Guess,
     pub node: Option<u32>,
+}
+
+impl<S> Child<S> {
+    /// Whether nothing is known or guessed of it.
+    #[inline(always)]
+    pub fn is_unasked(&self) -> bool {
+        self.guess == Guess::UNASKED && self.node.is_none()
+    }
 }
 
 pub struct Graph<'a, K: Kernel> {
@@ -135,77 +161,121 @@ impl<'a, K: Kernel> Graph<'a, K> {
         })
     }
 
-    /// Stacks a node's successors. They are reached by `idle` turns without a capture.
+    /// Stacks a node's successors.
     #[inline(always)]
     pub fn list(
         &mut self,
         (at, stones, claim): (u32, Stones<K::Set>, Claim),
-        idle: u32,
         children: &mut Vec<Child<K::Set>>,
     ) -> Result<(), ProbeError> {
         self.work += 1;
-        self.listed.clear();
-        successors(&self.grid, stones, &mut self.listed);
+        list_successors(&self.grid, stones, &mut self.listed);
         let first = match self.nodes[at as usize].guesses {
             Some(first) => first as usize,
             None => {
                 let first = self.guesses.len();
                 self.nodes[at as usize].guesses = Some(first as u32);
-                self.expand(claim, idle)?;
+                self.expand(claim)?;
                 first
             }
         };
-        let index = &self.index[claim.reversed() as usize];
-        for (&stones, &guess) in self.listed.iter().zip(&self.guesses[first..]) {
-            let is_open = guess != Guess::HOLDS && guess != Guess::FAILS;
-            let stones = if is_open { self.grid.symmetries().canonical(stones) } else { stones };
-            let node = if is_open { index.get(&stones).copied() } else { None };
-            children.push(Child { stones, guess: guess.work(), node });
+        let (start, symmetries) = (children.len(), self.grid.symmetries());
+        for (stones, &guess) in self.listed.iter_mut().zip(&self.guesses[first..]) {
+            children.push(Child { stones: *stones, guess, node: None });
+            if guess.is_open() {
+                *stones = symmetries.canonical(*stones);
+            }
         }
-        Ok(())
-    }
-
-    /// Adds the guesses of the listed positions. If the tables decide their parent, the rest do not matter.
-    #[inline(always)]
-    fn expand(&mut self, claim: Claim, idle: u32) -> Result<(), ProbeError> {
-        let (first, decisive) = (self.guesses.len(), if claim.prover_moves() { Guess::HOLDS } else { Guess::FAILS });
-        self.expansions += 1;
-        self.guesses.resize(first + self.listed.len(), Guess::FAILS);
-        for in_tables in [true, false] {
-            for place in 0..self.listed.len() {
-                if self.horizon.settles(self.listed[place]) == in_tables {
-                    self.guesses[first + place] = self.guess(self.listed[place], claim.reversed(), idle)?;
-                    if self.guesses[first + place] == decisive {
-                        return Ok(());
-                    }
-                }
+        // In a loop of their own, the look-ups wait for the memory all at once.
+        let index = &self.index[claim.reversed() as usize];
+        for (child, canonical) in children[start..].iter_mut().zip(&self.listed) {
+            if child.guess.is_open() {
+                child.node = index.get(canonical).copied();
             }
         }
         Ok(())
     }
 
+    /// Asks the tables about the listed positions. If they decide the parent, the rest do not matter.
     #[inline(always)]
-    pub fn guess(&mut self, stones: Stones<K::Set>, claim: Claim, idle: u32) -> Result<Guess, ProbeError> {
-        self.work += 1;
-        if self.horizon.settles(stones) {
-            let least = if matches!(claim, Claim::Win | Claim::NotWin) { Value::Win } else { Value::Draw };
-            let holds = self.prober.reaches(stones, least)? == claim.prover_moves();
-            self.work += self.prober.work() / PROBE_STEPS_PER_WORK;
-            return Ok(if holds { Guess::HOLDS } else { Guess::FAILS });
+    fn expand(&mut self, claim: Claim) -> Result<(), ProbeError> {
+        let (first, decisive) = (self.guesses.len(), if claim.prover_moves() { Guess::HOLDS } else { Guess::FAILS });
+        self.expansions += 1;
+        self.guesses.resize(first + self.listed.len(), Guess::UNASKED);
+        for place in 0..self.listed.len() {
+            if self.horizon.settles(self.listed[place]) {
+                self.guesses[first + place] = self.probe(self.listed[place], claim.reversed())?;
+                if self.guesses[first + place] == decisive {
+                    self.guesses[first..].fill(Guess::FAILS);
+                    self.guesses[first + place] = decisive;
+                    break;
+                }
+            } else if claim.prover_moves() && self.grid.is_quiet(self.listed[place]) {
+                self.guesses[first + place] = Guess::DEFERRED;
+            }
         }
-        Ok(Guess::of(self.guesser.log_sizes(stones)[claim as usize] + IDLE_PENALTY * idle as f32))
+        Ok(())
+    }
+
+    /// Looks for a node's deferred successors among the nodes, and says whether it had any.
+    #[inline(always)]
+    pub fn take_up_deferred(&mut self, at: u32, children: &mut [Child<K::Set>], claim: Claim) -> bool {
+        let mut had_any = false;
+        for (place, child) in children.iter_mut().enumerate().filter(|(_, child)| child.guess == Guess::DEFERRED) {
+            child.node = self.index[claim as usize].get(&self.grid.symmetries().canonical(child.stones)).copied();
+            self.set_guess((at, place), child, Guess::UNASKED);
+            had_any = true;
+        }
+        had_any
+    }
+
+    /// Asks the guide about one of a node's successors, which is reached by `idle` turns without a capture.
+    #[inline(always)]
+    pub fn ask(&mut self, (at, place): (u32, usize), child: &mut Child<K::Set>, claim: Claim, idle: u32) {
+        self.work += 1;
+        let log_size = self.guesser.log_sizes(child.stones, claim.prover_moves())[claim as usize];
+        self.set_guess((at, place), child, Guess::of(log_size + IDLE_PENALTY * idle as f32));
+    }
+
+    #[inline(always)]
+    fn set_guess(&mut self, (at, place): (u32, usize), child: &mut Child<K::Set>, guess: Guess) {
+        let first = self.nodes[at as usize].guesses.expect("a node with successors has been expanded");
+        (child.guess, self.guesses[first as usize + place]) = (guess, guess);
+    }
+
+    /// What the tables or the guide say of any position.
+    pub fn guess(&mut self, stones: Stones<K::Set>, claim: Claim) -> Result<Guess, ProbeError> {
+        self.work += 1;
+        match self.horizon.settles(stones) {
+            true => self.probe(stones, claim),
+            false => Ok(Guess::of(self.guesser.log_sizes(stones, claim.prover_moves())[claim as usize])),
+        }
+    }
+
+    #[inline(always)]
+    fn probe(&mut self, stones: Stones<K::Set>, claim: Claim) -> Result<Guess, ProbeError> {
+        let least = if matches!(claim, Claim::Win | Claim::NotWin) { Value::Win } else { Value::Draw };
+        let holds = self.prober.reaches(stones, least)? == claim.prover_moves();
+        self.work += 1 + self.prober.work() / PROBE_STEPS_PER_WORK;
+        Ok(if holds { Guess::HOLDS } else { Guess::FAILS })
     }
 
     /// What must be shown after each turn, in the order of a certificate.
     pub fn consequences(&self, Statement { stones, claim }: Statement) -> Vec<Statement> {
-        let mut next = Vec::new();
-        successors(&self.grid, narrowed(stones), &mut next);
+        let next = successors(&self.grid, narrowed(stones));
         next.into_iter().map(|stones| statement(self.grid.symmetries().canonical(stones), claim.reversed())).collect()
     }
 }
 
-/// Fills an empty list with the distinct positions after the legal turns, sorted.
-pub fn successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>, into: &mut Vec<Stones<K::Set>>) {
+/// The distinct positions after the legal turns, sorted.
+pub fn successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>) -> Vec<Stones<K::Set>> {
+    let mut all = Vec::with_capacity(24);
+    list_successors(grid, stones, &mut all);
+    all
+}
+
+fn list_successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>, into: &mut Vec<Stones<K::Set>>) {
+    into.clear();
     let ControlFlow::<Infallible>::Continue(()) = grid.kernel.run(
         #[inline(always)]
         || {

@@ -1,12 +1,9 @@
 //! Guesses at the size of proofs. They steer the search, and no result depends on them.
 
 use std::fs;
-use std::hash::BuildHasher;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use rustc_hash::FxBuildHasher;
 
 use super::ProofError;
 use super::files::{default_folder, write_file};
@@ -20,9 +17,6 @@ pub(super) type SizeNetwork = Network<true, 256, 32>;
 pub(super) const HOPELESS: f32 = 30.0;
 /// What one unit of the network's output adds to a logarithm.
 pub(super) const OUTPUT_SCALE: f32 = 4.0;
-
-/// A thread remembers two to this power of its latest guesses.
-const RECENT_BITS: u32 = 14;
 
 /// A rule of thumb on the material, and a network that corrects it if one was trained.
 #[derive(Clone, Default)]
@@ -74,35 +68,26 @@ impl Guide {
 /// One thread's use of a guide.
 pub(super) struct Guesser<'a, K: Kernel> {
     grid: Grid<K>,
-    network: Option<Tracker<'a, K::Set, true, 256, 32>>,
-    /// The latest answers, by the hash of their stones. Many lines lead to the same successors.
-    recent: Vec<(Stones<K::Set>, [f32; OUTPUTS])>,
+    /// One for the positions in which each side moves, since those differ least from one another.
+    trackers: Option<[Tracker<'a, K::Set, true, 256, 32>; 2]>,
 }
 
 impl<'a, K: Kernel> Guesser<'a, K> {
     pub fn new(grid: Grid<K>, guide: &'a Guide) -> Self {
-        Self { grid, network: guide.0.as_deref().map(Tracker::new), recent: vec![Default::default(); 1 << RECENT_BITS] }
+        Self { grid, trackers: guide.0.as_deref().map(|network| [network; 2].map(Tracker::new)) }
     }
 
     /// For each claim, the logarithm of the expansions that its proof would take. Both sides must have stones.
-    #[inline(always)]
-    pub fn log_sizes(&mut self, stones: Stones<K::Set>) -> [f32; OUTPUTS] {
-        let place =
-            (FxBuildHasher.hash_one(stones).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT_BITS)) as usize;
-        if self.recent[place].0 != stones {
-            self.recent[place] = (stones, self.compute(stones));
-        }
-        self.recent[place].1
-    }
-
-    fn compute(&mut self, stones: Stones<K::Set>) -> [f32; OUTPUTS] {
+    /// Who moves changes only the speed.
+    pub fn log_sizes(&mut self, stones: Stones<K::Set>, prover_moves: bool) -> [f32; OUTPUTS] {
         self.grid.kernel.run(
             #[inline(always)]
             || {
                 let features = SizeNetwork::features(&self.grid, stones);
                 let mut sizes = by_material(&features);
-                if let Some(network) = &mut self.network {
-                    for (size, output) in sizes.iter_mut().zip(network.outputs(self.grid.kernel, &features)) {
+                if let Some(trackers) = &mut self.trackers {
+                    let outputs = trackers[usize::from(prover_moves)].outputs(self.grid.kernel, &features);
+                    for (size, output) in sizes.iter_mut().zip(outputs) {
                         *size += OUTPUT_SCALE * output;
                     }
                 }

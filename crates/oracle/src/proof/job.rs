@@ -5,9 +5,9 @@
 //! result, and undone otherwise. The opposite result holds at once, since it was reached against the odds.
 
 use super::Prover;
-use super::graph::{Child, Graph, State, statement};
+use super::graph::{Child, EASY_WORK, Graph, QUIET_WORK, State, statement};
 use super::selection::{SWITCH_RATIO, Selection, SuccessorState};
-use fanorona_rules::{Kernel, Stones};
+use fanorona_rules::{Bits, Kernel, Stones};
 use fanorona_tables::tablebase::ProbeError;
 use fanorona_verify::certificate::Claim;
 
@@ -20,6 +20,8 @@ const MAX_DEPTH: u32 = 4000;
 /// The work left in a position is taken to be at least its visits so far divided by this. With no divisor, a proof
 /// that goes well would soon look harder than its untried rivals.
 const VISITS_PER_SUNK_EXPANSION: f32 = 4.0;
+/// Up to this estimate, searching all the other side's turns is quicker than guessing at them first.
+const SMALL_WORK: f32 = 12.0;
 /// How often the search asks whether it must stop.
 const VISITS_PER_STOP_CHECK: u32 = 64;
 
@@ -42,6 +44,8 @@ pub struct Job<'a, 'g, K: Kernel> {
     must_stop: &'a dyn Fn(usize) -> bool,
     children: Vec<Child<K::Set>>,
     states: Vec<SuccessorState>,
+    /// The successors that have no guess yet: the stones that each leaves to the other side, and its place.
+    unasked: Vec<(u32, usize)>,
     pending: Vec<u32>,
     clock: u32,
     stopped: bool,
@@ -49,8 +53,8 @@ pub struct Job<'a, 'g, K: Kernel> {
 
 impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
     pub fn new(graph: &'a mut Graph<'g, K>, prover: &'a Prover<'a>, must_stop: &'a dyn Fn(usize) -> bool) -> Self {
-        let (children, states, pending) = Default::default();
-        Self { graph, prover, must_stop, children, states, pending, clock: 0, stopped: false }
+        let (children, states, unasked, pending) = Default::default();
+        Self { graph, prover, must_stop, children, states, unasked, pending, clock: 0, stopped: false }
     }
 
     /// Works on an open node. Gives the earliest entry of any node that what is still pending may lean on.
@@ -66,7 +70,7 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
             || {
                 let is_quiet = self.graph.grid.is_quiet(stones);
                 let idle = if is_quiet { limit.idle + 1 } else { 0 };
-                self.graph.list((at, stones, claim), idle, &mut self.children).map(|()| (is_quiet, idle))
+                self.graph.list((at, stones, claim), &mut self.children).map(|()| (is_quiet, idle))
             },
         )?;
         let node = &mut self.graph.nodes[at as usize];
@@ -77,19 +81,27 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
             .min(entered.saturating_add((VISITS_PER_SUNK_EXPANSION * limit.work - node.effort as f32) as u32 | 1));
         let mut earliest = u32::MAX;
         let selection = loop {
-            let selection = self.selection(start, claim, limit.work, is_quiet);
+            let selection = self.graph.grid.kernel.run(
+                #[inline(always)]
+                || match claim.prover_moves() {
+                    true => Selection::of_turns(self.survey_turns((at, claim), start, idle), limit.work),
+                    false => Selection::of_replies(self.survey_replies((at, claim), start, idle), limit.work, is_quiet),
+                },
+            );
             if selection.verdict().is_some() || selection.work > limit.work || self.clock >= clock || self.stopped {
                 break selection;
             } else if limit.depth == MAX_DEPTH {
                 break Selection { work: SWITCH_RATIO * limit.work, ..selection };
             }
             let child = self.children[start + selection.next];
-            let below = child.node.unwrap_or_else(|| self.graph.node(child.stones, claim.reversed(), child.guess));
+            let next = self.graph.grid.symmetries().canonical(child.stones);
+            let below =
+                child.node.unwrap_or_else(|| self.graph.node(next, claim.reversed(), self.states[selection.next].work));
             self.children[start + selection.next].node = Some(below);
             if self.graph.nodes[below as usize].state == State::Open {
                 let clock = clock.min(self.clock.saturating_add(selection.visits));
                 let limit = Limit { work: selection.allowed, clock, depth: limit.depth + 1, idle };
-                earliest = earliest.min(self.visit(below, child.stones, claim.reversed(), limit)?);
+                earliest = earliest.min(self.visit(below, next, claim.reversed(), limit)?);
             }
         };
         if selection.verdict() == Some(claim.may_loop()) {
@@ -135,27 +147,76 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
         if matches!(node.state, State::Settled(_)) { u32::MAX } else { node.entered }
     }
 
-    /// Surveys the successors that are stacked from `start` on.
-    fn selection(&mut self, start: usize, claim: Claim, limit: f32, is_quiet: bool) -> Selection {
-        let settled = |holds: bool| if holds { 0.0 } else { f32::INFINITY };
-        let state_of = |child: &Child<K::Set>| -> SuccessorState {
-            let Some(node) = child.node.map(|at| &self.graph.nodes[at as usize]) else {
-                return SuccessorState { work: child.guess, is_sure: true, effort: 0.0 };
-            };
-            let (work, is_sure) = match node.state {
-                State::Open => (node.work, true),
-                State::Settled(holds) => (settled(holds), true),
-                _ => (settled(claim.may_loop()), false),
-            };
-            SuccessorState { work, is_sure, effort: node.effort as f32 }
-        };
-        self.states.clear();
-        self.states.extend(self.children[start..].iter().map(state_of));
-        if claim.prover_moves() {
-            Selection::of_turns(&self.states, limit)
-        } else {
-            Selection::of_replies(&self.states, limit, is_quiet)
+    /// The states of the prover's turns, which are stacked from `start` on. It guesses only until one looks easy, and
+    /// the turns that are left without a guess then look harder than the best.
+    #[inline(always)]
+    fn survey_turns(&mut self, (at, claim): (u32, Claim), start: usize, idle: u32) -> &[SuccessorState] {
+        loop {
+            let (mut least, _) = self.gather(start, claim);
+            // The largest captures are likeliest to be easy.
+            self.unasked.sort_unstable();
+            for &(_, place) in &self.unasked {
+                if least <= EASY_WORK {
+                    break;
+                }
+                let child = &mut self.children[start + place];
+                self.graph.ask((at, place), child, claim.reversed(), idle);
+                self.states[place].work = child.guess.work();
+                least = least.min(child.guess.work());
+            }
+            if least < QUIET_WORK || !self.graph.take_up_deferred(at, &mut self.children[start..], claim.reversed()) {
+                return &self.states;
+            }
         }
+    }
+
+    /// The same for the other side's turns. Those of a position that looks small share its estimate, with no guesses.
+    #[inline(always)]
+    fn survey_replies(&mut self, (at, claim): (u32, Claim), start: usize, idle: u32) -> &[SuccessorState] {
+        let ((_, greatest), work) = (self.gather(start, claim), self.graph.nodes[at as usize].work);
+        let share = (work / self.states.len() as f32).max(1.0);
+        for &(_, place) in &self.unasked {
+            let child = &mut self.children[start + place];
+            self.states[place].work = if work <= SMALL_WORK || greatest == f32::INFINITY {
+                share
+            } else {
+                self.graph.ask((at, place), child, claim.reversed(), idle);
+                child.guess.work()
+            };
+        }
+        &self.states
+    }
+
+    /// Fills `states` and `unasked`, and gives the least and the greatest work among the other successors.
+    #[inline(always)]
+    fn gather(&mut self, start: usize, claim: Claim) -> (f32, f32) {
+        let (mut least, mut greatest) = (f32::INFINITY, 0.0f32);
+        self.states.clear();
+        self.unasked.clear();
+        for (place, child) in self.children[start..].iter().enumerate() {
+            let state = self.state_of(child, claim);
+            self.states.push(state);
+            if child.is_unasked() {
+                self.unasked.push((child.stones.mover.count(), place));
+            } else {
+                (least, greatest) = (least.min(state.work), greatest.max(state.work));
+            }
+        }
+        (least, greatest)
+    }
+
+    #[inline(always)]
+    fn state_of(&self, child: &Child<K::Set>, claim: Claim) -> SuccessorState {
+        let settled = |holds: bool| if holds { 0.0 } else { f32::INFINITY };
+        let Some(node) = child.node.map(|at| &self.graph.nodes[at as usize]) else {
+            return SuccessorState { work: child.guess.work(), is_sure: true, effort: 0.0 };
+        };
+        let (work, is_sure) = match node.state {
+            State::Open => (node.work, true),
+            State::Settled(holds) => (settled(holds), true),
+            _ => (settled(claim.may_loop()), false),
+        };
+        SuccessorState { work, is_sure, effort: node.effort as f32 }
     }
 
     fn tick(&mut self) {

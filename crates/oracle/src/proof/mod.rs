@@ -34,6 +34,7 @@ pub use library::bounds_of;
 pub use prover::{Given, Prover};
 pub use question::Question;
 pub use run::Progress;
+pub(crate) use run::SearchMemory;
 pub(crate) use strategies::wait_for;
 pub use strategies::{Advice, Strategies};
 pub use training::train_guide;

@@ -22,8 +22,6 @@ pub struct Prover<'a> {
     pub memory: usize,
     /// What is proved elsewhere. A part that cites it does not stand by itself.
     pub given: Given<'a>,
-    /// A search ends once [`work`](Self::work) has come to this.
-    pub max_work: u64,
     pub(crate) library: Library,
     pub(super) expansions: AtomicU64,
     pub(super) work: AtomicU64,
@@ -39,14 +37,14 @@ impl<'a> Prover<'a> {
     pub const MIN_MEMORY: usize = 8 << 20;
 
     /// About the [`work`](Self::work) that goes with one expansion.
-    pub const WORK_PER_EXPANSION: f64 = 14.0;
+    pub const WORK_PER_EXPANSION: f64 = 7.0;
 
     /// A prover over all the installed tables, with one thread, 256 MB and no trained guide.
     pub fn new(tables: &'a Tablebase, board: Board, rules: Rules) -> Self {
         let (horizon, given) = (tables.inventory(board, rules).horizon(u32::MAX), &|_| Bounds::ANY);
         let (guide, library, expansions, work) = Default::default();
-        let (threads, memory, max_work) = (1, 256_000_000, u64::MAX);
-        Self { tables, board, rules, horizon, guide, threads, memory, given, max_work, library, expansions, work }
+        let (threads, memory) = (1, 256_000_000);
+        Self { tables, board, rules, horizon, guide, threads, memory, given, library, expansions, work }
     }
 
     /// Whether a canonical statement is true, if that is given or a part shows it.
@@ -64,7 +62,7 @@ impl<'a> Prover<'a> {
         self.library.bounds(stones).and((self.given)(stones))
     }
 
-    /// The visits, guesses and probes of all its searches, each weighted to count about a microsecond.
+    /// The visits, guesses and probes of all its searches, weighted by about what each costs.
     pub fn work(&self) -> u64 {
         self.work.load(Relaxed)
     }

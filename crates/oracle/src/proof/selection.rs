@@ -6,12 +6,13 @@
 
 /// The search stays with the prover's best turn until it looks this many times as hard as the next.
 pub const SWITCH_RATIO: f32 = 2.0;
-/// With less work left than this, visits are not spread among the successors.
-const MIN_SHARED: f32 = 16.0;
+/// With less work left than this, visits are not spread among the successors. By then no turn is still deferred.
+const MIN_SHARED: f32 = 100.0;
+const _: () = assert!(MIN_SHARED >= super::graph::QUIET_WORK);
 /// Before any reply is searched to its end, each gets as many visits as its estimated work divided by this.
 const WORK_PER_VISIT: f32 = 2.0;
 /// A turn that looks as good as the best is due this share of its work in visits, and one that looks harder fewer.
-const RIVALS_SHARE: f32 = 0.05;
+const RIVALS_SHARE: f32 = 0.025;
 /// A quiet reply's work counts as its own up to this many times its effort.
 const OWN_WORK_PER_VISIT: f32 = 100.0;
 

@@ -25,6 +25,8 @@ pub struct Team<'a> {
     position: Position,
     question: Question,
     deadline: Deadline<'a>,
+    /// The search ends once the prover's work has come to this.
+    pub max_work: u64,
     shared: Mutex<SharedState>,
     changed: Condvar,
     is_over: AtomicBool,
@@ -47,7 +49,7 @@ pub struct SharedState {
 impl<'a> Team<'a> {
     pub fn new(prover: &'a Prover<'a>, position: Position, question: Question, deadline: Deadline<'a>) -> Self {
         let (shared, changed, is_over) = Default::default();
-        Self { prover, position, question, deadline, shared, changed, is_over }
+        Self { prover, position, question, deadline, max_work: u64::MAX, shared, changed, is_over }
     }
 
     pub fn shared(&self) -> MutexGuard<'_, SharedState> {
@@ -55,7 +57,7 @@ impl<'a> Team<'a> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.is_over.load(Relaxed) || self.prover.work() >= self.prover.max_work || self.deadline.has_passed()
+        self.is_over.load(Relaxed) || self.prover.work() >= self.max_work || self.deadline.has_passed()
     }
 
     /// Ends every thread's work. The first error is kept.

@@ -112,6 +112,23 @@ fn a_passed_deadline_proves_nothing() {
 }
 
 #[test]
+fn short_searches_add_up_only_if_they_share_a_memory() {
+    let start = Position::start(board(Rules::Standard));
+    let is_answered = |is_shared: bool| {
+        let prover = prover(Rules::Standard, 0);
+        let mut memory = prover.new_memory();
+        (0..100).any(|_| {
+            if !is_shared {
+                memory = prover.new_memory();
+            }
+            prover.search_with(&mut memory, (&start, Question::Value), (never(), 100)).unwrap();
+            prover.answer(&start, Question::Value).is_some()
+        })
+    };
+    assert_eq!([is_answered(true), is_answered(false)], [true, false]);
+}
+
+#[test]
 fn a_trained_guide_is_stored_and_changes_no_value() {
     let (prover, folder) = (prover(Rules::Standard, 3), TempDir::new().unwrap());
     let course = Schedule { time: Duration::from_millis(100), seed: 0, on_round: &|_| {} };

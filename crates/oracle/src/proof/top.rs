@@ -28,8 +28,8 @@ pub enum Note {
 }
 
 /// One thread's search, whatever its kernel. It remembers earlier jobs until its memory is half full.
-pub trait Worker {
-    /// The expansions that a proof should take: none if the tables show it, and endless if they deny it.
+pub trait Worker: Send {
+    /// The expansions that a proof should take: none if the tables show it, and endless if it is known to fail.
     fn guess(&mut self, statement: Statement) -> Result<f32, ProbeError>;
 
     /// What must be shown after each turn, in the order of a certificate.

@@ -62,14 +62,13 @@ impl<K: Kernel> SampleSource<true, 256, 32> for Lines<'_, K> {
         let (mut random, mut prober) = (Rng::with_seed(seed), self.tables.prober(self.grid));
         let guide = Guide::new(network.clone());
         let mut guesser = Guesser::new(self.grid, &guide);
-        let (mut samples, mut next, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut samples, mut sizes) = (Vec::new(), Vec::new());
         while samples.len() < count {
             let mut stones = Position::start(self.grid.board()).stones();
             let mut claim = Claim::ALL[random.usize(..4)];
             for _ in 0..MAX_LINE_LENGTH {
-                next.clear();
-                successors(&self.grid, stones, &mut next);
-                self.size_up(&mut prober, &mut guesser, &next, &mut sizes)?;
+                let next = successors(&self.grid, stones);
+                self.size_up(&mut prober, &mut guesser, (&next, claim), &mut sizes)?;
                 let targets = Claim::ALL.map(|claim| backed_up(claim, &sizes));
                 samples.push(Sample {
                     stones: Stones { mover: stones.mover.wide(), opponent: stones.opponent.wide() },
@@ -104,7 +103,7 @@ impl<K: Kernel> Lines<'_, K> {
         &self,
         prober: &mut Prober<'_, K>,
         guesser: &mut Guesser<'_, K>,
-        positions: &[Stones<K::Set>],
+        (positions, claim): (&[Stones<K::Set>], Claim),
         sizes: &mut Vec<[f32; OUTPUTS]>,
     ) -> Result<(), ProbeError> {
         sizes.clear();
@@ -113,7 +112,7 @@ impl<K: Kernel> Lines<'_, K> {
                 let value = prober.value(stones)?;
                 Claim::ALL.map(|claim| if claim.is_met_by(value) { f32::NEG_INFINITY } else { HOPELESS })
             } else {
-                guesser.log_sizes(stones)
+                guesser.log_sizes(stones, !claim.prover_moves())
             });
         }
         Ok(())

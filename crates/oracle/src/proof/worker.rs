@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::Prover;
-use super::graph::{Graph, State, narrowed};
+use super::graph::{Graph, Node, State, narrowed};
 use super::job::{Job, Limit, MAX_WORK};
 use super::strategy::write_part;
 use super::top::{Estimate, Note, Worker};
@@ -52,8 +52,14 @@ struct Searcher<'a, K: Kernel> {
 }
 
 impl<K: Kernel> Worker for Searcher<'_, K> {
-    fn guess(&mut self, Statement { stones, claim }: Statement) -> Result<f32, ProbeError> {
-        Ok(self.graph.guess(narrowed(stones), claim, 0)?.work())
+    fn guess(&mut self, statement: Statement) -> Result<f32, ProbeError> {
+        Ok(match self.graph.find(statement) {
+            Some(Node { state: State::Settled(false), .. }) => f32::INFINITY,
+            // It is a job all the same, since its proof has yet to be written down.
+            Some(Node { state: State::Settled(true), .. }) => 1.0,
+            Some(node) => node.work,
+            None => self.graph.guess(narrowed(statement.stones), statement.claim)?.work(),
+        })
     }
 
     fn consequences(&self, statement: Statement) -> Vec<Statement> {

@@ -8,9 +8,8 @@ use fanorona_verify::certificate::Claim;
 
 use super::infer;
 
-/// In a first pass the search for the deciding turn gives each position this share of what is left, and in a second the
-/// other.
-const DECIDING_SHARES: [f64; 2] = [0.1, 0.8];
+/// In each pass the search for the deciding turn gives a position this share of what is left.
+const DECIDING_SHARES: [f64; 3] = [0.05, 0.3, 0.8];
 /// The same for the passes that seek every value.
 const VALUE_SHARES: [f64; 3] = [0.02, 0.1, 0.4];
 /// A pass ends at this many failures in a row, since earlier positions are seldom easier.
@@ -50,24 +49,45 @@ struct Steering<'a> {
 }
 
 impl Steering<'_> {
-    /// Asks only whether the loser is lost, from the end backwards, until he is shown not to be.
+    /// Asks only whether the loser is lost: from the end backwards until he is shown not to be, and if that fails,
+    /// forwards from the last position in which he is known not to be.
     fn seek_deciding_turn(&mut self, search: &mut ProofSearch<'_>, loser: Color, share: f64) -> Result<(), ProofError> {
-        let mut failures = 0;
-        for at in (0..self.positions.len()).rev() {
-            let loser_moves = self.positions[at].side_to_move() == loser;
-            let for_loser = |bounds: Bounds| if loser_moves { bounds } else { -bounds };
-            let is_open = |bounds: Bounds| for_loser(bounds).low == Value::Loss && for_loser(bounds).high > Value::Loss;
-            if is_open(self.bounds[at]) {
-                let claim = if loser_moves { Claim::Loss } else { Claim::Win };
-                search.attempt(&self.positions[at], Question::Whether(claim), share)?;
-                self.learn(search, at);
+        let (count, mut failures) = (self.positions.len(), 0);
+        for at in (0..count).rev() {
+            match self.seek_loss(search, (loser, at), share)? {
+                Some(true) => failures = 0,
+                Some(false) => break,
+                None if failures + 1 == MAX_FAILURES => break,
+                None => failures += 1,
             }
-            failures = if is_open(self.bounds[at]) { failures + 1 } else { 0 };
-            if for_loser(self.bounds[at]).low > Value::Loss || failures == MAX_FAILURES {
+        }
+        let safe = (0..count).rfind(|&at| self.is_lost(loser, at) == Some(false));
+        for at in safe.map_or(count, |safe| safe + 1)..count {
+            if self.seek_loss(search, (loser, at), share)? != Some(false) {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Whether a side is lost at some place in the game, after a search if that is not known.
+    fn seek_loss(
+        &mut self,
+        search: &mut ProofSearch<'_>,
+        (side, at): (Color, usize),
+        share: f64,
+    ) -> Result<Option<bool>, ProofError> {
+        if self.is_lost(side, at).is_none() {
+            let claim = if self.positions[at].side_to_move() == side { Claim::Loss } else { Claim::Win };
+            search.attempt(&self.positions[at], Question::Whether(claim), share)?;
+            self.learn(search, at);
+        }
+        Ok(self.is_lost(side, at))
+    }
+
+    fn is_lost(&self, side: Color, at: usize) -> Option<bool> {
+        let bounds = if self.positions[at].side_to_move() == side { self.bounds[at] } else { -self.bounds[at] };
+        (bounds.high == Value::Loss || bounds.low > Value::Loss).then_some(bounds.high == Value::Loss)
     }
 
     fn seek_values(&mut self, search: &mut ProofSearch<'_>, share: f64) -> Result<(), ProofError> {
