@@ -1,10 +1,14 @@
 """The tests run on the installed package, away from the user's tables and home."""
 
+import signal
 from pathlib import Path
 
 import pytest
 
 import fanorona
+
+# A shell's background job ignores Ctrl-C, and the tests of it would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
