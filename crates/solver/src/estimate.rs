@@ -114,7 +114,7 @@ fn searched_entry_seconds(metric: Metric, points: u32, pair: Slice) -> f64 {
 fn entry_bytes(metric: Metric, pair: Slice) -> f64 {
     let evenness = (f64::from(pair.opponent()) / f64::from(pair.mover())).powi(2);
     match metric {
-        Metric::Dtc => 0.03 + 0.3 * evenness,
+        Metric::Dtc => 0.025 + 0.185 * evenness,
         Metric::Dte => 0.25,
     }
 }

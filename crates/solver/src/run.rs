@@ -49,11 +49,11 @@ impl Task for Run<'_> {
         let sizes = Sizes::sample(grid, all.iter().map(|pair| pair.name().mover()).max().unwrap_or(0));
         let mut plans: Vec<Plan> =
             metrics.iter().zip(missing).map(|(&metric, pairs)| Plan::new(&sizes, metric, pairs, threads)).collect();
-        let jobs: Vec<Job> = all.iter().map(|&pair| Job::new(&sizes, pair, &plans, &all, threads)).collect();
         // One stage ends before the next begins.
         let peak = |plans: &[Plan]| -> u64 { plans.iter().map(Plan::peak).max().unwrap_or(0) };
         let (needed, allowed) = (peak(&plans), memory.unwrap_or(u64::MAX).min(machine_memory()));
         plans.iter_mut().for_each(|plan| plan.speed_up(&sizes, allowed, memory.is_some()));
+        let jobs: Vec<Job> = all.iter().map(|&pair| Job::new(&sizes, pair, &plans, &all, threads)).collect();
         let estimate = Estimate {
             time: jobs.iter().fold(Duration::ZERO, |total, job| total.saturating_add(job.time)),
             disk: jobs.iter().fold(0, |total, job| total.saturating_add(job.disk)),

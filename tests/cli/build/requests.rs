@@ -37,6 +37,14 @@ fn an_estimate_lists_what_is_missing_and_writes_nothing() {
 }
 
 #[test]
+fn an_estimate_counts_on_a_sweep_only_where_it_fits() {
+    let sandbox = Sandbox::new();
+    let build = || Build::new(sandbox.tables(), Board::SIVY, Rules::Standard).slice("4v4".parse().unwrap());
+    let roomy = build().estimate().unwrap();
+    assert!(build().memory(roomy.least_memory).estimate().unwrap().time > 2 * roomy.time);
+}
+
+#[test]
 fn each_estimated_pair_can_be_built_alone_in_its_least_memory() {
     let sandbox = Sandbox::new();
     let estimate = sandbox.run(&[&BUILD[..], &["--estimate", "--tsv"]].concat()).exits(0).stdout;
