@@ -112,9 +112,9 @@ fn searched_entry_seconds(metric: Metric, points: u32, pair: Slice) -> f64 {
 
 /// The bytes on disk of an entry, fitted to the same builds. The more lopsided a pair, the more alike its entries.
 fn entry_bytes(metric: Metric, pair: Slice) -> f64 {
-    let evenness = (f64::from(pair.opponent()) / f64::from(pair.mover())).powi(2);
+    let evenness = f64::from(pair.opponent()) / f64::from(pair.mover());
     match metric {
-        Metric::Dtc => 0.025 + 0.185 * evenness,
+        Metric::Dtc => (0.25 * evenness).min(0.19),
         Metric::Dte => 0.25,
     }
 }
