@@ -1,7 +1,9 @@
 //! `book`: makes or extends the book of proved openings, or proves its entries again.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -10,7 +12,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::interrupt::stoppable;
-use super::progress::Ticker;
+use super::progress::{Periodic, Ticker};
 use super::prove::{duration, failure};
 use super::remedy::warn;
 use super::{Failure, Options, note};
@@ -25,6 +27,8 @@ use fanorona_tables::table::check_writable;
 /// The work of a position's first round. Each later round has four times as much.
 const FIRST_ROUND_WORK: u64 = 20_000;
 const LAST_ROUND: u8 = 15;
+/// Counting the entries takes longer than an easy search.
+const SHOW_INTERVAL: Duration = Duration::from_millis(500);
 const SAVE_INTERVAL: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
@@ -84,7 +88,8 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     }
     let positions = frequencies(Variant::plain(game.0, game.1), args.turns, args.games);
     maker.want(positions.iter().map(|&(position, _)| position));
-    let making = Making { maker, book, game, path: &path, ticker: Ticker::start(), saved: Mutex::new(Instant::now()) };
+    let (showing, saving) = (Periodic::every(SHOW_INTERVAL), Periodic::every(SAVE_INTERVAL));
+    let making = Making { maker, book, game, path: &path, ticker: Ticker::start(), showing, saving };
     let made = stoppable(|stop| making.run(positions, args.games, began.checked_add(args.time), stop));
     making.save().and(made).map_err(|error| failure(error, options))?;
     note(format_args!("wrote {}: {}", path.display(), summary(&making.maker.entries())));
@@ -97,7 +102,8 @@ struct Making<'a> {
     game: (Board, Rules),
     path: &'a Path,
     ticker: Ticker,
-    saved: Mutex<Instant>,
+    showing: Periodic,
+    saving: Periodic,
 }
 
 impl Making<'_> {
@@ -113,31 +119,33 @@ impl Making<'_> {
         self.maker.add_openings();
         positions.sort_by_key(|(position, _)| position.slice().map(|slice| slice.stones()));
         let budget = |round: u8| Budget::work(FIRST_ROUND_WORK << (2 * (round - 1)), stop).until(end);
-        for pass in 1..=LAST_ROUND {
-            let round = |share: f64| (pass + (share * f64::from(games)).log(4.0) as u8).min(LAST_ROUND);
-            let is_due = |&&(position, share): &&(Position, f64)| {
-                self.maker
-                    .entry(&position)
-                    .is_none_or(|entry| entry.bounds.value().is_none() && entry.round < round(share))
-            };
-            let due = positions.iter().filter(is_due).take_while(|_| !budget(1).is_spent());
-            due.par_bridge().try_for_each(|&(position, share)| {
-                self.maker.prove(&position, round(share), budget(round(share)))?;
-                self.report(pass)
-            })?;
-        }
-        Ok(())
+        // The passes overlap, so that no thread waits for the last long search of one.
+        let queue = Mutex::new((0..positions.len()).map(|place| (1, place)).collect::<BTreeSet<(u8, usize)>>());
+        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = || queue().pop_first().filter(|_| !budget(1).is_spent());
+        let search = |pass: u8, place: usize| -> Result<(), ProofError> {
+            let (position, share) = positions[place];
+            let round = (pass + (share * f64::from(games)).log(4.0) as u8).min(LAST_ROUND);
+            let entry = self.maker.entry(&position);
+            if entry.is_some_and(|entry| entry.bounds.value().is_some()) {
+                return Ok(());
+            } else if entry.is_none_or(|entry| entry.round < round) {
+                self.maker.prove(&position, round, budget(round))?;
+                self.report(pass)?;
+            }
+            queue().extend((round < LAST_ROUND).then_some((pass + 1, place)));
+            Ok(())
+        };
+        let work = || iter::from_fn(next).try_for_each(|(pass, place)| search(pass, place));
+        rayon::broadcast(|_| work().inspect_err(|_| stop.store(true, Relaxed))).into_iter().collect()
     }
 
     /// Shows how the work stands, and saves it now and then.
     fn report(&self, pass: u8) -> Result<(), ProofError> {
-        let mut saved = self.saved.lock().unwrap_or_else(PoisonError::into_inner);
-        self.ticker.show(format!("pass {pass}: {}", summary(&self.maker.entries())));
-        if saved.elapsed() >= SAVE_INTERVAL {
-            self.save()?;
-            *saved = Instant::now();
+        if self.showing.is_due() {
+            self.ticker.show(format!("pass {pass}: {}", summary(&self.maker.entries())));
         }
-        Ok(())
+        if self.saving.is_due() { self.save() } else { Ok(()) }
     }
 
     fn save(&self) -> Result<(), ProofError> {

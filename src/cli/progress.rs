@@ -16,21 +16,41 @@ pub fn bar(length: u64, template: &str) -> ProgressBar {
     ProgressBar::new(length).with_style(style)
 }
 
+/// Something that any thread may do, once in each interval.
+pub struct Periodic {
+    interval: Duration,
+    last: Mutex<Instant>,
+}
+
+impl Periodic {
+    pub fn every(interval: Duration) -> Self {
+        Self { interval, last: Mutex::new(Instant::now()) }
+    }
+
+    /// Whether the caller is to do it now.
+    pub fn is_due(&self) -> bool {
+        let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_due = last.elapsed() >= self.interval;
+        if is_due {
+            *last = Instant::now();
+        }
+        is_due
+    }
+}
+
 /// A line that tells how work stands: redrawn on a terminal, and printed now and then in a log.
 pub struct Ticker {
     bar: ProgressBar,
-    logged: Mutex<Instant>,
+    logging: Periodic,
 }
 
 impl Ticker {
     pub fn start() -> Self {
-        Self { bar: bar(0, "{elapsed:>4} {wide_msg}"), logged: Mutex::new(Instant::now()) }
+        Self { bar: bar(0, "{elapsed:>4} {wide_msg}"), logging: Periodic::every(LOG_INTERVAL) }
     }
 
     pub fn show(&self, line: String) {
-        let mut logged = self.logged.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.bar.is_hidden() && logged.elapsed() >= LOG_INTERVAL {
-            *logged = Instant::now();
+        if self.bar.is_hidden() && self.logging.is_due() {
             note(&line);
         }
         self.bar.set_message(line);

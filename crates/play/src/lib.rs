@@ -3,6 +3,7 @@
 mod analysis;
 mod choice;
 mod chooser;
+mod counter;
 mod ending;
 mod game;
 mod input;

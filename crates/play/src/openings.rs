@@ -1,31 +1,44 @@
-//! How often games at each level reach the positions of their first turns.
+//! How often games reach the positions of their first turns.
 
 use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Level;
 use super::successors::successors;
 use super::survey::Candidate;
+use super::{Level, counter};
 use fanorona_engine::Request;
 use fanorona_rules::{Position, Variant};
 
-/// The share of games that are played at each level.
-const LEVELS: [(Level, f64); 4] =
-    [(Level::Beginner, 0.05), (Level::Easy, 0.1), (Level::Medium, 0.3), (Level::Hard, 0.55)];
-/// People try turns that no level plays. Each legal turn gets this share of its position's games.
+/// Who plays a game.
+#[derive(Clone, Copy)]
+enum Players {
+    Level(Level),
+    /// Programs that only count the stones. Matches between them vary the first turn, so each is as likely as the next.
+    Counters,
+}
+
+/// The share of games that each kind plays.
+const PLAYERS: [(Players, f64); 5] = [
+    (Players::Level(Level::Beginner), 0.05),
+    (Players::Level(Level::Easy), 0.05),
+    (Players::Level(Level::Medium), 0.25),
+    (Players::Level(Level::Hard), 0.35),
+    (Players::Counters, 0.3),
+];
+/// People try turns that no program plays. Each legal turn gets this share of its position's games.
 const UNPLAYED_SHARE: f64 = 0.02;
 
 /// The share of games that reach each position within so many turns, for all that one game in `games` reaches.
 pub fn frequencies(variant: Variant, turns: u32, games: u32) -> Vec<(Position, f64)> {
     let (least, mut reached) = (1.0 / f64::from(games), FxHashMap::<Position, f64>::default());
-    for (level, share) in LEVELS {
+    for (players, share) in PLAYERS {
         let mut layer = vec![(variant.start(), share)];
         for turn in 0..=turns {
             layer.iter().for_each(|&(position, share)| *reached.entry(position).or_default() += share);
             let open = layer.par_iter().filter(|&&(_, share)| turn < turns && share >= least);
-            let played = open.flat_map_iter(|&(position, share)| choices(variant, level, position, share));
+            let played = open.flat_map_iter(|&(position, share)| choices(variant, players, position, share));
             layer = merged(played.collect());
         }
     }
@@ -40,14 +53,20 @@ pub fn frequencies(variant: Variant, turns: u32, games: u32) -> Vec<(Position, f
     all
 }
 
-/// The positions that a level moves to, which divide a share of the games among them.
-fn choices(variant: Variant, level: Level, position: Position, share: f64) -> Vec<(Position, f64)> {
+/// The positions that some players move to, which divide a share of the games among them.
+fn choices(variant: Variant, players: Players, position: Position, share: f64) -> Vec<(Position, f64)> {
     let afters = successors(variant, &position);
-    let candidates: Vec<_> = afters.into_iter().map(|after| Candidate::new(variant, &position, after)).collect();
-    if candidates.is_empty() {
-        return Vec::new();
-    }
-    let chances = level.chances(&Request::new(variant, position, &AtomicBool::new(false)), &candidates);
+    let chances = match players {
+        _ if afters.is_empty() => Vec::new(),
+        Players::Counters if position == variant.start() => {
+            afters.iter().map(|&after| (after, 1.0 / afters.len() as f64)).collect()
+        }
+        Players::Counters => counter::chances(variant, &position),
+        Players::Level(level) => {
+            let candidates: Vec<_> = afters.iter().map(|&after| Candidate::new(variant, &position, after)).collect();
+            level.chances(&Request::new(variant, position, &AtomicBool::new(false)), &candidates)
+        }
+    };
     chances.into_iter().map(|(after, chance)| (after, share * chance)).collect()
 }
 
@@ -75,7 +94,7 @@ mod tests {
                 player.choose(&game, level, Limits::default(), &AtomicBool::new(false)).unwrap().turn.after()
             };
             let played: Vec<Position> = (0..200).map(play).collect();
-            let chances = merged(choices(variant, level, variant.start(), 1.0));
+            let chances = merged(choices(variant, Players::Level(level), variant.start(), 1.0));
             assert!(chances.len() > 1);
             for (after, chance) in chances {
                 let share = played.iter().filter(|&&it| it == after).count() as f64 / played.len() as f64;

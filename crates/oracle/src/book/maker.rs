@@ -1,37 +1,37 @@
 //! Making a book from checked proofs, and proving its entries again.
 
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Entries, Entry, NO_TURN};
+use super::findings::Findings;
+use super::{Entries, Entry};
 use crate::Oracle;
 use crate::knowledge::Knowledge;
-use crate::proof::{Given, ProofError, bounds_of, successors};
+use crate::proof::{Given, ProofError, bounds_of};
 use crate::search::{Budget, ProofSearch};
 use fanorona_rules::{Bits, Board, Color, Grid, Portable, Position, Rules, Stones, Value};
 use fanorona_tables::Bounds;
-use fanorona_verify::certificate::{Claim, Part, Walk};
+use fanorona_verify::certificate::{Claim, Part};
 
 /// The certificates' strategies are entered to this many turns from the start, so that a game can begin on them at once.
 const OPENING_TURNS: u32 = 7;
 
-/// The proofs of a run are remembered, for later searches to cite, until they have passed through so many positions.
+/// A run remembers so many positions of its proofs, for later searches to cite.
 const MAX_REMEMBERED: usize = 7_000_000;
-/// The root of a part with this many positions is entered, so that a later run need not prove it again.
-const MIN_ENTERED_PART: u64 = 1000;
-
-/// What some strategies show of each canonical position that they pass through.
-type Shown = FxHashMap<Stones<u128>, Entry>;
+/// A position is entered if its proof has so many of the prover's turns, so that no later search need find it again.
+const MIN_ENTERED_SIZE: u32 = 2000;
+/// That ends once a game has so many entries, which take 4.2 MB for sivy.
+const MAX_ENTRIES: usize = 300_000;
 
 /// The entries of one board and rule set, which many threads may add to.
 pub struct BookMaker<'a> {
     oracle: &'a Oracle,
     knowledge: Arc<Knowledge>,
     grid: Grid<Portable<u128>>,
-    certified: Shown,
-    /// The entries, and what this run's proofs have shown on their way.
-    known: RwLock<Shown>,
+    certified: Findings,
+    /// What a search may cite: the entries, and the larger findings of the certificates and of this run.
+    known: RwLock<Findings>,
     entries: RwLock<Entries>,
     /// The positions to enter whenever a proof passes through them.
     wanted: FxHashSet<Stones<u128>>,
@@ -50,16 +50,19 @@ impl<'a> BookMaker<'a> {
     /// Goes on from some entries. It unpacks the oracle's certificates, which takes seconds for sivy.
     pub fn new(oracle: &'a Oracle, (board, rules): (Board, Rules), entries: Entries) -> Self {
         let (knowledge, grid) = (oracle.knowledge(board, rules), Grid::new(Portable::default(), board, rules));
-        let certified = unpack(&grid, &knowledge.wait_for_certificates().strategies.library.since(0));
-        let known = RwLock::new(entries.iter().map(|(&stones, &entry)| (stones, entry)).collect());
-        Self { oracle, knowledge, grid, certified, known, entries: entries.into(), wanted: FxHashSet::default() }
+        let certified = Findings::of(&grid, &knowledge.wait_for_certificates().strategies.library.since(0));
+        let mut known = Findings::default();
+        entries.iter().for_each(|(&stones, &entry)| known.keep(stones, entry));
+        known.absorb(&certified, MAX_REMEMBERED);
+        let (known, entries) = (known.into(), entries.into());
+        Self { oracle, knowledge, grid, certified, known, entries, wanted: FxHashSet::default() }
     }
 
     /// Names the positions that games reach, and enters what the certificates show of them.
     pub fn want(&mut self, positions: impl Iterator<Item = Position>) {
         self.wanted = positions.map(|position| self.knowledge.canonical(&position)).collect();
-        let certified = self.wanted.iter().filter_map(|stones| self.certified.get_key_value(stones));
-        certified.for_each(|(&stones, &entry)| self.enter(stones, entry));
+        let certified = self.wanted.iter().filter_map(|&stones| Some((stones, self.certified.get(stones)?)));
+        certified.for_each(|(stones, entry)| self.enter(stones, entry));
     }
 
     pub fn entries(&self) -> RwLockReadGuard<'_, Entries> {
@@ -78,7 +81,7 @@ impl<'a> BookMaker<'a> {
             for _ in 0..=OPENING_TURNS {
                 let mut next = Vec::new();
                 for stones in layer {
-                    let Some(&entry) = self.certified.get(&stones) else { continue };
+                    let Some(entry) = self.certified.get(stones) else { continue };
                     self.enter(stones, entry);
                     let successors = self.knowledge.successors(stones);
                     match prover_moves {
@@ -96,20 +99,18 @@ impl<'a> BookMaker<'a> {
     /// Searches for a position's value, and then for either half of it, and enters what passes the checker.
     pub fn prove(&self, position: &Position, round: u8, budget: Budget<'_>) -> Result<(), ProofError> {
         let stones = self.knowledge.canonical(position);
-        let given = |stones: Stones<u128>| self.certified(stones).and(self.known(stones).bounds);
+        let given = lasting(|stones| self.known(stones).bounds);
         let parts = self.search(&given, budget, |search| search.settle(&self.position(stones), 0.9).map(drop))?;
-        let shown = unpack(&self.grid, &parts);
-        let roots = parts.iter().filter(|part| part.positions >= MIN_ENTERED_PART).map(|part| part.root.stones());
-        for stones in shown.keys().copied().filter(|stones| self.wanted.contains(stones)).chain(roots) {
-            self.enter(stones, shown[&stones]);
+        let found = Findings::of(&self.grid, &parts);
+        for (other, finding) in found.iter() {
+            if self.wanted.contains(&other) || (finding.size >= MIN_ENTERED_SIZE && self.entries().len() < MAX_ENTRIES)
+            {
+                self.enter(other, finding.entry);
+            }
         }
-        let entry = self.known(stones).and(*shown.get(&stones).unwrap_or(&Entry::OPEN));
         // A search that was cut short is made again when the work goes on.
-        self.enter(stones, Entry { round: if budget.is_spent() { 0 } else { round }, ..entry });
-        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
-        if known.len() + shown.len() <= MAX_REMEMBERED {
-            shown.into_iter().for_each(|(stones, entry)| note(&mut known, stones, entry));
-        }
+        self.enter(stones, Entry { round: if budget.is_spent() { 0 } else { round }, ..found.entry(stones) });
+        self.known.write().unwrap_or_else(PoisonError::into_inner).absorb(&found, MAX_REMEMBERED);
         Ok(())
     }
 
@@ -118,6 +119,7 @@ impl<'a> BookMaker<'a> {
     pub fn recheck(&self, stones: Stones<u128>, entry: Entry, budget: Budget<'_>) -> Result<Recheck, ProofError> {
         let given = |other: Stones<u128>| match other.both().count() < stones.both().count() {
             true => self.certified(other).and(self.entries().get(&other).unwrap_or(&Entry::OPEN).bounds),
+            false if other == stones => self.certified(other).and(self.in_sets(other)),
             false => self.certified(other),
         };
         let lower = [None, Some(Claim::NotLoss), Some(Claim::Win)][entry.bounds.low as usize];
@@ -161,38 +163,51 @@ impl<'a> BookMaker<'a> {
     }
 
     fn certified(&self, stones: Stones<u128>) -> Bounds {
-        self.certified.get(&stones).unwrap_or(&Entry::OPEN).bounds
+        self.certified.entry(stones).bounds
+    }
+
+    /// What the certificates' sets show. That is too slow to ask at every position of a search.
+    fn in_sets(&self, stones: Stones<u128>) -> Bounds {
+        let is_listed = self.knowledge.sets(self.knowledge.wait_for_certificates()).contains(&self.position(stones));
+        if is_listed { bounds_of(Claim::NotWin) } else { Bounds::ANY }
     }
 
     fn known(&self, stones: Stones<u128>) -> Entry {
-        *self.known.read().unwrap_or_else(PoisonError::into_inner).get(&stones).unwrap_or(&Entry::OPEN)
+        self.known.read().unwrap_or_else(PoisonError::into_inner).entry(stones)
     }
 
     fn enter(&self, stones: Stones<u128>, entry: Entry) {
-        let entry = entry.and(*self.certified.get(&stones).unwrap_or(&Entry::OPEN));
-        note(&mut self.known.write().unwrap_or_else(PoisonError::into_inner), stones, entry);
+        let mut entry = entry.and(self.known(stones)).and(self.certified.entry(stones));
+        if entry.bounds.high == Value::Win {
+            entry.bounds = entry.bounds.and(self.in_sets(stones));
+        }
+        self.known.write().unwrap_or_else(PoisonError::into_inner).keep(stones, entry);
         let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
         entries.entry(stones).and_modify(|old| *old = old.and(entry)).or_insert(entry);
     }
 }
 
-fn note(shown: &mut Shown, stones: Stones<u128>, entry: Entry) {
-    shown.entry(stones).and_modify(|old| *old = old.and(entry)).or_insert(entry);
+/// Takes back nothing that it has given. A search may have cited what another thread then makes the run forget.
+fn lasting(given: impl Fn(Stones<u128>) -> Bounds + Sync) -> impl Fn(Stones<u128>) -> Bounds + Sync {
+    let told = Mutex::new(FxHashMap::<Stones<u128>, Bounds>::default());
+    move |stones| {
+        let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
+        let bounds = given(stones).and(*told.get(&stones).unwrap_or(&Bounds::ANY));
+        told.extend((bounds != Bounds::ANY).then_some((stones, bounds)));
+        bounds
+    }
 }
 
-/// What some parts that have passed the checker show.
-fn unpack(grid: &Grid<Portable<u128>>, parts: &[Arc<Part>]) -> Shown {
-    let (walk, mut shown) = (Walk::<u128>::new(grid.board(), grid.rules), Shown::default());
-    let entry = |claim: Claim| Entry { bounds: bounds_of(claim), ..Entry::OPEN };
-    for part in parts {
-        let claim = if part.claim.prover_moves() { part.claim } else { part.claim.reversed() };
-        let mut on_choice = |from, to| {
-            let turn = successors(grid, from).binary_search(&to).ok().and_then(|place| u8::try_from(place).ok());
-            note(&mut shown, from, Entry { turn: turn.filter(|&turn| turn != NO_TURN), ..entry(claim) });
-            note(&mut shown, grid.symmetries().canonical(to), entry(claim.reversed()));
-        };
-        walk.through(part, &mut |_, _| Ok(()), &mut on_choice).expect("the checker has walked this part");
-        note(&mut shown, grid.symmetries().canonical(part.root.stones()), entry(part.claim));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_keeps_what_it_was_given_and_the_run_has_forgotten() {
+        let answers = Mutex::new(vec![bounds_of(Claim::NotWin), Bounds::ANY, Bounds::ANY, bounds_of(Claim::NotLoss)]);
+        let given = lasting(|_| answers.lock().unwrap().pop().unwrap());
+        let (one, other) = (Stones { mover: 1, opponent: 2 }, Stones { mover: 1, opponent: 4 });
+        let half = bounds_of(Claim::NotLoss);
+        assert_eq!([one, one, other, one].map(given), [half, half, Bounds::ANY, Bounds::exactly(Value::Draw)]);
     }
-    shown
 }

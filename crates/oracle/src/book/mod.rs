@@ -2,6 +2,7 @@
 //!
 //! Its entries have a fixed width and lie in order, so it is searched as it is, with nothing to unpack.
 
+mod findings;
 mod maker;
 
 use std::cmp::Ordering;

@@ -1,0 +1,93 @@
+//! How a simple program plays: it searches to a fixed depth and counts the stones. The book provides for its games too.
+
+use super::successors::successors;
+use fanorona_rules::{Position, Variant};
+
+/// Such programs search to any depth up to this, each as likely as the next.
+const MAX_DEPTH: u32 = 6;
+/// The deeper searches are left out once so many positions have been listed.
+const MAX_LISTED: usize = 200_000;
+/// More than any lead in stones.
+const WIN: i32 = 1000;
+
+/// The positions that such a program moves to, each with its chance. One may come more than once.
+pub(super) fn chances(variant: Variant, position: &Position) -> Vec<(Position, f64)> {
+    let mut search = Search { variant, listed: 0 };
+    let by_depth: Vec<Vec<Position>> = (1..=MAX_DEPTH).map_while(|depth| search.best_turns(position, depth)).collect();
+    let chance = |equals: &[Position]| 1.0 / (equals.len() * by_depth.len()) as f64;
+    by_depth.iter().flat_map(|equals| equals.iter().map(|&after| (after, chance(equals)))).collect()
+}
+
+/// Alpha-beta, which gives `None` when it has listed too many positions.
+struct Search {
+    variant: Variant,
+    listed: usize,
+}
+
+impl Search {
+    fn best_turns(&mut self, position: &Position, depth: u32) -> Option<Vec<Position>> {
+        let (mut best, mut equals) = (-WIN, Vec::new());
+        for after in self.list(position)? {
+            let score = -self.score(&after, depth - 1, -WIN, 1 - best)?;
+            if score > best {
+                (best, equals) = (score, Vec::new());
+            }
+            equals.extend((score == best).then_some(after));
+        }
+        Some(equals)
+    }
+
+    /// The mover's lead, which is exact if it lies between `low` and `high`.
+    fn score(&mut self, position: &Position, depth: u32, low: i32, high: i32) -> Option<i32> {
+        let side = position.side_to_move();
+        if depth == 0 {
+            return Some(position.count(side) as i32 - position.count(!side) as i32);
+        }
+        let mut best = -WIN;
+        for after in self.list(position)? {
+            best = best.max(-self.score(&after, depth - 1, -high, -low.max(best))?);
+            if best >= high {
+                break;
+            }
+        }
+        Some(best)
+    }
+
+    /// The largest captures come first.
+    fn list(&mut self, position: &Position) -> Option<Vec<Position>> {
+        let mut afters = (self.listed < MAX_LISTED).then(|| successors(self.variant, position))?;
+        afters.sort_by_key(|after| after.count(after.side_to_move()));
+        self.listed += afters.len();
+        Some(afters)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fanorona_rules::{Board, Rules};
+
+    fn minimax(variant: Variant, position: &Position, depth: u32) -> i32 {
+        let side = position.side_to_move();
+        let scores = successors(variant, position).into_iter().map(|after| -minimax(variant, &after, depth - 1));
+        match depth {
+            0 => position.count(side) as i32 - position.count(!side) as i32,
+            _ => scores.max().unwrap_or(-WIN),
+        }
+    }
+
+    #[test]
+    fn it_chooses_among_all_the_turns_that_a_full_search_finds_best() {
+        let variant = Variant::plain(Board::DIMY, Rules::Standard);
+        let openings = successors(variant, &variant.start());
+        for position in openings.iter().flat_map(|opening| successors(variant, opening)) {
+            let afters = successors(variant, &position);
+            let least = afters.iter().map(|after| minimax(variant, after, 2)).min();
+            let mut best = Search { variant, listed: 0 }.best_turns(&position, 3).unwrap();
+            best.sort_by_key(Position::stones::<u128>);
+            assert_eq!(best, Vec::from_iter(afters.into_iter().filter(|it| Some(minimax(variant, it, 2)) == least)));
+            let sum: f64 = chances(variant, &position).iter().map(|&(_, chance)| chance).sum();
+            assert!((sum - 1.0).abs() < 1e-9);
+        }
+    }
+}
