@@ -1,7 +1,12 @@
 """The oracle, the engine and certificates."""
 
+import multiprocessing
+import os
 import pickle
 import random
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,6 +35,22 @@ def test_a_file_that_is_passed_over_gives_a_warning() -> None:
     Path("tables/proofs/odd.proof").write_text("text")
     with pytest.warns(UserWarning, match=r"odd\.proof is not a certificate"):
         assert Oracle("tables").probe(Position.start("dimy"), time=0).value == "draw"
+
+
+def claim_with_a_new_cache(position: str) -> str | None:
+    os.environ["HOME"] = str(Path(f"home of {os.getpid()}").absolute())
+    best = Engine(Oracle("tables")).best_turn(position, nodes=100)
+    return best.claim if best else None
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system cannot fork")
+def test_a_forked_process_checks_a_certificate_after_its_parent_has(folder: Path) -> None:
+    drawn = "B2W1/5/4W/B1B2/4W w"
+    shutil.copytree(folder, "tables")
+    subprocess.run([sys.executable, "-m", "fanorona", "prove", drawn, "--tables", "tables"], check=True)
+    assert claim_with_a_new_cache(drawn) == "draw"
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(claim_with_a_new_cache, (drawn,)).get(timeout=120) == "draw"
 
 
 def test_the_engine_wins_a_won_ending_in_time() -> None:

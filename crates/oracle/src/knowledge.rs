@@ -25,9 +25,10 @@ const READING_TIME: Duration = Duration::from_millis(300);
 pub struct Knowledge {
     tables: Arc<Tablebase>,
     grid: Grid<Portable<u128>>,
-    opened: Instant,
     book: Section<'static>,
     certificates: OnceLock<Certificates>,
+    /// When a thread began to read them in the background.
+    reading_since: OnceLock<Instant>,
     guide: OnceLock<Guide>,
     /// The searches' proofs, and their size in positions.
     found: RwLock<(Arc<Strategies>, u64)>,
@@ -35,36 +36,37 @@ pub struct Knowledge {
 }
 
 impl Knowledge {
-    /// Checking a new certificate can take longer than a turn may, so the certificates are read in the background.
-    pub fn open(tables: &Arc<Tablebase>, board: Board, rules: Rules) -> Arc<Self> {
-        let knowledge = Arc::new(Self {
+    pub fn new(tables: &Arc<Tablebase>, board: Board, rules: Rules) -> Self {
+        Self {
             tables: Arc::clone(tables),
             grid: Grid::new(Portable::default(), board, rules),
-            opened: Instant::now(),
             book: Book::built_in().section(board, rules),
             certificates: OnceLock::new(),
+            reading_since: OnceLock::new(),
             guide: OnceLock::new(),
             found: RwLock::new((Strategies::new(rules).into(), 0)),
             warnings: Mutex::default(),
-        });
-        let reader = Arc::clone(&knowledge);
-        if thread::Builder::new().spawn(move || _ = reader.wait_for_certificates()).is_err() {
-            knowledge.wait_for_certificates();
         }
-        knowledge
     }
 
+    /// New certificates are checked on the caller's pool of threads. A forked process lacks those of the global one.
     pub fn wait_for_certificates(&self) -> &Certificates {
         let (folder, warn) = (default_folder(self.tables.folder()), |warning| self.warn(warning));
         self.certificates.get_or_init(|| Certificates::open(&folder, &self.tables, self.game(), &warn))
     }
 
     /// The certificates, if they have been read by the deadline. Those that need no check are always waited for.
-    pub fn certificates(&self, deadline: Deadline<'_>) -> Option<&Certificates> {
-        wait_for(
-            &self.certificates,
-            Deadline { earliest: deadline.earliest.max(self.opened + READING_TIME), ..deadline },
-        )
+    ///
+    /// Checking a new one can take longer than a turn may, so they are read in the background.
+    pub fn certificates(self: &Arc<Self>, deadline: Deadline<'_>) -> Option<&Certificates> {
+        let since = *self.reading_since.get_or_init(|| {
+            let reader = Arc::clone(self);
+            if thread::Builder::new().spawn(move || _ = reader.wait_for_certificates()).is_err() {
+                self.wait_for_certificates();
+            }
+            Instant::now()
+        });
+        wait_for(&self.certificates, Deadline { earliest: deadline.earliest.max(since + READING_TIME), ..deadline })
     }
 
     /// The sets of some certificates, which may have to be read now.

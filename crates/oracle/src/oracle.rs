@@ -167,10 +167,10 @@ impl Oracle {
         games.values().flat_map(|knowledge| knowledge.take_warnings()).collect()
     }
 
-    /// What is known of one game beyond the tables. Its certificates are read in the background from the first call.
+    /// What is known of one game beyond the tables.
     pub(crate) fn knowledge(&self, board: Board, rules: Rules) -> Arc<Knowledge> {
         let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(games.entry((board, rules)).or_insert_with(|| Knowledge::open(&self.tables, board, rules)))
+        Arc::clone(games.entry((board, rules)).or_insert_with(|| Knowledge::new(&self.tables, board, rules).into()))
     }
 
     /// Runs some proof searches, takes their work from a budget, and keeps the proofs that pass the checker.

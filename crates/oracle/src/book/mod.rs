@@ -95,10 +95,8 @@ impl<'a> Book<'a> {
     /// The bytes of this book with other entries for one game.
     pub fn with_entries(&self, (board, rules): (Board, Rules), entries: &Entries) -> Vec<u8> {
         let (mut section, mut encoded) = (Section::empty(board), Vec::new());
-        for (stones, &Entry { bounds, turn, round }) in entries {
-            for set in [stones.mover, stones.opponent] {
-                encoded.extend(&set.to_be_bytes()[size_of::<u128>() - section.set_bytes..]);
-            }
+        for (&stones, &Entry { bounds, turn, round }) in entries {
+            encoded.extend(&section.key(stones)[..2 * section.set_bytes]);
             encoded.extend([bounds.low as u8 | (bounds.high as u8) << 2 | round << 4, turn.unwrap_or(NO_TURN)]);
         }
         section.bytes = &encoded;
@@ -121,10 +119,10 @@ impl Section<'_> {
 
     /// The entry of some canonical stones.
     pub fn get(&self, stones: Stones<u128>) -> Option<Entry> {
-        let (mut low, mut high) = (0, self.len());
+        let (mut low, mut high, key) = (0, self.len(), &self.key(stones)[..2 * self.set_bytes]);
         while low < high {
             let middle = low.midpoint(high);
-            match self.stones(middle).cmp(&stones) {
+            match self.bytes[middle * self.entry_bytes()..][..key.len()].cmp(key) {
                 Ordering::Less => low = middle + 1,
                 Ordering::Greater => high = middle,
                 Ordering::Equal => return self.entry(middle),
@@ -143,6 +141,15 @@ impl Section<'_> {
 
     fn entry_bytes(&self) -> usize {
         2 * self.set_bytes + 2
+    }
+
+    /// The bytes with which the entry of some stones begins, and zeros after them.
+    fn key(&self, stones: Stones<u128>) -> [u8; size_of::<Stones<u128>>()] {
+        let mut key = [0; _];
+        for (bytes, set) in key.chunks_mut(self.set_bytes).zip([stones.mover, stones.opponent]) {
+            bytes.copy_from_slice(&set.to_be_bytes()[size_of::<u128>() - self.set_bytes..]);
+        }
+        key
     }
 
     fn stones(&self, at: usize) -> Stones<u128> {
