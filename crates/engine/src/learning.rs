@@ -31,6 +31,9 @@ pub struct Sample {
 pub trait SampleSource<const CHAINS: bool, const WIDE: usize, const NARROW: usize>: Sync {
     /// How often each sample is learned from, on average.
     const USES: usize;
+    /// The loss grows by this times the length of each pair of the first layer's units. That keeps most pairs at 0, and
+    /// a [`Tracker`](super::Tracker) passes over those.
+    const ACTIVITY_COST: f32 = 0.0;
 
     /// At least `count` new samples.
     fn samples(
@@ -151,7 +154,10 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Optimizer<CHAIN
             total += errors.iter().map(|error| error * error).sum::<f32>();
             let errors = backpropagate(&activations.third, &errors, into_outputs, of_outputs);
             let errors = backpropagate(&activations.second, &errors, into_third, of_third);
-            let errors = backpropagate(&activations.first, &errors, into_second, of_second);
+            let mut errors = backpropagate(&activations.first, &errors, into_second, of_second);
+            if L::ACTIVITY_COST > 0.0 {
+                add_activity_cost(&mut errors, &activations.first, L::ACTIVITY_COST);
+            }
             for input in on.inputs() {
                 add_scaled(&mut of_first.as_chunks_mut::<WIDE>().0[input], &errors, 1.0);
             }
@@ -170,6 +176,13 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Optimizer<CHAIN
             *gradient = 0.0;
         }
         total
+    }
+}
+
+#[inline(always)]
+fn add_activity_cost<const UNITS: usize>(errors: &mut [f32; UNITS], units: &[f32; UNITS], cost: f32) {
+    for (errors, &[one, other]) in errors.as_chunks_mut::<2>().0.iter_mut().zip(units.as_chunks().0) {
+        add_scaled(errors, &[one, other], cost / (one * one + other * other + 1e-12).sqrt());
     }
 }
 

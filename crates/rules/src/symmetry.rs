@@ -1,7 +1,10 @@
 //! The reflections and turns that map a board onto itself.
 
 use super::bits::MAX_BYTES;
-use super::{Bits, Board};
+use super::{Bits, Board, Stones};
+
+/// Those of a square board.
+const MAX_SYMMETRIES: usize = 8;
 
 /// One symmetry: bit 0 mirrors left and right, bit 1 top and bottom, and then bit 2 swaps columns
 /// with rows, on square boards only.
@@ -17,26 +20,31 @@ impl Symmetry {
 pub struct Symmetries<S> {
     /// For each symmetry and each byte of a set, the image of each value of that byte.
     images: Vec<[[S; 256]; MAX_BYTES]>,
+    /// For each point, its images.
+    point_images: Vec<[S; MAX_SYMMETRIES]>,
     points: u32,
 }
 
 impl<S: Bits> Symmetries<S> {
     pub(super) fn new(board: Board) -> Self {
         let (columns, rows) = (board.columns(), board.rows());
-        let table = |symmetry: u8, byte: u32| -> [S; 256] {
+        let count = if columns == rows { MAX_SYMMETRIES } else { 4 };
+        let image = |symmetry: usize, point: u32| -> S {
+            let point = board.point(point);
+            let column = if symmetry & 1 == 0 { point.column() } else { columns - 1 - point.column() };
+            let row = if symmetry & 2 == 0 { point.row() } else { rows - 1 - point.row() };
+            S::point(if symmetry & 4 == 0 { row * columns + column } else { column * columns + row } as u32)
+        };
+        let table = |symmetry: usize, byte: u32| -> [S; 256] {
             let mut images = [S::NONE; 256];
             for value in 1..1usize << board.size().saturating_sub(8 * byte).min(8) {
-                let point = board.point(8 * byte + value.trailing_zeros());
-                let column = if symmetry & 1 == 0 { point.column() } else { columns - 1 - point.column() };
-                let row = if symmetry & 2 == 0 { point.row() } else { rows - 1 - point.row() };
-                let index = if symmetry & 4 == 0 { row * columns + column } else { column * columns + row };
-                images[value] = images[value & (value - 1)] | S::point(index as u32);
+                images[value] = images[value & (value - 1)] | image(symmetry, 8 * byte + value.trailing_zeros());
             }
             images
         };
-        let count = if columns == rows { 8 } else { 4 };
+        let of_point = |point: u32| std::array::from_fn(|symmetry| image(symmetry % count, point));
         let images = (0..count).map(|symmetry| std::array::from_fn(|byte| table(symmetry, byte as u32))).collect();
-        Self { images, points: board.size() }
+        Self { images, point_images: (0..board.size()).map(of_point).collect(), points: board.size() }
     }
 
     /// How many there are: 4, or 8 on a square board.
@@ -114,17 +122,65 @@ impl<S: Bits> Symmetries<S> {
 
     /// The position that stands for its symmetry class: the least opponent's set, then the least mover's.
     #[inline(always)]
-    pub fn canonical(&self, stones: super::Stones<S>) -> super::Stones<S> {
+    pub fn canonical(&self, stones: Stones<S>) -> Stones<S> {
         let mut least = stones;
         for symmetry in 1..self.count() as u8 {
             let opponent = self.image(Symmetry(symmetry), stones.opponent);
             if opponent <= least.opponent {
                 let mover = self.image(Symmetry(symmetry), stones.mover);
                 if opponent < least.opponent || mover < least.mover {
-                    least = super::Stones { mover, opponent };
+                    least = Stones { mover, opponent };
                 }
             }
         }
         least
+    }
+
+    /// [`canonical`](Self::canonical) for the positions after the paikas of one position, which share most of the work.
+    #[inline(always)]
+    pub fn canonical_after_step(&self, before: Stones<S>) -> impl Fn(Stones<S>) -> Stones<S> {
+        let mut images = [before; MAX_SYMMETRIES];
+        for (image, symmetry) in images[1..].iter_mut().zip(self.others()) {
+            (image.mover, image.opponent) = (self.image(symmetry, before.mover), self.image(symmetry, before.opponent));
+        }
+        #[inline(always)]
+        move |after| {
+            let ends = after.opponent ^ before.mover;
+            let (one, other) =
+                (&self.point_images[ends.first() as usize], &self.point_images[ends.rest().first() as usize]);
+            let mut least = after;
+            for at in 1..self.images.len().min(MAX_SYMMETRIES) {
+                let (mover, opponent) = (images[at].opponent, images[at].mover ^ one[at] ^ other[at]);
+                let is_less = (opponent < least.opponent) | (opponent == least.opponent) & (mover < least.mover);
+                least = std::hint::select_unpredictable(is_less, Stones { mover, opponent }, least);
+            }
+            least
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use crate::{Bits, Board, Grid, Portable, Rules, Stones};
+
+    #[test]
+    fn the_shorter_way_after_a_step_gives_the_canonical_position() {
+        // Among so few stones many sets are symmetric, and then the mover's decide.
+        for board in [Board::DIMY, Board::new(5, 3).unwrap()] {
+            let grid = Grid::new(Portable::<u64>::default(), board, Rules::Standard);
+            let pairs = grid.all().points().flat_map(|one| (0..=one).map(move |other| 1u64 << one | 1 << other));
+            for (mover, opponent) in
+                pairs.flat_map(|mover| (grid.all() ^ mover).points().map(move |at| (mover, 1 << at)))
+            {
+                let before = Stones { mover, opponent };
+                let canonical = grid.symmetries().canonical_after_step(before);
+                let _: ControlFlow<()> = grid.steps(before, |after| {
+                    assert_eq!(canonical(after), grid.symmetries().canonical(after), "{before:?}");
+                    ControlFlow::Continue(())
+                });
+            }
+        }
     }
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::files::{default_folder, read_certificate, write_file, write_parts};
 use super::journal::Journal;
 use super::library::{about, bounds_of};
-use super::strategy::write_part;
+use super::strategy::{Step, write_part};
 use super::{Progress, ProofError, Prover, Question};
 use crate::certificates::{Certificates, paths_in, read_checked, remember};
 use fanorona_rules::{Position, Rules};
@@ -139,7 +139,7 @@ impl<'a> Archive<'a> {
         };
         // A part that only cites the proof says which position was asked for, in its own colours and orientation.
         for &claim in claims.iter().filter(|claim| !is_labelled(claim)) {
-            let label = write_part(self.prover, about(&self.position, claim), &|_| (Vec::new(), 0));
+            let label = write_part(self.prover, about(&self.position, claim), &|_| Step::Replies(Vec::new()));
             parts.push(Arc::new(Part { root: self.position, asked: true, ..label }));
         }
         let (all, memory) = (parts.iter().map(Arc::as_ref).collect::<Vec<&Part>>(), self.prover.memory as u64);

@@ -1,4 +1,4 @@
-//! The positions that one thread has expanded, each known by its whole stones and never by a hash.
+//! The positions that one thread has expanded, with what the tables and the guide say of their successors.
 
 use std::convert::Infallible;
 use std::mem::take;
@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rustc_hash::FxHashMap;
-
 use super::Prover;
 use super::guide::Guesser;
+use super::nodes::{Node, Nodes};
+use super::strategy::Step;
 use fanorona_rules::{Bits, Grid, Kernel, SliceSet, Stones, Value};
 use fanorona_tables::tablebase::{ProbeError, Prober, Reader};
 use fanorona_verify::certificate::{Claim, Statement};
@@ -66,34 +66,6 @@ impl Guess {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum State {
-    Open,
-    /// The search is inside it.
-    OnPath,
-    /// The same, and something below has counted a return to it as a draw.
-    LeanedOn,
-    /// It has the result of a draw if some positions on the path will.
-    Pending,
-    /// With whether the claim holds.
-    Settled(bool),
-}
-
-#[derive(Clone, Copy)]
-pub struct Node {
-    /// The estimate of what is left to do.
-    pub work: f32,
-    /// The visits made in and below it so far.
-    pub effort: u32,
-    /// The job's clock when the search last entered it.
-    pub entered: u32,
-    /// The prover's turn, by its place among the successors.
-    pub choice: u32,
-    /// Where its successors' guesses begin, once it has them.
-    guesses: Option<u32>,
-    pub state: State,
-}
-
 /// A successor of a position on the path.
 #[derive(Clone, Copy)]
 pub struct Child<S> {
@@ -115,9 +87,7 @@ pub struct Graph<'a, K: Kernel> {
     horizon: &'a SliceSet,
     guesser: Guesser<'a, K>,
     prober: Prober<'a, K>,
-    /// By claim.
-    index: [FxHashMap<Stones<K::Set>, u32>; 4],
-    pub nodes: Vec<Node>,
+    pub nodes: Nodes<K::Set>,
     guesses: Vec<Guess>,
     listed: Vec<Stones<K::Set>>,
     /// Since the last [`report`](Self::report).
@@ -126,13 +96,10 @@ pub struct Graph<'a, K: Kernel> {
 }
 
 impl<'a, K: Kernel> Graph<'a, K> {
-    /// What a node takes, with the slack of the growing arrays that hold it.
-    pub const NODE_BYTES: usize = 3 * size_of::<(Stones<K::Set>, u32)>() + 2 * size_of::<Node>();
-
     pub fn new(grid: Grid<K>, prover: &'a Prover<'a>) -> Self {
-        let (index, nodes, guesses, listed) = Default::default();
+        let (nodes, guesses, listed) = Default::default();
         let (guesser, prober) = (Guesser::new(grid, &prover.guide), prover.tables.prober(grid));
-        Self { grid, horizon: &prover.horizon, guesser, prober, index, nodes, guesses, listed, expansions: 0, work: 0 }
+        Self { grid, horizon: &prover.horizon, guesser, prober, nodes, guesses, listed, expansions: 0, work: 0 }
     }
 
     /// Adds its counts to those of all threads.
@@ -142,23 +109,15 @@ impl<'a, K: Kernel> Graph<'a, K> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.nodes.len() * Self::NODE_BYTES + 2 * self.guesses.len()
+        self.nodes.bytes() + 2 * self.guesses.len()
     }
 
     pub fn clear(&mut self) {
-        (self.index, self.nodes, self.guesses) = Default::default();
+        (self.nodes, self.guesses) = Default::default();
     }
 
-    pub fn find(&self, Statement { stones, claim }: Statement) -> Option<Node> {
-        self.index[claim as usize].get(&narrowed(stones)).map(|&at| self.nodes[at as usize])
-    }
-
-    /// The node of a canonical position, which is added with this estimate if it is new.
-    pub fn node(&mut self, stones: Stones<K::Set>, claim: Claim, work: f32) -> u32 {
-        *self.index[claim as usize].entry(stones).or_insert_with(|| {
-            self.nodes.push(Node { work, effort: 0, entered: 0, choice: 0, guesses: None, state: State::Open });
-            self.nodes.len() as u32 - 1
-        })
+    pub fn find(&self, Statement { stones, claim }: Statement) -> Option<&Node<K::Set>> {
+        self.nodes.find(narrowed(stones), claim).map(|at| &self.nodes[at])
     }
 
     /// Stacks a node's successors.
@@ -170,27 +129,33 @@ impl<'a, K: Kernel> Graph<'a, K> {
     ) -> Result<(), ProbeError> {
         self.work += 1;
         list_successors(&self.grid, stones, &mut self.listed);
-        let first = match self.nodes[at as usize].guesses {
+        let first = match self.nodes[at].guesses {
             Some(first) => first as usize,
             None => {
                 let first = self.guesses.len();
-                self.nodes[at as usize].guesses = Some(first as u32);
+                self.nodes[at].guesses = Some(first as u32);
                 self.expand(claim)?;
                 first
             }
         };
         let (start, symmetries) = (children.len(), self.grid.symmetries());
-        for (stones, &guess) in self.listed.iter_mut().zip(&self.guesses[first..]) {
-            children.push(Child { stones: *stones, guess, node: None });
-            if guess.is_open() {
-                *stones = symmetries.canonical(*stones);
+        let guessed = self.listed.iter().zip(&self.guesses[first..]);
+        children.extend(guessed.map(|(&stones, &guess)| Child { stones, guess, node: None }));
+        let open = self.listed.iter_mut().zip(&children[start..]).filter(|(_, child)| child.guess.is_open());
+        if self.grid.is_quiet(stones) {
+            let canonical = symmetries.canonical_after_step(stones);
+            for (next, _) in open {
+                *next = canonical(*next);
+            }
+        } else {
+            for (next, _) in open {
+                *next = symmetries.canonical(*next);
             }
         }
         // In a loop of their own, the look-ups wait for the memory all at once.
-        let index = &self.index[claim.reversed() as usize];
-        for (child, canonical) in children[start..].iter_mut().zip(&self.listed) {
+        for (child, &canonical) in children[start..].iter_mut().zip(&self.listed) {
             if child.guess.is_open() {
-                child.node = index.get(canonical).copied();
+                child.node = self.nodes.find(canonical, claim.reversed());
             }
         }
         Ok(())
@@ -222,7 +187,7 @@ impl<'a, K: Kernel> Graph<'a, K> {
     pub fn take_up_deferred(&mut self, at: u32, children: &mut [Child<K::Set>], claim: Claim) -> bool {
         let mut had_any = false;
         for (place, child) in children.iter_mut().enumerate().filter(|(_, child)| child.guess == Guess::DEFERRED) {
-            child.node = self.index[claim as usize].get(&self.grid.symmetries().canonical(child.stones)).copied();
+            child.node = self.nodes.find(self.grid.symmetries().canonical(child.stones), claim);
             self.set_guess((at, place), child, Guess::UNASKED);
             had_any = true;
         }
@@ -239,7 +204,7 @@ impl<'a, K: Kernel> Graph<'a, K> {
 
     #[inline(always)]
     fn set_guess(&mut self, (at, place): (u32, usize), child: &mut Child<K::Set>, guess: Guess) {
-        let first = self.nodes[at as usize].guesses.expect("a node with successors has been expanded");
+        let first = self.nodes[at].guesses.expect("a node with successors has been expanded");
         (child.guess, self.guesses[first as usize + place]) = (guess, guess);
     }
 
@@ -265,15 +230,30 @@ impl<'a, K: Kernel> Graph<'a, K> {
         let next = successors(&self.grid, narrowed(stones));
         next.into_iter().map(|stones| statement(self.grid.symmetries().canonical(stones), claim.reversed())).collect()
     }
+
+    /// How the search has proved a statement.
+    pub fn step(&self, Statement { stones, claim }: Statement) -> Step {
+        let asked = Statement { stones, claim };
+        if !claim.prover_moves() {
+            return Step::Replies(self.consequences(asked));
+        }
+        let mut listed = Vec::new();
+        list_successors(&self.grid, narrowed(stones), &mut listed);
+        let chosen = listed[self.find(asked).map_or(0, |node| node.choice) as usize];
+        let place = listed.iter().filter(|&&other| other < chosen).count() as u32;
+        Step::Turn(place, statement(self.grid.symmetries().canonical(chosen), claim.reversed()))
+    }
 }
 
 /// The distinct positions after the legal turns, sorted.
 pub fn successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>) -> Vec<Stones<K::Set>> {
     let mut all = Vec::with_capacity(24);
     list_successors(grid, stones, &mut all);
+    all.sort_unstable();
     all
 }
 
+/// The same in an order that is quicker to make. Only captures can give one position twice.
 fn list_successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>, into: &mut Vec<Stones<K::Set>>) {
     into.clear();
     let ControlFlow::<Infallible>::Continue(()) = grid.kernel.run(
@@ -289,8 +269,10 @@ fn list_successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>, into: &mut
             )
         },
     );
-    into.sort_unstable();
-    into.dedup();
+    if into.first().is_some_and(|next| next.mover != stones.opponent) {
+        into.sort_unstable();
+        into.dedup();
+    }
 }
 
 pub fn statement<S: Bits>(stones: Stones<S>, claim: Claim) -> Statement {

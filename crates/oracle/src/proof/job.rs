@@ -5,8 +5,9 @@
 //! result, and undone otherwise. The opposite result holds at once, since it was reached against the odds.
 
 use super::Prover;
-use super::graph::{Child, EASY_WORK, Graph, QUIET_WORK, State, statement};
-use super::selection::{SWITCH_RATIO, Selection, SuccessorState};
+use super::graph::{Child, EASY_WORK, Graph, QUIET_WORK, statement};
+use super::nodes::State;
+use super::selection::{SWITCH_RATIO, Selection, SuccessorState, greater, lesser};
 use fanorona_rules::{Bits, Kernel, Stones};
 use fanorona_tables::tablebase::ProbeError;
 use fanorona_verify::certificate::Claim;
@@ -60,7 +61,7 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
     /// Works on an open node. Gives the earliest entry of any node that what is still pending may lean on.
     pub fn visit(&mut self, at: u32, stones: Stones<K::Set>, claim: Claim, limit: Limit) -> Result<u32, ProbeError> {
         if let Some(holds) = self.prover.verdict(statement(stones, claim)) {
-            self.graph.nodes[at as usize].state = State::Settled(holds);
+            self.graph.nodes[at].state = State::Settled(holds);
             return Ok(u32::MAX);
         }
         self.tick();
@@ -73,7 +74,7 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
                 self.graph.list((at, stones, claim), &mut self.children).map(|()| (is_quiet, idle))
             },
         )?;
-        let node = &mut self.graph.nodes[at as usize];
+        let node = &mut self.graph.nodes[at];
         (node.state, node.entered) = (State::OnPath, entered);
         // Spending alone can reach the limit.
         let clock = limit
@@ -95,10 +96,11 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
             }
             let child = self.children[start + selection.next];
             let next = self.graph.grid.symmetries().canonical(child.stones);
-            let below =
-                child.node.unwrap_or_else(|| self.graph.node(next, claim.reversed(), self.states[selection.next].work));
+            let below = child.node.unwrap_or_else(|| {
+                self.graph.nodes.find_or_add(next, claim.reversed(), self.states[selection.next].work)
+            });
             self.children[start + selection.next].node = Some(below);
-            if self.graph.nodes[below as usize].state == State::Open {
+            if self.graph.nodes[below].state == State::Open {
                 let clock = clock.min(self.clock.saturating_add(selection.visits));
                 let limit = Limit { work: selection.allowed, clock, depth: limit.depth + 1, idle };
                 earliest = earliest.min(self.visit(below, next, claim.reversed(), limit)?);
@@ -116,7 +118,7 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
 
     /// Records what a visit found, and keeps or undoes what became pending during it.
     fn leave(&mut self, (at, claim): (u32, Claim), selection: &Selection, earliest: u32, first_pending: usize) -> u32 {
-        let node = &mut self.graph.nodes[at as usize];
+        let node = &mut self.graph.nodes[at];
         let (was_leaned_on, is_closed) = (node.state == State::LeanedOn, earliest >= node.entered);
         node.effort = node.effort.saturating_add(self.clock - node.entered + 1);
         node.choice = selection.next as u32;
@@ -133,14 +135,14 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
             (was_leaned_on || is_closed).then_some(State::Open)
         };
         let Some(fate) = fate else { return earliest };
-        self.pending.drain(first_pending..).for_each(|pending| self.graph.nodes[pending as usize].state = fate);
+        self.pending.drain(first_pending..).for_each(|pending| self.graph.nodes[pending].state = fate);
         u32::MAX
     }
 
     /// Notes that a result uses a successor's. Gives its entry if that is only assumed.
     fn lean_on(&mut self, place: usize) -> u32 {
         let Some(at) = self.children[place].node else { return u32::MAX };
-        let node = &mut self.graph.nodes[at as usize];
+        let node = &mut self.graph.nodes[at];
         if node.state == State::OnPath {
             node.state = State::LeanedOn;
         }
@@ -173,7 +175,7 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
     /// The same for the other side's turns. Those of a position that looks small share its estimate, with no guesses.
     #[inline(always)]
     fn survey_replies(&mut self, (at, claim): (u32, Claim), start: usize, idle: u32) -> &[SuccessorState] {
-        let ((_, greatest), work) = (self.gather(start, claim), self.graph.nodes[at as usize].work);
+        let ((_, greatest), work) = (self.gather(start, claim), self.graph.nodes[at].work);
         let share = (work / self.states.len() as f32).max(1.0);
         for &(_, place) in &self.unasked {
             let child = &mut self.children[start + place];
@@ -199,7 +201,7 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
             if child.is_unasked() {
                 self.unasked.push((child.stones.mover.count(), place));
             } else {
-                (least, greatest) = (least.min(state.work), greatest.max(state.work));
+                (least, greatest) = (lesser(state.work, least), greater(state.work, greatest));
             }
         }
         (least, greatest)
@@ -208,7 +210,7 @@ impl<'a, 'g, K: Kernel> Job<'a, 'g, K> {
     #[inline(always)]
     fn state_of(&self, child: &Child<K::Set>, claim: Claim) -> SuccessorState {
         let settled = |holds: bool| if holds { 0.0 } else { f32::INFINITY };
-        let Some(node) = child.node.map(|at| &self.graph.nodes[at as usize]) else {
+        let Some(node) = child.node.map(|at| &self.graph.nodes[at]) else {
             return SuccessorState { work: child.guess.work(), is_sure: true, effort: 0.0 };
         };
         let (work, is_sure) = match node.state {

@@ -11,6 +11,7 @@ mod guide;
 mod job;
 mod journal;
 mod library;
+mod nodes;
 mod plan;
 mod prover;
 mod question;

@@ -1,5 +1,6 @@
 //! The cheapest way through the top tree to an answer.
 
+use super::strategy::Step;
 use super::top::{Estimate, Status, TopTree};
 use fanorona_verify::certificate::Statement;
 
@@ -73,10 +74,14 @@ impl Plan {
         jobs
     }
 
-    /// A node's consequences, and the place of the one chosen.
-    pub fn turns(&self, top: &TopTree, statement: Statement) -> (Vec<Statement>, u32) {
-        let Some(place) = top.place(statement) else { return (Vec::new(), 0) };
-        (top.below(place).iter().map(|&below| top.nodes[below].statement).collect(), self.choices[place])
+    /// How the plan proves a statement.
+    pub fn step(&self, top: &TopTree, statement: Statement) -> Step {
+        let Some(place) = top.place(statement) else { return Step::Replies(Vec::new()) };
+        let (below, choice) = (top.below(place), self.choices[place]);
+        match statement.claim.prover_moves() {
+            true => Step::Turn(choice, top.nodes[below[choice as usize]].statement),
+            false => Step::Replies(below.iter().map(|&below| top.nodes[below].statement).collect()),
+        }
     }
 }
 

@@ -46,13 +46,14 @@ impl Selection {
             if work == 0.0 && is_sure {
                 return Self::decided(work, place);
             }
-            second = second.min(work.max(best));
+            second = lesser(second, greater(work, best));
             if work < best {
                 (best, next) = (work, place);
             }
         }
         let selection = Self { work: best, next, allowed: limit.min(SWITCH_RATIO * second + 1.0), visits: u32::MAX };
-        let due = |turn: &SuccessorState| RIVALS_SHARE * best * (best / turn.work).sqrt();
+        let due_by_root = RIVALS_SHARE * best * best.sqrt();
+        let due = |turn: &SuccessorState| due_by_root / turn.work.sqrt();
         match selection.most_neglected(turns, due) {
             Some(next) => selection.try_briefly(next, &turns[next], 2.0 * SWITCH_RATIO * turns[next].work),
             None => selection,
@@ -70,8 +71,8 @@ impl Selection {
             }
             // Quiet lines run into one another, and round in circles. Summed, their estimates would feed on themselves,
             // so of what is not their own only the largest counts.
-            let own = if is_quiet && effort > 0.0 { work.min(OWN_WORK_PER_VISIT * effort) } else { work };
-            (sum, shared) = (sum + own, shared.max(work - own));
+            let own = if is_quiet && effort > 0.0 { lesser(work, OWN_WORK_PER_VISIT * effort) } else { work };
+            (sum, shared) = (sum + own, greater(work - own, shared));
             if work > hardest {
                 (hardest, next) = (work, place);
             }
@@ -111,6 +112,18 @@ impl Selection {
     fn try_briefly(self, next: usize, successor: &SuccessorState, allowed: f32) -> Self {
         Self { next, allowed, visits: (successor.effort + 2.0) as u32, ..self }
     }
+}
+
+/// One instruction, where [`f32::min`] takes three. If either is no number, it gives the second.
+#[inline(always)]
+pub fn lesser(one: f32, other: f32) -> f32 {
+    if one < other { one } else { other }
+}
+
+/// Likewise for [`f32::max`].
+#[inline(always)]
+pub fn greater(one: f32, other: f32) -> f32 {
+    if one > other { one } else { other }
 }
 
 #[cfg(test)]

@@ -9,8 +9,16 @@ use fanorona_verify::certificate::{Part, Statement, encode_choice};
 /// zstd's level. A stream has few repeats, so the higher ones gain nothing.
 const LEVEL: i32 = 3;
 
-/// `turns` gives a proved statement's consequences, and the place of the one to choose if the prover moves.
-pub fn write_part(prover: &Prover<'_>, root: Statement, turns: &dyn Fn(Statement) -> (Vec<Statement>, u32)) -> Part {
+/// What a proved statement follows from.
+pub enum Step {
+    /// The prover's turn, by its place in the order of a certificate, and what holds after it.
+    Turn(u32, Statement),
+    /// What holds after each of the other side's turns, in that order.
+    Replies(Vec<Statement>),
+}
+
+/// `step` is asked about each statement that neither the tables nor other parts show.
+pub fn write_part(prover: &Prover<'_>, root: Statement, step: &dyn Fn(Statement) -> Step) -> Part {
     let (mut slices, mut cites, mut choices, mut positions) = (Vec::<Slice>::new(), Vec::new(), Vec::new(), 0);
     let (mut open, mut met) = (vec![root], FxHashSet::default());
     while let Some(statement) = open.pop() {
@@ -25,13 +33,13 @@ pub fn write_part(prover: &Prover<'_>, root: Statement, turns: &dyn Fn(Statement
         } else if prover.verdict(statement) == Some(true) {
             cites.push(statement);
         } else {
-            let (consequences, choice) = turns(statement);
             positions += 1;
-            if statement.claim.prover_moves() {
-                encode_choice(&mut choices, choice);
-                open.push(consequences[choice as usize]);
-            } else {
-                open.extend(consequences.into_iter().rev());
+            match step(statement) {
+                Step::Turn(place, next) => {
+                    encode_choice(&mut choices, place);
+                    open.push(next);
+                }
+                Step::Replies(all) => open.extend(all.into_iter().rev()),
             }
         }
     }

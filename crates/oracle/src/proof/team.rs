@@ -176,7 +176,7 @@ impl<'a> Team<'a> {
     fn conclude(&self, top: &TopTree, plan: &Plan, claim: Claim) {
         let root = about(&self.position, claim);
         if self.prover.verdict(root).is_none() {
-            let part: Part = write_part(self.prover, root, &|statement| plan.turns(top, statement));
+            let part: Part = write_part(self.prover, root, &|statement| plan.step(top, statement));
             self.prover.library.add(part);
         }
     }

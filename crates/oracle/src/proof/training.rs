@@ -57,6 +57,7 @@ struct Lines<'a, K: Kernel> {
 
 impl<K: Kernel> SampleSource<true, 256, 32> for Lines<'_, K> {
     const USES: usize = 2;
+    const ACTIVITY_COST: f32 = 0.012;
 
     fn samples(&self, network: &SizeNetwork, count: usize, seed: u64) -> Result<Vec<Sample>, ProbeError> {
         let (mut random, mut prober) = (Rng::with_seed(seed), self.tables.prober(self.grid));

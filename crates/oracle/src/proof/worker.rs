@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::Prover;
-use super::graph::{Graph, Node, State, narrowed};
+use super::graph::{Graph, narrowed};
 use super::job::{Job, Limit, MAX_WORK};
+use super::nodes::{Node, Nodes, State};
 use super::strategy::write_part;
 use super::top::{Estimate, Note, Worker};
 use fanorona_rules::{Grid, Kernel, Task};
@@ -67,7 +68,7 @@ impl<K: Kernel> Worker for Searcher<'_, K> {
     }
 
     fn capacity(&self) -> f32 {
-        (self.memory / 2 / Graph::<K>::NODE_BYTES) as f32 / MAX_OVERRUN
+        (self.memory / 2 / Nodes::<K::Set>::BYTES_EACH) as f32 / MAX_OVERRUN
     }
 
     fn attempt(
@@ -81,8 +82,8 @@ impl<K: Kernel> Worker for Searcher<'_, K> {
         }
         let (work, trial) = (estimate.work, estimate.trial());
         let (stones, memory, allowed) = (narrowed(job.stones), self.memory, (MAX_OVERRUN * work).max(MIN_VISITS));
-        let at = self.graph.node(stones, job.claim, work);
-        if self.graph.nodes[at as usize].state == State::Open {
+        let at = self.graph.nodes.find_or_add(stones, job.claim, work);
+        if self.graph.nodes[at].state == State::Open {
             let clock = trial.unwrap_or(allowed).min(2.0 * MAX_OVERRUN * self.capacity()).max(MIN_VISITS) as u32;
             let must_stop = |bytes: usize| bytes > memory || stop();
             let mut search = Job::new(&mut self.graph, self.prover, &must_stop);
@@ -90,7 +91,7 @@ impl<K: Kernel> Worker for Searcher<'_, K> {
             self.graph.report(self.prover);
         }
         // A job that is handed back has had its trial or looks harder, or the same one could be tried for ever.
-        let node = &mut self.graph.nodes[at as usize];
+        let node = &mut self.graph.nodes[at];
         if !stop() {
             node.work = if trial.is_some() { node.work } else { node.work.max(2.0 * work).min(MAX_WORK) };
             node.effort = node.effort.max(trial.unwrap_or(estimate.effort).ceil() as u32);
@@ -122,11 +123,7 @@ impl<K: Kernel> Searcher<'_, K> {
 
     fn publish(&self, root: Statement) {
         if self.prover.verdict(root).is_none() {
-            let turns = |statement: Statement| {
-                let choice = self.graph.find(statement).map_or(0, |node| node.choice);
-                (self.graph.consequences(statement), choice)
-            };
-            self.prover.library.add(write_part(self.prover, root, &turns));
+            self.prover.library.add(write_part(self.prover, root, &|statement| self.graph.step(statement)));
         }
     }
 }
