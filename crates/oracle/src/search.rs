@@ -29,7 +29,7 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     /// The work of about a second.
-    pub const SECOND: u64 = 1_500_000;
+    pub const SECOND: u64 = 2_000_000;
 
     pub fn work(work: u64, stop: &'a AtomicBool) -> Self {
         Self { work: Some(work), deadline: Deadline { earliest: Instant::now(), at: None, stop } }
