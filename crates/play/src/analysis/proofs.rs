@@ -114,3 +114,32 @@ impl Steering<'_> {
         infer(&mut self.bounds);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicBool;
+    use std::time::Instant;
+
+    use super::*;
+    use fanorona_oracle::Oracle;
+    use fanorona_rules::{Board, Rules};
+    use fanorona_tables::tablebase::Deadline;
+
+    #[test]
+    fn a_plain_loss_is_found_from_the_front_where_the_last_positions_are_too_hard() {
+        let (variant, stop) = (Variant::plain(Board::SIVY, Rules::Standard), AtomicBool::new(false));
+        // Black steps into a row that White could take whole, and White takes one stone.
+        let mut positions = vec!["WWWWW4/9/9/3W3B1/1WBBBBB2 b".parse::<Position>().unwrap()];
+        for name in ["h2-h1", "d2-d3W", "c1-d1W"] {
+            let turns = variant.turns(positions.last().unwrap());
+            positions.push(turns.iter().find(|turn| turn.to_string() == name).unwrap().after());
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let oracle = Oracle::open(&folder).unwrap();
+        let lookup = Lookup::new(Some(&oracle), variant, Deadline { earliest: Instant::now(), at: None, stop: &stop });
+        let safe = Bounds { low: Value::Draw, high: Value::Win };
+        let mut bounds = [safe, Bounds::ANY, Bounds::ANY, Bounds::ANY];
+        prove(&lookup, (variant, Some(Color::Black)), Budget::work(20_000, &stop), &positions, &mut bounds).unwrap();
+        assert_eq!(bounds, [safe, Bounds::exactly(Value::Win), Bounds::ANY, Bounds::ANY]);
+    }
+}
