@@ -9,7 +9,7 @@ use fanorona_oracle::{Budget, Oracle, Proved, Search, Source};
 use fanorona_rules::{Board, Color, Position, Rules, Value};
 use fanorona_solver::Build;
 use fanorona_tables::{Bounds, Tablebase};
-use fanorona_verify::certificate::Certificate;
+use fanorona_verify::certificate::{Certificate, Claim};
 use tempfile::TempDir;
 
 fn board() -> Board {
@@ -111,6 +111,16 @@ fn what_is_built_in_can_be_read_and_the_book_has_every_proved_start() {
     }
     assert!(sources.contains(&Some(Source::Book)));
     assert!(fanorona_oracle::proof::Guide::built_in(Board::SIVY, Rules::Standard).is_trained());
+}
+
+#[test]
+fn the_book_holds_what_the_certificate_of_an_opening_claims() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tables/openings/9x5-standard-d2-e3A.proof");
+    let Certificate { board, rules, parts, .. } = Certificate::from_bytes(&fs::read(path).unwrap()).unwrap();
+    let (after, folder) = (Position::start(board).read_turn("d2-e3A", rules).unwrap().after(), TempDir::new().unwrap());
+    assert!(parts.iter().any(|part| part.root == after && part.claim == Claim::NotWin));
+    let proved = Oracle::open(&folder).unwrap().value(&after, rules, Search::Off).unwrap();
+    assert_eq!((proved.value(), proved.source), (Some(Value::Draw), Some(Source::Book)));
 }
 
 #[test]
