@@ -232,14 +232,13 @@ impl<'a, K: Kernel> Graph<'a, K> {
     }
 
     /// How the search has proved a statement.
-    pub fn step(&self, Statement { stones, claim }: Statement) -> Step {
-        let asked = Statement { stones, claim };
+    pub fn step(&self, proved @ Statement { stones, claim }: Statement) -> Step {
         if !claim.prover_moves() {
-            return Step::Replies(self.consequences(asked));
+            return Step::Replies(self.consequences(proved));
         }
         let mut listed = Vec::new();
         list_successors(&self.grid, narrowed(stones), &mut listed);
-        let chosen = listed[self.find(asked).map_or(0, |node| node.choice) as usize];
+        let chosen = listed[self.find(proved).map_or(0, |node| node.choice) as usize];
         let place = listed.iter().filter(|&&other| other < chosen).count() as u32;
         Step::Turn(place, statement(self.grid.symmetries().canonical(chosen), claim.reversed()))
     }
