@@ -1,13 +1,11 @@
 //! `stats`: each slice's wins, draws and losses, and its longest ending.
 
 use std::io::{self, Write};
-use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
 
 use indicatif::HumanCount;
 
 use super::build::{check_slices, stone_count};
-use super::progress::{self, LOG_INTERVAL};
+use super::progress::{self, LOG_INTERVAL, Periodic};
 use super::remedy::{damaged, unbuilt};
 use super::{Failure, Options, note};
 use crate::{ProbeError, Slice, TableId, Tablebase};
@@ -109,12 +107,10 @@ fn count(tables: &Tablebase, id: TableId, count: Count) -> Result<([u64; 3], Opt
     }
     let bar = progress::bar(Census::size(id), "{prefix} {bar:30} {percent:>3}% {elapsed:>4}");
     bar.set_prefix(id.slice.to_string());
-    let logged = Mutex::new(Instant::now());
+    let logging = Periodic::every(LOG_INTERVAL);
     let census = Census::take(tables, id, &|positions| {
         bar.inc(positions);
-        let mut logged = logged.lock().unwrap_or_else(PoisonError::into_inner);
-        if bar.is_hidden() && logged.elapsed() > LOG_INTERVAL {
-            *logged = Instant::now();
+        if bar.is_hidden() && logging.is_due() {
             note(format_args!("{id}: {} of {} positions", HumanCount(bar.position()), HumanCount(Census::size(id))));
         }
     });
