@@ -59,6 +59,9 @@ impl Knowledge {
     ///
     /// Checking a new one can take longer than a turn may, so they are read in the background.
     pub fn certificates(self: &Arc<Self>, deadline: Deadline<'_>) -> Option<&Certificates> {
+        if let Some(certificates) = self.certificates.get() {
+            return Some(certificates);
+        }
         let since = *self.reading_since.get_or_init(|| {
             let reader = Arc::clone(self);
             if thread::Builder::new().spawn(move || _ = reader.wait_for_certificates()).is_err() {
