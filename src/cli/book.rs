@@ -41,7 +41,11 @@ pub struct Args {
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]
     time: Duration,
 
-    /// Take the positions of this many turns from the start
+    /// Take only the games that begin with these turns, such as "e2-e3A f4-e5W"
+    #[arg(long, value_name = "TURNS")]
+    opening: Option<String>,
+
+    /// Take the positions of this many turns from the start, or from the end of --opening
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(..=60))]
     turns: u32,
 
@@ -50,7 +54,7 @@ pub struct Args {
     games: u32,
 
     /// Change nothing: prove the entries again
-    #[arg(long, conflicts_with_all = ["turns", "games"])]
+    #[arg(long, conflicts_with_all = ["opening", "turns", "games"])]
     verify: bool,
 
     /// With --verify: only this many entries, drawn at random
@@ -64,6 +68,7 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let (began, game) = (Instant::now(), (options.board_or_default(), options.rules));
+    let root = options.position(&[format!("start moves {}", args.opening.as_deref().unwrap_or_default())])?;
     let path = args.file.clone().map_or_else(|| options.folder().map(|folder| folder.join("book.bin")), Ok)?;
     let bytes = match fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound && !(args.verify && args.file.is_some()) => {
@@ -86,7 +91,7 @@ pub fn run(args: Args, options: &Options) -> Result<(), Failure> {
     if args.verify {
         return verify(&maker, &args, options);
     }
-    let positions = frequencies(Variant::plain(game.0, game.1), args.turns, args.games);
+    let positions = frequencies(Variant::plain(game.0, game.1), root, args.turns, args.games);
     maker.want(positions.iter().map(|&(position, _)| position));
     let (showing, saving) = (Periodic::every(SHOW_INTERVAL), Periodic::every(SAVE_INTERVAL));
     let making = Making { maker, book, game, path: &path, ticker: Ticker::start(), showing, saving };

@@ -125,3 +125,13 @@ fn a_book_is_extended_verified_and_never_written_over_another_file() {
     fs::write(sandbox.path().join("notes.txt"), "mine").unwrap();
     sandbox.run(&["book", "--file", "notes.txt"]).exits(2).says("is not a book");
 }
+
+#[test]
+fn a_book_can_be_extended_along_one_opening() {
+    let sandbox = Sandbox::new();
+    let book = ["book", "--board", "3x3", "--rules", "single-capture", "--games", "2", "--turns", "0", "--opening"];
+    let after = |opening: &str| sandbox.run(&[&book[..], &[opening]].concat());
+    after("a1-b2A").exits(0).says(": 1 exact values");
+    after("c2-b2A").exits(0).says(": 2 exact values");
+    after("a1-c3").exits(2).says("turn 1");
+}

@@ -30,11 +30,12 @@ const PLAYERS: [(Players, f64); 5] = [
 /// People try turns that no program plays. Each legal turn gets this share of its position's games.
 const UNPLAYED_SHARE: f64 = 0.02;
 
-/// The share of games that reach each position within so many turns, for all that one game in `games` reaches.
-pub fn frequencies(variant: Variant, turns: u32, games: u32) -> Vec<(Position, f64)> {
+/// Of the games from `root`, the share that reach each position within so many turns, for all that one in `games`
+/// reaches.
+pub fn frequencies(variant: Variant, root: Position, turns: u32, games: u32) -> Vec<(Position, f64)> {
     let (least, mut reached) = (1.0 / f64::from(games), FxHashMap::<Position, f64>::default());
     for (players, share) in PLAYERS {
-        let mut layer = vec![(variant.start(), share)];
+        let mut layer = vec![(root, share)];
         for turn in 0..=turns {
             layer.iter().for_each(|&(position, share)| *reached.entry(position).or_default() += share);
             let open = layer.par_iter().filter(|&&(_, share)| turn < turns && share >= least);
