@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use fanorona_oracle::book::{Book, BookMaker, Entries, Entry, Recheck};
 use fanorona_oracle::closure::SafeSet;
 use fanorona_oracle::{Budget, Oracle, Proved, Search, Source};
-use fanorona_rules::{Board, Color, Position, Rules, Value};
+use fanorona_rules::{Board, Color, Grid, Portable, Position, Rules, Value};
 use fanorona_solver::Build;
 use fanorona_tables::{Bounds, Tablebase};
 use fanorona_verify::certificate::{Certificate, Claim};
@@ -95,6 +95,30 @@ fn a_book_holds_true_entries_and_a_false_one_is_refuted() {
     for length in 0..bytes.len() {
         assert!(Book::from_bytes(&bytes[..length]).is_err());
     }
+}
+
+#[test]
+fn an_entry_rests_on_the_draws_of_others_with_as_many_stones_and_never_on_their_wins() {
+    let (rules, stop) = (Rules::SingleCapture, AtomicBool::new(false));
+    let (few, all) = (built(rules, 2), built(rules, u32::MAX));
+    let (oracle, truth) = (Oracle::open(&few).unwrap(), Tablebase::open(&all).unwrap());
+    let grid = Grid::new(Portable::<u128>::default(), board(), rules);
+    let key = |position: &Position| grid.symmetries().canonical(position.stones());
+    let entry = |value| Entry { bounds: Bounds::exactly(value), turn: None, round: 0 };
+    let recheck = |position: &Position, value, others: Entries, work| {
+        let maker = BookMaker::new(&oracle, (board(), rules), others);
+        maker.recheck(key(position), entry(value), Budget::work(work, &stop)).unwrap()
+    };
+    let standoff: Position = "5/BB1BW/2W1W w".parse().unwrap();
+    let afters = |value: &dyn Fn(&Position) -> Value| {
+        standoff.turns(rules).iter().map(|turn| (key(&turn.after()), entry(value(&turn.after())))).collect()
+    };
+    let true_values = afters(&|after| truth.value(after, rules).unwrap());
+    assert_eq!(recheck(&standoff, Value::Draw, true_values, 300), Recheck::Confirmed);
+    assert_ne!(recheck(&standoff, Value::Win, afters(&|_| Value::Loss), Budget::SECOND), Recheck::Confirmed);
+    assert_ne!(recheck(&standoff, Value::Loss, afters(&|_| Value::Win), Budget::SECOND), Recheck::Confirmed);
+    let itself = Entries::from([(key(&standoff), entry(Value::Draw))]);
+    assert_eq!(recheck(&standoff, Value::Draw, itself, 300), Recheck::Open);
 }
 
 #[test]

@@ -114,13 +114,18 @@ impl<'a> BookMaker<'a> {
         Ok(())
     }
 
-    /// Proves an entry afresh, and its turn too. It may rest on the certificates and on entries with fewer stones, so
-    /// once every entry has been confirmed, all are right.
+    /// Proves an entry afresh, and its turn too. Once every entry has been confirmed, all are right.
+    ///
+    /// It may rest on the certificates and on entries with fewer stones. Of another entry with as many it may use only
+    /// that a side does not lose: such claims may rest on each other in a circle, since endless play is a draw.
     pub fn recheck(&self, stones: Stones<u128>, entry: Entry, budget: Budget<'_>) -> Result<Recheck, ProofError> {
-        let given = |other: Stones<u128>| match other.both().count() < stones.both().count() {
-            true => self.certified(other).and(self.entries().get(&other).unwrap_or(&Entry::OPEN).bounds),
-            false if other == stones => self.certified(other).and(self.in_sets(other)),
-            false => self.certified(other),
+        let given = |other: Stones<u128>| {
+            let Bounds { low, high } = self.entries().get(&other).unwrap_or(&Entry::OPEN).bounds;
+            self.certified(other).and(match other.both().count() < stones.both().count() {
+                true => Bounds { low, high },
+                false if other == stones => self.in_sets(other),
+                false => Bounds { low: low.min(Value::Draw), high: high.max(Value::Draw) },
+            })
         };
         let lower = [None, Some(Claim::NotLoss), Some(Claim::Win)][entry.bounds.low as usize];
         let upper = [Some(Claim::Loss), Some(Claim::NotWin), None][entry.bounds.high as usize];
