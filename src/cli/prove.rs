@@ -11,13 +11,13 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, HumanDuration};
 use serde_json::json;
 
-use super::build::{check_slices, stone_count};
+use super::build::{check_slices, default_slices, stone_count};
 use super::build_estimate::megabytes;
 use super::interrupt::stoppable;
 use super::progress::Ticker;
 use super::{Failure, Options, folder, note, remedy};
 pub use crate::query::duration;
-use crate::{Position, ProbeError, Slice, Tablebase};
+use crate::{Board, Position, ProbeError, Rules, Slice, Tablebase};
 use fanorona_bulk::machine_memory;
 use fanorona_oracle::proof::{Archive, Guide, Progress, ProofError, Prover, Question, Stored, default_folder};
 use fanorona_rules::SliceSet;
@@ -199,10 +199,10 @@ impl Run<'_> {
         let bounds = archive.confirm_all_but(&[]).map_err(|error| failure(error, self.options))?;
         self.print(bounds, progress, None, &[])?;
         let (board, rules) = (self.position.board(), self.options.rules);
-        let gap = Inventory::of(&self.options.folder()?, board, rules).first_gap();
+        let installed = Inventory::of(&self.options.folder()?, board, rules).horizon(u32::MAX);
         let mut failure = stopped(&self.standing(progress), &archive.unfinished);
-        if let Some(gap) = gap {
-            let build = self.options.command("build", board, rules, &format!("--stones {gap}"));
+        if let Some(gap) = next_even_slice(board, rules, &installed) {
+            let build = self.options.command("build", board, rules, &format!("--slice {gap}"));
             failure = failure.help(format_args!("more tables shorten a proof most: `{build}`"));
         }
         if !self.prover.guide.is_trained() {
@@ -233,6 +233,16 @@ impl Run<'_> {
     }
 }
 
+/// The slice to build next for a search: the last even one of a plain build, and after that the first that is missing.
+/// Lopsided endings are easy without their tables.
+fn next_even_slice(board: Board, rules: Rules, installed: &SliceSet) -> Option<Slice> {
+    let (mut missing, defaults) = (Slice::up_to(board, u32::MAX), default_slices(board, rules));
+    missing.retain(|&slice| {
+        matches!(slice.mover().checked_sub(slice.opponent()), Some(0 | 1)) && !installed.contains(slice)
+    });
+    missing.iter().rfind(|slice| defaults.contains(slice)).or(missing.first()).copied()
+}
+
 fn stopped(standing: &str, unfinished: &Path) -> Failure {
     let help = format!("the work is kept in {}, and the same command goes on from it", folder::quoted(unfinished));
     Failure::failed(format_args!("stopped while {standing}")).help(help)
@@ -252,5 +262,19 @@ pub fn failure(error: ProofError, options: &Options) -> Failure {
         ProofError::Contradiction | ProofError::Unanswered(_) | ProofError::Check(_) => Failure::failed(error)
             .help("check the tables with `fanorona verify`, and the stored certificates with `fanorona check`"),
         _ => Failure::failed(error),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stopped_proof_is_advised_tables_that_would_shorten_it() {
+        let after = |built: &str| {
+            let installed = built.parse::<Slice>().unwrap().reachable(Board::SIVY).collect();
+            next_even_slice(Board::SIVY, Rules::Standard, &installed).unwrap().to_string()
+        };
+        assert_eq!(["1v1", "4v3", "5v4"].map(after), ["4v3", "4v4", "5v5"]);
     }
 }
