@@ -13,7 +13,7 @@ use super::prove::{duration, failure};
 use super::{Failure, Options, note};
 use fanorona_engine::{Evaluation, Round, Schedule, fit_evaluation};
 use fanorona_oracle::proof::{Guide, ProofError, train_guide, write_file};
-use fanorona_rules::Board;
+use fanorona_rules::{Board, Position};
 use fanorona_tables::table::check_writable;
 
 #[derive(clap::Args)]
@@ -38,6 +38,10 @@ pub struct Args {
 enum Network {
     /// Teach `prove` how large proofs are over the installed tables; the guide is kept among them
     Guide {
+        /// Learn from the lines that follow this position. The guide is then worse for others
+        #[arg(long, num_args = 1.., default_value = "start")]
+        position: Vec<String>,
+
         /// Count on no table of more than N stones
         #[arg(long, value_name = "N", value_parser = stone_count)]
         stones: Option<u32>,
@@ -55,7 +59,14 @@ enum Network {
 }
 
 pub fn run(Args { network, time, afresh, seed }: Args, options: &Options) -> Result<(), Failure> {
-    let (board, rules, tables) = (options.board_or_default(), options.rules, options.tablebase()?);
+    let root = match &network {
+        Network::Guide { position, .. } => options.position(position)?,
+        Network::Evaluation { .. } => Position::start(options.board_or_default()),
+    };
+    if root.slice().is_none() {
+        return Err(Failure::usage(format_args!("there is nothing to learn from {root}: one side has no stones")));
+    }
+    let (board, rules, tables) = (root.board(), options.rules, options.tablebase()?);
     let path = match &network {
         Network::Guide { .. } => Guide::path(tables.folder(), board, rules),
         Network::Evaluation { out } => out.clone(),
@@ -76,7 +87,7 @@ pub fn run(Args { network, time, afresh, seed }: Args, options: &Options) -> Res
             Network::Guide { stones, .. } => {
                 let guide = if afresh { Guide::default() } else { Guide::open(tables.folder(), board, rules)? };
                 let horizon = tables.inventory(board, rules).horizon(stones.unwrap_or(u32::MAX));
-                let (guide, path) = (train_guide((board, rules), (&tables, &horizon), guide, &course)?, destination());
+                let (guide, path) = (train_guide((root, rules), (&tables, &horizon), guide, &course)?, destination());
                 guide.write(&path).map(|()| path)
             }
             Network::Evaluation { .. } => {

@@ -134,6 +134,15 @@ fn other_rules_and_other_files_are_refused_and_left_alone() {
 }
 
 #[test]
+fn a_guide_is_trained_for_the_board_of_a_position_that_has_stones_on_both_sides() {
+    let sandbox = Sandbox::new();
+    let train = |position| sandbox.run(&["train", "guide", "--time", "1ms", "--replace", "--position", position]);
+    train("W2/3/3 b").exits(2).says("one side has no stones");
+    // The mover is blocked, so each line ends at once.
+    train("3/BB1/WB1 w").exits(0).says("3x3-standard.guide");
+}
+
+#[test]
 fn networks_are_trained_by_command() {
     let sandbox = Sandbox::new();
     sandbox.run(&["train", "guide", "--board", "5x3", "--time", "1ms"]).exits(0).says("5x3-standard.guide");

@@ -132,8 +132,12 @@ fn short_searches_add_up_only_if_they_share_a_memory() {
 fn a_trained_guide_is_stored_and_changes_no_value() {
     let (prover, folder) = (prover(Rules::Standard, 3), TempDir::new().unwrap());
     let course = Schedule { time: Duration::from_millis(100), seed: 0, on_round: &|_| {} };
-    let guide =
-        train_guide((board(Rules::Standard), Rules::Standard), (tables(), &prover.horizon), Guide::default(), &course);
+    let guide = train_guide(
+        (Position::start(board(Rules::Standard)), Rules::Standard),
+        (tables(), &prover.horizon),
+        Guide::default(),
+        &course,
+    );
     let path = Guide::path(folder.path(), board(Rules::Standard), Rules::Standard);
     guide.unwrap().write(&path).unwrap();
     assert!(matches!(Guide::read(&path, Board::DIMY), Err(ProofError::Guide(..))));

@@ -6,7 +6,7 @@ use super::Guide;
 use super::graph::successors;
 use super::guide::{Guesser, HOPELESS, OUTPUT_SCALE, SizeNetwork, by_material};
 use fanorona_engine::{Features, OUTPUTS, Sample, SampleSource, Schedule, learn};
-use fanorona_rules::{Bits, Board, Grid, Instructions, Kernel, Position, Rules, SliceSet, Stones, Task};
+use fanorona_rules::{Bits, Grid, Instructions, Kernel, Position, Rules, SliceSet, Stones, Task};
 use fanorona_tables::tablebase::{ProbeError, Prober, Tablebase};
 use fanorona_verify::certificate::Claim;
 
@@ -20,20 +20,23 @@ const REPLY_EXPONENT: f32 = 0.4;
 /// The prover's are drawn in inverse proportion to this power.
 const TURN_EXPONENT: f32 = 1.5;
 
-/// A better guide for proofs from a board's start.
+/// A better guide for proofs from one position, in which both sides must have stones.
 pub fn train_guide(
-    (board, rules): (Board, Rules),
+    (root, rules): (Position, Rules),
     (tables, horizon): (&Tablebase, &SliceSet),
     guide: Guide,
     course: &Schedule<'_>,
 ) -> Result<Guide, ProbeError> {
+    let board = root.board();
     let network =
         guide.0.map_or_else(|| SizeNetwork::random(board, &mut Rng::with_seed(course.seed)), |it| it.exact.clone());
-    let trained = Instructions::default().dispatch(board, rules, Training { tables, horizon, network, course })?;
+    let trained =
+        Instructions::default().dispatch(board, rules, Training { root, tables, horizon, network, course })?;
     Ok(Guide::new(trained))
 }
 
 struct Training<'a> {
+    root: Position,
     tables: &'a Tablebase,
     horizon: &'a SliceSet,
     network: SizeNetwork,
@@ -44,13 +47,15 @@ impl Task for Training<'_> {
     type Output = Result<SizeNetwork, ProbeError>;
 
     fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
-        learn(grid, &Lines { grid, tables: self.tables, horizon: self.horizon }, self.network, self.course)
+        let Self { root, tables, horizon, network, course } = self;
+        learn(grid, &Lines { grid, root, tables, horizon }, network, course)
     }
 }
 
 /// Lines of play such as a proof would follow.
 struct Lines<'a, K: Kernel> {
     grid: Grid<K>,
+    root: Position,
     tables: &'a Tablebase,
     horizon: &'a SliceSet,
 }
@@ -65,7 +70,7 @@ impl<K: Kernel> SampleSource<true, 256, 32> for Lines<'_, K> {
         let mut guesser = Guesser::new(self.grid, &guide);
         let (mut samples, mut sizes) = (Vec::new(), Vec::new());
         while samples.len() < count {
-            let mut stones = Position::start(self.grid.board()).stones();
+            let mut stones = self.root.stones();
             let mut claim = Claim::ALL[random.usize(..4)];
             for _ in 0..MAX_LINE_LENGTH {
                 let next = successors(&self.grid, stones);
