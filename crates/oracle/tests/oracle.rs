@@ -138,6 +138,23 @@ fn what_is_built_in_can_be_read_and_the_book_has_every_proved_start() {
 }
 
 #[test]
+fn the_book_leaves_only_the_documented_line_of_an_open_opening() {
+    let (rules, folder) = (Rules::Standard, TempDir::new().unwrap());
+    let (oracle, docs) = (Oracle::open(&folder).unwrap(), include_str!("../../../docs/proofs.md"));
+    let line = docs.split("```").find_map(|block| block.strip_prefix("text\ne2-e3A")).unwrap();
+    let mut position = Position::start(Board::SIVY).read_turn("e2-e3A", rules).unwrap().after();
+    for turn in line.split_whitespace() {
+        let next = position.read_turn(turn, rules).unwrap().after();
+        let best = if position.side_to_move() == Color::White { Value::Loss } else { Value::Draw };
+        for other in oracle.answer(&position, rules, Search::Off).unwrap().turns {
+            assert!(other.turn.after() == next || other.proved.bounds.high <= best, "{position}: {}", other.turn);
+        }
+        position = next;
+    }
+    assert!(docs.contains(&format!("`{position}`")));
+}
+
+#[test]
 fn the_book_holds_what_the_certificate_of_an_opening_claims() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tables/openings/9x5-standard-d2-e3A.proof");
     let Certificate { board, rules, parts, .. } = Certificate::from_bytes(&fs::read(path).unwrap()).unwrap();
