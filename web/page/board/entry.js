@@ -15,7 +15,7 @@ import { causeOf, t } from '../words/language.js';
 /**
  * @typedef {object} Task A turn to be entered.
  * @property {Setup} setup The position, in its form of the game.
- * @property {Marks} marks The last turn, and any turn that is suggested.
+ * @property {Marks} marks The last turn, any turn that is suggested, and any reasons.
  * @property {string} [news] Said before the first question.
  * @property {string} [advice] Said in place of the first question. With it, the prompt guides through `marks.preview`.
  * @property {(turn: Played) => unknown} onTurn
@@ -120,6 +120,8 @@ export function entry({ setup, marks, news, advice, onTurn }) {
   return {
     fen: chain?.fen ?? setup.fen,
     marks: {
+      // The reasons would lie over the points that a chosen stone can reach.
+      ...(selected ? {} : marks),
       last: chain ? soFar(made) : marks.last,
       preview: step ?? remainder(marks.preview, chain),
       mistake: isUnderWay ? undefined : marks.mistake,

@@ -12,6 +12,10 @@ import { RADIUS } from './layout.js';
  * @property {Played} [last] The turn that led here, or the part of a chain that has been entered.
  * @property {Played} [preview] A turn that could be played.
  * @property {Played} [mistake] A turn that was played, and should not have been.
+ * @property {Played[]} [refutation] The line that punishes a mistake. It begins with the opponent's turn.
+ * @property {Played[]} [threat] The line by which the opponent would win if the mover passed.
+ * @property {Played} [only] The one turn that keeps the value.
+ * @property {string[]} [zugzwang] The stones of a mover who would rather pass.
  * @property {string[]} [movable]
  * @property {string} [selected]
  * @property {string[]} [targets] Where the selected stone can go.
@@ -19,7 +23,9 @@ import { RADIUS } from './layout.js';
  * the player must choose.
  */
 
-const [PALE, GREEN, BLUE, RUST, RED] = ['#fff6dc', '#14573f', '#0f4f8a', '#8f2f06', '#c93d06'];
+const [PALE, GREEN, BLUE, RUST, RED, GREY] = ['#fff6dc', '#14573f', '#0f4f8a', '#8f2f06', '#c93d06', '#4a4f57'];
+/** More arrows than this would hide one another, and the stones. */
+const MAX_DRAWN_TURNS = 5;
 
 /**
  * @param {Layout} layout
@@ -79,6 +85,53 @@ function arrow(layout, turn) {
 }
 
 /**
+ * A sign on a disc.
+ * @param {{x: number, y: number}} centre
+ * @param {string | number} sign
+ * @param {string} color
+ */
+function disc({ x, y }, sign, color, radius = 18) {
+  return svg`<circle cx=${x} cy=${y} r=${radius} fill=${color} stroke="#fff" stroke-width="3" />
+    <text x=${x} y=${y} dy="0.35em" fill="#fff" font-size=${radius + 6}>${sign}</text>`;
+}
+
+/**
+ * The place for a turn's label: to the right of its first step, so that a step back has another place.
+ * @param {Layout} layout
+ * @param {string} turn
+ */
+function beside(layout, turn) {
+  const [from, to] = pathOf(turn).map((point) => layout.at(point));
+  const heading = Math.atan2(to.y - from.y, to.x - from.x);
+  return { x: (from.x + to.x) / 2 - 24 * Math.sin(heading), y: (from.y + to.y) / 2 + 24 * Math.cos(heading) };
+}
+
+/**
+ * @param {Layout} layout
+ * @param {string[]} points
+ */
+function doomed(layout, points) {
+  return points.map((point) => edged('doomed', crosses(layout, [point], 15), RED));
+}
+
+/**
+ * The beginning of a winning line as numbered arrows, with crosses on the stones that the winner takes.
+ * @param {Layout} layout
+ * @param {'refutation' | 'threat'} kind
+ * @param {Played[]} line
+ */
+function attack(layout, kind, line) {
+  const turns = line.slice(0, MAX_DRAWN_TURNS);
+  const colorOf = (/** @type {number} */ index) => (index % 2 ? GREY : RED);
+  const dashes = kind === 'threat' ? '14 14' : 'none';
+  return svg`<g class=${kind}>
+    ${turns.map(({ captures }, index) => doomed(layout, index % 2 ? [] : captures))}
+    ${turns.map(({ move }, index) => edged('reply', arrow(layout, move), colorOf(index), dashes)).toReversed()}
+    ${turns.map(({ move }, index) => disc(beside(layout, move), index + 1, colorOf(index))).toReversed()}
+  </g>`;
+}
+
+/**
  * The marks that lie under the stones.
  * @param {Layout} layout
  * @param {Marks} marks
@@ -101,18 +154,15 @@ export function under(layout, { last, movable = [], selected, targets = [] }) {
  * @param {Layout} layout
  * @param {Marks} marks
  */
-export function over(layout, { preview, mistake, victims = [] }) {
-  const letters = victims.flatMap(({ points, letter }) =>
-    points.map((point) => {
-      const { x, y } = layout.at(point);
-      return svg`<circle cx=${x} cy=${y} r="23" fill="#b83a08" stroke="#fff" stroke-width="3" />
-        <text x=${x} y=${y + 10} fill="#fff" font-size="28">${letter}</text>`;
-    }),
-  );
+export function over(layout, { preview, mistake, refutation, threat, only, zugzwang, victims = [] }) {
   return [
-    letters,
+    victims.map(({ points, letter }) => points.map((point) => disc(layout.at(point), letter, '#b83a08', 23))),
+    zugzwang && svg`<g class="zugzwang">${zugzwang.map((point) => disc(layout.at(point), 'Z', RUST))}</g>`,
+    threat && attack(layout, 'threat', threat),
+    refutation && attack(layout, 'refutation', refutation),
+    only && [edged('only', arrow(layout, only.move), GREEN), disc(beside(layout, only.move), '!', GREEN)],
     mistake && edged('mistake', arrow(layout, mistake.move), RED, '2 15'),
-    preview?.captures.map((point) => edged('doomed', crosses(layout, [point], 15), RED)),
+    preview && doomed(layout, preview.captures),
     preview && edged('arrow', arrow(layout, preview.move), BLUE),
   ];
 }
