@@ -21,6 +21,20 @@ impl Position {
         INSTRUCTIONS.dispatch(self.board(), rules, IsQuiet(self))
     }
 
+    /// The one of the position's mirror images and rotations that stands for them all: that with the least
+    /// [bitboard](Self::bitboards) for the opponent, and then the least for the mover. The side to move stays the same.
+    ///
+    /// ```
+    /// # use fanorona_rules as fanorona;
+    /// let position: fanorona::Position = "4B/5/5/5/WW3 w".parse()?;
+    /// assert_eq!(position.canonical().to_string(), "4W/4W/5/5/B4 w");
+    /// # Ok::<(), fanorona::NotationError>(())
+    /// ```
+    #[must_use]
+    pub fn canonical(&self) -> Self {
+        INSTRUCTIONS.dispatch(self.board(), Rules::Standard, LeastImage(self))
+    }
+
     /// Calls `visit` with the position after each legal turn, until it breaks. Nothing is allocated.
     ///
     /// Two paths to one position are two visits. The order is fixed, but is not that of [`turns`](Self::turns).
@@ -58,6 +72,16 @@ impl Task for IsQuiet<'_> {
 
     fn run<K: Kernel>(self, grid: Grid<K>) -> bool {
         run_inlined!(grid.kernel, || grid.is_quiet(self.0.stones()))
+    }
+}
+
+struct LeastImage<'a>(&'a Position);
+
+impl Task for LeastImage<'_> {
+    type Output = Position;
+
+    fn run<K: Kernel>(self, grid: Grid<K>) -> Position {
+        Position::from_stones(grid.board(), grid.symmetries().canonical(self.0.stones()), self.0.side_to_move())
     }
 }
 

@@ -34,6 +34,12 @@ impl<S: Bits> Stones<S> {
         Stones { mover: T::narrow(self.mover.wide()), opponent: T::narrow(self.opponent.wide()) }
     }
 
+    /// The same stones with the other side to move.
+    #[inline(always)]
+    pub fn passed(self) -> Self {
+        Self { mover: self.opponent, opponent: self.mover }
+    }
+
     /// The position after a paika, with the other side to move.
     #[inline(always)]
     pub fn after_step(self, from: u32, to: u32) -> Self {

@@ -134,6 +134,12 @@ impl Position {
         self.stones.slice()
     }
 
+    /// The same stones with the other side to move, as if the mover could pass.
+    #[must_use]
+    pub fn passed(&self) -> Self {
+        Self { stones: self.stones.passed(), board: self.board, side: !self.side }
+    }
+
     /// As [`from_bitboards`](Self::from_bitboards), but unchecked. The sets must be disjoint and on the board, and
     /// neither may have more stones than a side starts with.
     #[inline]
