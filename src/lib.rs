@@ -36,7 +36,10 @@ pub use cli::{default_folder, run_command};
 pub use sample::{Sample, SampleError};
 
 pub use fanorona_bulk::{perft, perft_distinct};
-pub use fanorona_oracle::{Answer, Oracle, OracleError, Proved, ProvedTurn, Search, Source};
+pub use fanorona_oracle::{
+    Answer, Chances, Explanation, Extras, Oracle, OracleError, ProofLine, Proved, ProvedTurn, Reason, Refutation,
+    Search, Source, Traps,
+};
 pub use fanorona_platform::{MemoryStorage, Storage, StoredFile};
 pub use fanorona_play::{BestTurn, Engine, Game, GameError, Level, Limit, Status};
 pub use fanorona_rules::notation::{GameResult, RecordError};

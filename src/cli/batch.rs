@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use super::remedy::{unanswered, warn};
 use super::sheet::{Sheet, SheetRow};
 use super::{ExitStatus, Failure, Options, input, note, unknown};
-use crate::{Answer, Oracle, OracleError, Position, Search, Value};
-use fanorona_api::{Probed, value_name, write_answer, write_error};
+use crate::{Answer, Explanation, Extras, Oracle, OracleError, Position, Search, Value};
+use fanorona_api::{value_name, write_answer, write_error};
 use fanorona_oracle::{Analysis, GameSoFar, Inquiry, Purpose};
 use fanorona_rules::Variant;
 
@@ -28,10 +28,10 @@ enum RowFault {
 /// Faults, each with its line's number.
 type RowFaults = Vec<(u64, RowFault)>;
 
-pub fn run(file: &Path, as_json: bool, search: Search, options: &Options) -> Result<(), Failure> {
+pub fn run(file: &Path, as_json: bool, search: Search, extras: Extras, options: &Options) -> Result<(), Failure> {
     let unreadable = |error| Failure::usage(format_args!("cannot read {}: {error}", input::name(file)));
     let input = input::open(file).map_err(unreadable)?;
-    let batch = Batch { oracle: options.oracle()?, search, options, as_json };
+    let batch = Batch { oracle: options.oracle()?, search, extras, options, as_json };
     let mut log = Log { batch: &batch, status: None, helped: HashSet::new(), given: HashSet::new() };
     let (mut sheet, mut out) = (Sheet::new(input), BufWriter::with_capacity(1 << 16, io::stdout().lock()));
     while let Some(lines) = sheet.read().map_err(unreadable)? {
@@ -58,6 +58,8 @@ pub fn run(file: &Path, as_json: bool, search: Search, options: &Options) -> Res
 struct Batch<'a> {
     oracle: Oracle,
     search: Search,
+    /// What JSON adds to each answer.
+    extras: Extras,
     options: &'a Options,
     as_json: bool,
 }
@@ -77,28 +79,29 @@ impl Batch<'_> {
 
     /// Writes the position's line, and gives its fault if it has no value.
     fn answer(&self, position: Position, out: &mut impl Write) -> io::Result<Option<RowFault>> {
-        let answer = match self.ask(&position) {
-            Ok(answer) => answer,
+        let mut explained = match self.ask(&position) {
+            Ok(explained) => explained,
             Err(error) => {
                 self.write_error(Some(position), &error.to_string(), out)?;
                 return Ok(Some(RowFault::Damaged(error)));
             }
         };
-        let (value, mut probed) = (answer.proved.value(), Probed { answer, rules: self.options.rules, line: None });
-        if self.as_json { write_answer(out, &probed) } else { write_row(out, &position, value, probed.answer.dtc) }?;
-        probed.answer.turns = Vec::new();
-        Ok(value.is_none().then(|| RowFault::Unknown(probed.answer.into())))
+        let (value, dtc) = (explained.answer.proved.value(), explained.answer.dtc);
+        if self.as_json { write_answer(out, &explained) } else { write_row(out, &position, value, dtc) }?;
+        explained.answer.turns = Vec::new();
+        Ok(value.is_none().then(|| RowFault::Unknown(explained.answer.into())))
     }
 
     /// The oracle's answer. Only JSON shows the turns, so a plain line spares the work of valuing them.
-    fn ask(&self, position: &Position) -> Result<Answer, OracleError> {
+    fn ask(&self, position: &Position) -> Result<Explanation, OracleError> {
         let (rules, never) = (self.options.rules, AtomicBool::new(false));
         if self.as_json {
-            return self.oracle.answer(position, rules, self.search);
+            return self.oracle.explain(position, rules, self.search, self.extras);
         }
         let game = GameSoFar::lone(Variant::plain(position.board(), rules), position);
         Analysis::new(Some(&self.oracle), &game, &Inquiry::new(Purpose::Value, self.search.into(), &never))
             .into_answer()
+            .map(Explanation::from)
     }
 
     fn write_error(&self, position: Option<Position>, cause: &str, out: &mut impl Write) -> io::Result<()> {

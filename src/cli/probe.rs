@@ -1,4 +1,4 @@
-//! `probe`: a position's value and its ranked turns.
+//! `probe`: a position's value, the reasons for it, and its ranked turns.
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::remedy::{Remedy, unanswered, warn};
 use super::{Failure, Options, batch, duration, note, report, unknown};
-use crate::{Oracle, Search};
-use fanorona_api::{Probed, write_answer};
+use crate::{Explanation, Extras, ProofLine, Search, Value};
+use fanorona_api::write_answer;
 
 #[derive(clap::Args)]
 pub struct ProbeArgs {
@@ -15,9 +15,21 @@ pub struct ProbeArgs {
     #[arg(required_unless_present = "batch")]
     position: Vec<String>,
 
-    /// Also play best turns to the end, or to a draw's first repetition
+    /// Also play the value out: a win against the longest defence, a draw against the most testing attack
     #[arg(long)]
     line: bool,
+
+    /// Also refute each mistake by a short line
+    #[arg(long)]
+    refute: bool,
+
+    /// Add estimated chances to the JSON wherever a value is not exact; text always has them
+    #[arg(long)]
+    estimate: bool,
+
+    /// Add to the JSON the replies that lose after each sound turn; text always has them
+    #[arg(long)]
+    traps: bool,
 
     /// Print one JSON object a position
     #[arg(long)]
@@ -38,32 +50,42 @@ pub struct ProbeArgs {
 }
 
 pub fn run(args: ProbeArgs, options: &Options) -> Result<(), Failure> {
+    let (estimate, traps) = (args.estimate || !args.json, args.traps || !args.json);
+    let extras = Extras { line: args.line, estimate, traps, refute: args.refute };
     if let Some(file) = &args.batch {
-        return batch::run(file, args.json, args.time.map_or(Search::Off, Search::For), options);
+        if !args.json && (args.estimate || args.traps || args.refute) {
+            return Err(Failure::usage("the plain rows of a batch have no room for estimates, traps or refutations")
+                .help("add --json"));
+        }
+        return batch::run(file, args.json, args.time.map_or(Search::Off, Search::For), extras, options);
     }
     let position = options.position(&args.position)?;
-    let ask = |oracle: &Oracle, search| {
-        Probed::new(oracle.answer(&position, options.rules, search)?, oracle, options.rules, args.line)
+    let looked_up = || {
+        let extras = Extras { line: args.line, ..Extras::default() };
+        options.oracle().map(|oracle| oracle.explain(&position, options.rules, Search::Off, extras))
     };
-    if args.build && !ask(&options.oracle()?, Search::Off).is_ok_and(|probed| probed.is_complete()) {
+    if args.build && !looked_up()?.is_ok_and(|explained| is_complete(&explained)) {
         Remedy::new(&position, options).apply(options)?;
     }
     let (oracle, search) = (options.oracle()?, args.time.map_or(Search::Brief, Search::For));
-    let probed = ask(&oracle, search);
+    let explained = oracle.explain(&position, options.rules, search, extras);
     warn(&oracle);
-    let probed = probed.map_err(|error| unanswered(&error, options))?;
+    let explained = explained.map_err(|error| unanswered(&error, options))?;
 
     let mut out = BufWriter::new(io::stdout().lock());
-    if args.json { write_answer(&mut out, &probed) } else { report::write(&mut out, &probed) }?;
+    if args.json { write_answer(&mut out, &explained) } else { report::write(&mut out, &explained, options.rules) }?;
     out.flush()?;
 
-    let answer = &probed.answer;
+    let answer = &explained.answer;
     match (answer.proved.value(), &answer.missing) {
         (None, _) => {
             let failure = Failure::missing(unknown::what_is_known(answer));
             return Err(unknown::remedies(answer, search, &oracle, options).into_iter().fold(failure, Failure::help));
         }
-        _ if args.json || probed.is_complete() => {}
+        _ if args.json || is_complete(&explained) => {}
+        (_, Some(_)) if let Some(missing) = explained.line.as_ref().and_then(ProofLine::needs) => {
+            note(format_args!("help: {}", Remedy::for_slice(position.board(), missing.table().slice).help(options)));
+        }
         (_, None) => note(format_args!(
             "note: the tables in {} do not give every value and distance above\nhelp: {}",
             options.folder()?.display(),
@@ -75,4 +97,12 @@ pub fn run(args: ProbeArgs, options: &Options) -> Result<(), Failure> {
         _ => {}
     }
     Ok(())
+}
+
+/// Whether more tables would add nothing but distances to the end.
+fn is_complete(Explanation { answer, line, .. }: &Explanation) -> bool {
+    let is_known = |value, dtc: Option<u16>| value == Some(Value::Draw) || dtc.is_some();
+    is_known(answer.proved.value(), answer.dtc)
+        && answer.turns.iter().all(|turn| is_known(turn.proved.value(), turn.dtc))
+        && line.as_ref().and_then(ProofLine::needs).is_none()
 }

@@ -35,7 +35,8 @@ fn json_ranks_the_turns_and_agrees_with_their_positions() {
     let moves = answer["moves"].as_array().unwrap();
     assert_eq!(
         answer,
-        json!({"fen": LOST, "value": "loss", "claim": "loss", "source": "tables", "dtc": 6, "dte": null, "opening": null, "moves": moves})
+        json!({"fen": LOST, "value": "loss", "claim": "loss", "source": "tables", "dtc": 6, "dte": null, "opening": null,
+            "notes": answer["notes"], "moves": moves})
     );
     assert_eq!(moves[0]["dtc"], 5);
     assert!(moves.is_sorted_by_key(|turn| -turn["dtc"].as_i64().unwrap()));

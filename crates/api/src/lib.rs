@@ -17,6 +17,7 @@
 mod app;
 mod context;
 mod error;
+mod json;
 mod probe;
 mod review;
 mod routes;
@@ -25,7 +26,8 @@ mod tables;
 pub use app::turn_json;
 pub use context::{Api, ApiRequest, BuildCommand};
 pub use error::ApiError;
-pub use probe::{Probed, duration, line_end_name, value_name, write_answer, write_error};
+pub use json::{line_end_name, value_name, write_answer, write_error};
+pub use probe::duration;
 pub use review::review_json;
 pub use routes::{ApiResponse, ApiRoute, ROUTES, Weight};
 pub use tables::TableReach;

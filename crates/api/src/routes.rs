@@ -13,7 +13,7 @@ pub enum Weight {
     Query,
     /// Up to seconds: any other probe, a best line, or reading a record.
     HeavyProbe,
-    /// Up to a second: the engine's turn or estimate.
+    /// Up to a second: the engine's turn or estimate, or the reasons for a value.
     Search,
     /// Seconds: a review, puzzles, or a proof search.
     LongSearch,
@@ -42,7 +42,8 @@ pub static ROUTES: &[ApiRoute] = &[
     route("GET", "/app/forms", |_| Weight::Query, app::forms::forms),
     route("GET", "/app/steps", |_| Weight::Query, app::steps::steps),
     route("POST", "/app/game", |_| Weight::Query, app::game::game),
-    route("POST", "/app/position", line_weight, app::game::position),
+    route("POST", "/app/position", position_weight, app::game::position),
+    route("POST", "/app/why", |_| Weight::Search, app::game::why),
     route("POST", "/app/record", |_| Weight::HeavyProbe, app::record::record),
     route("POST", "/app/reply", |_| Weight::Search, app::game::computers_turn),
     route("GET", "/app/estimate", |_| Weight::Search, app::game::estimate),
@@ -60,6 +61,10 @@ fn probe_weight(params: &Params<'_>) -> Weight {
 
 fn line_weight(params: &Params<'_>) -> Weight {
     if params.text("time").is_some() { Weight::LongSearch } else { Weight::HeavyProbe }
+}
+
+fn position_weight(params: &Params<'_>) -> Weight {
+    line_weight(params).max(if params.text("line").is_some() { Weight::Search } else { Weight::HeavyProbe })
 }
 
 fn openapi(_: &Context<'_>) -> Reply {

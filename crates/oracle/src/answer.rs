@@ -6,6 +6,7 @@ use std::ops::Neg;
 
 use rustc_hash::FxHashMap;
 
+use crate::chances::Chances;
 use fanorona_rules::{Position, Turn, Value, Variant};
 use fanorona_tables::{Bounds, MissingTable, RankedTurn};
 
@@ -116,8 +117,26 @@ pub struct ProvedTurn {
     pub sacrifice: bool,
     /// Whether the proof of the position's win or draw goes on with this turn. For a win, it also makes progress.
     pub follows_proof: bool,
-    /// The engine's estimate in hundredths of a stone, if one was asked for and the value is not exact.
-    pub estimate: Option<i32>,
+    /// Whether it keeps a win or a draw, and there are other turns, all proved worse. Paths with one result are one turn.
+    pub is_only: bool,
+    /// Its player's chances, if an estimate was asked for and the value is not exact.
+    pub estimate: Option<Chances>,
+    /// How the opponent can go wrong after it, if that was asked for and the turn is sound and does not win.
+    pub traps: Option<Box<Traps>>,
+}
+
+/// The replies that lose after a turn. Paths with one result are one reply.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traps {
+    /// The number of replies.
+    pub replies: usize,
+    /// How many of them are proved to lose.
+    pub losing: usize,
+    /// How many more may lose, for all that is proved.
+    pub unknown: usize,
+    /// The losing reply that looks best at a glance.
+    pub likeliest: Option<Turn>,
 }
 
 impl ProvedTurn {
@@ -131,7 +150,9 @@ impl ProvedTurn {
             dtc: None,
             dte: None,
             follows_proof: false,
+            is_only: false,
             estimate: None,
+            traps: None,
         }
     }
 
@@ -152,12 +173,12 @@ impl ProvedTurn {
     }
 }
 
-/// A turn of the tables' best line.
+/// A turn as the tables alone rank it.
 impl From<RankedTurn> for ProvedTurn {
     fn from(RankedTurn { turn, bounds, dtc, dte, sacrifice, .. }: RankedTurn) -> Self {
         let proved = Proved::new(bounds, if dtc == Some(0) { Source::Rules } else { Source::Tables });
-        let (follows_proof, estimate) = (bounds.low > Value::Loss, None);
-        Self { turn, proved, without_terms: bounds, dtc, dte, sacrifice, follows_proof, estimate }
+        let (follows_proof, is_only, estimate, traps) = (bounds.low > Value::Loss, false, None, None);
+        Self { turn, proved, without_terms: bounds, dtc, dte, sacrifice, follows_proof, is_only, estimate, traps }
     }
 }
 
@@ -175,6 +196,8 @@ pub struct Answer {
     pub dtc: Option<u16>,
     /// The same for the dte.
     pub dte: Option<u16>,
+    /// The mover's chances, if an estimate was asked for and the value is not exact.
+    pub estimate: Option<Chances>,
     /// Every legal turn, best first: wins, `not-loss`, draws, unknown values, `not-win`, losses.
     pub turns: Vec<ProvedTurn>,
     /// A table for lack of which the tables do not settle the position.
@@ -187,7 +210,8 @@ impl Answer {
     /// An answer that proves nothing yet.
     pub(crate) fn open(position: Position) -> Self {
         let (proved, without_terms, turns) = (Proved::NOTHING, Bounds::ANY, Vec::new());
-        Self { position, proved, without_terms, dtc: None, dte: None, turns, missing: None, seconds_left: None }
+        let (dtc, dte, estimate, missing, seconds_left) = Default::default();
+        Self { position, proved, without_terms, dtc, dte, estimate, turns, missing, seconds_left }
     }
 
     /// Whether some turn is proved to be at least as good as every other.
@@ -214,13 +238,25 @@ impl Answer {
         }
     }
 
+    /// Marks the turn, if there is one, that is proved better than all the others. There must be one to each successor.
+    pub(crate) fn mark_only_turn(&mut self) {
+        let least = self.turns.iter().map(|turn| turn.proved.bounds.low).max().filter(|_| self.turns.len() > 1);
+        let mut able = self.turns.iter_mut().filter(|turn| least.is_some_and(|least| turn.proved.bounds.high >= least));
+        if let (Some(only), None) = (able.next(), able.next()) {
+            only.is_only = true;
+        }
+    }
+
     /// Replaces the turns, one to each successor, by all the `paths` to those successors. With no paths, does nothing.
     pub(crate) fn add_paths(&mut self, paths: Vec<Turn>) {
         if !paths.is_empty() {
             let by_result: FxHashMap<Position, &ProvedTurn> =
                 self.turns.iter().map(|it| (it.turn.after(), it)).collect();
-            self.turns =
-                paths.into_iter().map(|turn| ProvedTurn { turn: turn.clone(), ..*by_result[&turn.after()] }).collect();
+            let alike = |turn: Turn| {
+                let first = by_result[&turn.after()];
+                ProvedTurn { turn, traps: first.traps.clone(), ..*first }
+            };
+            self.turns = paths.into_iter().map(alike).collect();
         }
     }
 
@@ -240,7 +276,7 @@ impl Answer {
                 Reverse((low, high, alone.low, alone.high)),
                 haste,
                 !turn.follows_proof,
-                Reverse(turn.estimate),
+                Reverse(turn.estimate.map(|it| (it.win, Reverse(it.loss), it.score))),
                 turn.sacrifice,
             )
         });

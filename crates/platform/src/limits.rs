@@ -69,6 +69,14 @@ impl Limits {
         Self { time: left(self.time), target_time: left(self.target_time), ..self }
     }
 
+    /// A part of the work and the time, from 0 to 1.
+    #[must_use]
+    pub fn share(self, part: f64) -> Self {
+        let shorter = |time: Option<Duration>| time.map(|time| time.mul_f64(part));
+        let nodes = self.nodes.map(|nodes| (nodes as f64 * part) as u64);
+        Self { nodes, time: shorter(self.time), target_time: shorter(self.target_time), ..self }
+    }
+
     /// The time that the search should plan to take.
     pub fn planned_time(self) -> Option<Duration> {
         self.target_time.into_iter().chain(self.time).min()

@@ -148,12 +148,6 @@ impl Game {
         iter::once(self.first()).chain(self.played.iter().map(Turn::after)).collect()
     }
 
-    /// The earlier positions since the last capture, oldest first. Only these can be repeated.
-    pub fn history(&self) -> Vec<Position> {
-        let positions = iter::once(self.first()).chain(self.played.iter().map(Turn::after));
-        positions.take(self.played.len()).skip(self.played.len() - self.paikas()).collect()
-    }
-
     /// The turns so far.
     pub fn played(&self) -> &[Turn] {
         &self.played
@@ -240,12 +234,12 @@ impl Game {
 
     /// How the game stands by the rules. A win comes before a draw that the same turn would bring.
     pub fn status(&self) -> Status {
-        let position = self.position();
-        if let Some(winner) = self.variant().winner(&position) {
+        let so_far = self.so_far();
+        if let Some(winner) = self.variant().winner(&self.position()) {
             Status::Won(winner)
-        } else if self.history().iter().filter(|&&earlier| earlier == position).count() >= 2 {
+        } else if so_far.is_threefold() {
             Status::Threefold
-        } else if self.quiet_left() == Some(0) {
+        } else if so_far.is_drawn() {
             Status::Limit
         } else {
             Status::Ongoing

@@ -16,8 +16,8 @@ mod puzzle;
 mod review;
 
 pub use choice::{Choice, ChoiceRequest, ValuedLine};
-pub use chooser::is_ending;
 pub use engine::{BestTurn, Engine, Limit};
+pub use fanorona_oracle::is_ending;
 pub use game::{Game, GameError, Status};
 pub use language::Language;
 pub use lesson::{Example, Lesson};

@@ -188,7 +188,8 @@ fn a_puzzle_s_line_is_the_game_of_a_pupil_who_follows_the_hints() {
         }
         assert!(ask("game", line.len())["end"]["winner"].is_string(), "{puzzle}");
         assert_eq!(ask("position", 0)["line"], json!([]));
-        assert_eq!(server.post(&format!("/app/position?fen={fen}&line=true"), "").ok()["line"], puzzle["line"]);
+        let shown = server.post(&format!("/app/position?fen={fen}&line=true"), "").ok();
+        assert_eq!((&shown["line"][0]["move"], &shown["line_end"]), (&puzzle["line"][0]["move"], &json!("game-over")));
     }
 }
 

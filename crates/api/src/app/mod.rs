@@ -9,6 +9,7 @@ pub mod steps;
 use serde_json::{Value as Json, json};
 
 use crate::error::ApiError;
+use crate::json::PlayedJson;
 use fanorona_rules::{Color, Position, Turn, Variant, message};
 
 /// The memory of a search. Each has an engine of its own, so that no answer depends on another client's.
@@ -23,8 +24,7 @@ pub fn check_length(turns: usize) -> Result<(), ApiError> {
 
 /// A turn as JSON: its text, the position that it leads to, and the points that it captures.
 pub fn turn_json(turn: &Turn) -> Json {
-    let captures: Json = turn.captured().map(|point| point.to_string()).collect();
-    json!({ "move": turn.to_string(), "fen": turn.after().to_string(), "captures": captures })
+    json!(PlayedJson::from(turn))
 }
 
 /// A variant and a first position, as an object whose fields the page can send back as parameters.

@@ -28,8 +28,12 @@ impl Analyst<'_> {
             turn.without_terms = turn.proved.bounds;
             terms.weaken(turn);
         }
+        if purpose == Purpose::TurnValues && !terms.may_matter() {
+            return;
+        }
         let best = answer.turns.iter().map(|turn| turn.without_terms.low).max().filter(|_| is_in_tables);
-        let needs_all = matches!(purpose, Purpose::Turns | Purpose::Play { with_runners_up: true });
+        let needs_all =
+            matches!(purpose, Purpose::Turns | Purpose::TurnValues | Purpose::Play { with_runners_up: true });
         for value in [Value::Win, Value::Loss].into_iter().filter(|&value| needs_all || best == Some(value)) {
             // Only the tables have distances, and only with them can a win be checked against the terms.
             let is_decided = |turn: &&mut ProvedTurn| {

@@ -6,6 +6,14 @@ use fanorona_rules::{Position, Slice, Value, Variant};
 use fanorona_tables::table::{Kind, TableError};
 use fanorona_tables::tablebase::{BUDGET, Bounds, MissingTable, Reader};
 
+/// As many stones as the largest tables of sivy have.
+const ENDING_STONES: u32 = 9;
+
+/// Whether a position has so few stones that a player could expect tables for it, and should hear of their lack.
+pub fn is_ending(position: &Position) -> bool {
+    position.slice().is_some_and(|slice| slice.stones() <= ENDING_STONES)
+}
+
 /// Probes for one game. What a missing or damaged table would have said is unknown, and the table is noted.
 pub struct Lookup<'a> {
     oracle: Option<&'a Oracle>,
@@ -77,7 +85,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// One of a slice's files, if the folder lacks it.
-    pub fn lacking(&self, slice: Slice, kind: Kind) -> Option<MissingTable> {
+    pub(super) fn lacking(&self, slice: Slice, kind: Kind) -> Option<MissingTable> {
         let installed = self.oracle?.tables().inventory(self.variant.board, self.variant.rules);
         Some(self.reader.as_ref()?.lacking(slice, kind)).filter(|_| !installed.has(slice, kind))
     }

@@ -6,9 +6,10 @@
 //! 1. the tables, and in a vela its solver;
 //! 2. the book, the certificates and a proof search (`strategy.rs`);
 //! 3. the tables' distances, and the game's repetitions and limit (`ending.rs`);
-//! 4. the engine, for estimates.
+//! 4. the engine, for estimates (`estimate.rs`).
 
 mod ending;
+mod estimate;
 mod history;
 mod listing;
 mod lookup;
@@ -18,29 +19,28 @@ mod terms;
 
 pub use history::{GameValues, History};
 pub use listing::likeliest_turns;
-pub use lookup::Lookup;
+pub use lookup::{Lookup, is_ending};
 pub use terms::{GameSoFar, Terms};
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
-
+use crate::book::sivy_book_slice;
 use crate::proof::ProofError;
 use crate::vela::VelaSolver;
 use crate::{Answer, Oracle, OracleError, Proved, ProvedTurn, Search, Source};
-use fanorona_engine::{AlphaBeta, SearchRequest};
 use fanorona_platform::{Deadline, Instant, Limits, NoWaiting};
 use fanorona_rules::{Board, Position, Rules, Slice, Turn, Value, Variant};
+use fanorona_tables::table::Kind;
 use fanorona_tables::tablebase::BUDGET;
-use fanorona_tables::{Bounds, Probe, ProbeError, TableError};
+use fanorona_tables::{Bounds, MissingTable, Probe, ProbeError, TableError};
 
 /// The work that a position's turns share where tables are missing, in lone probes' budgets.
 const TURNS_BUDGET: f64 = 2.0;
 /// Outside play, the least time allowed for unpacking a strategy, solving a vela or checking a win against the terms.
 const QUICK_TIME: Duration = Duration::from_millis(250);
 /// Inside the tables a choice may take this long whatever the clock says, so that haste gives no value away.
-const GRACE: Duration = Duration::from_millis(10);
+pub const GRACE: Duration = Duration::from_millis(10);
 /// On a board larger than sivy's, a position with more stones than this can have so many turns that one probe overruns
 /// the clock. No tables come near it, so in play they are not asked.
 const CROWDED_STONES: u32 = 20;
@@ -48,9 +48,6 @@ const CROWDED_STONES: u32 = 20;
 const SMALL_ENDING_STONES: u32 = 9;
 /// The positions that the vela's solver may search for each value, unless a player's limits say otherwise.
 const VELA_NODES: u64 = 50_000;
-/// Each turn that gets an estimate of its own makes the engine's search shallower. So only this many of the best get the
-/// whole search, and the others a second one of half the length.
-const MAX_DEEPENED_TURNS: usize = 24;
 
 /// What an analysis is for, which decides where its effort goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +57,8 @@ pub enum Purpose {
     /// The value of every turn too. Under a limit on work alone, proofs are sought only if the position's own value is
     /// open. With a limit on time, they are sought for the turns as well.
     Turns,
+    /// The same with no distances, and with proofs sought for the turns under any limit. Turns with one result count as one.
+    TurnValues,
     /// A turn to play. The limits cover the look-ups too, most of the time is left to the caller's engine, and a proof
     /// is sought only for its strategy. Turns with one result count as one.
     Play {
@@ -79,8 +78,8 @@ pub struct Inquiry<'a> {
     pub stop: &'a AtomicBool,
     /// The results of the turns to consider, if not all. Each must be that of a legal turn, and none be given twice.
     pub only: Option<&'a [Position]>,
-    /// An engine and its limits, to estimate the turns whose value is not exact.
-    pub estimates: Option<(&'a AlphaBeta, Limits)>,
+    /// The limits of the engine's search, if the values that are not exact are to be estimated.
+    pub estimates: Option<Limits>,
 }
 
 impl<'a> Inquiry<'a> {
@@ -146,7 +145,25 @@ impl Analysis {
 
     /// The answer, unless a table was damaged or the proof search failed.
     pub fn into_answer(self) -> Result<Answer, OracleError> {
-        self.damage.map(OracleError::from).or(self.failure.map(OracleError::from)).map_or(Ok(self.answer), Err)
+        Ok(self.checked()?.answer)
+    }
+
+    /// The same for the whole analysis.
+    pub(crate) fn checked(mut self) -> Result<Self, OracleError> {
+        self.damage.take().map(OracleError::from).or(self.failure.take().map(OracleError::from)).map_or(Ok(self), Err)
+    }
+
+    /// A file that the tables lack, and with which a proof of the position could be followed further.
+    pub fn table_to_follow(&self, lookup: &Lookup<'_>) -> Option<MissingTable> {
+        let Answer { position, missing, .. } = &self.answer;
+        if self.is_in_tables {
+            let slice = position.slice().filter(|_| lookup.variant.vela_at(position).is_none())?;
+            [slice.reversed(), slice].into_iter().find_map(|slice| lookup.lacking(slice, Kind::Distances))
+        } else if is_ending(position) {
+            missing.clone()
+        } else {
+            lookup.lacking(sivy_book_slice(), Kind::Values).filter(|_| position.board() == Board::SIVY)
+        }
     }
 }
 
@@ -223,6 +240,9 @@ impl<'a> Analyst<'a> {
             self.consult_proofs(&terms);
         }
         self.finish_ending(&terms);
+        if self.has_all {
+            self.analysis.answer.mark_only_turn();
+        }
         self.estimate();
         self.analysis.answer.add_paths(other_paths);
         self.analysis.answer.sort_turns();
@@ -243,7 +263,9 @@ impl<'a> Analyst<'a> {
         let answer = &self.analysis.answer;
         match self.inquiry.purpose {
             Purpose::Value => answer.proved.value().is_none(),
-            Purpose::Turns => answer.proved.value().is_none() || answer.turns.iter().any(ProvedTurn::is_open),
+            Purpose::Turns | Purpose::TurnValues => {
+                answer.proved.value().is_none() || answer.turns.iter().any(ProvedTurn::is_open)
+            }
             Purpose::Play { .. } => !answer.is_best_turn_known(),
         }
     }
@@ -268,7 +290,7 @@ impl<'a> Analyst<'a> {
         answer.without_terms = answer.proved.bounds;
         let Some(value) = answer.proved.value() else { return answer.missing = self.lookup.missed() };
         self.nearness = Nearness::Inside;
-        if !matches!(self.inquiry.purpose, Purpose::Play { .. }) {
+        if matches!(self.inquiry.purpose, Purpose::Value | Purpose::Turns) {
             answer.dtc = self.lookup.dtc(&position, value);
         }
         if self.inquiry.purpose == Purpose::Turns {
@@ -285,7 +307,9 @@ impl<'a> Analyst<'a> {
                 (only.iter().filter_map(|after| variant.turn_between(&position, after)).collect(), false)
             }
             (_, Purpose::Play { .. }) => likeliest_turns(variant, &position, self.deadline(Nearness::Near, 1.0)),
-            (_, Purpose::Value) => listing::distinct_turns(variant, &position, self.deadline(Nearness::Near, 1.0)),
+            (_, Purpose::Value | Purpose::TurnValues) => {
+                listing::distinct_turns(variant, &position, self.deadline(Nearness::Near, 1.0))
+            }
             (_, Purpose::Turns) => {
                 paths = variant.turns(&position);
                 // Only captures can reach one position by two paths.
@@ -352,27 +376,6 @@ impl<'a> Analyst<'a> {
             }
         }
         self.analysis.is_cut_short |= Deadline { at, earliest, stop }.has_passed();
-    }
-
-    /// Adds the engine's estimate to each turn whose value is not exact.
-    fn estimate(&mut self) {
-        let Some((engine, limits)) = self.inquiry.estimates else { return };
-        let turns = &mut self.analysis.answer.turns;
-        let mut open: Vec<Position> = turns.iter().filter(|it| it.is_open()).map(|it| it.turn.after()).collect();
-        let request = self.game.search_request(self.oracle, self.inquiry.stop);
-        let shorter = Limits { nodes: limits.nodes.map(|it| it / 2), time: limits.time.map(|it| it / 2), ..limits };
-        let (mut scores, mut ceiling) = (FxHashMap::default(), i32::MAX);
-        for (lines, limits) in [(MAX_DEEPENED_TURNS, limits), (usize::MAX, shorter)] {
-            open.retain(|after| !scores.contains_key(after));
-            let request = SearchRequest { only: Some(&open), lines, limits, searches_lone_turn: true, ..request };
-            let report = engine.search(&request, |_| {});
-            self.analysis.estimate_nodes += report.nodes;
-            for line in report.lines {
-                ceiling = ceiling.min(line.score.hundredths());
-                scores.insert(line.positions[0], ceiling);
-            }
-        }
-        turns.iter_mut().for_each(|turn| turn.estimate = scores.get(&turn.turn.after()).copied());
     }
 
     /// When a step must end that may take `part` of the tables' time.

@@ -98,7 +98,8 @@ impl Analyst<'_> {
         let (Proofs { oracle, knowledge, .. }, limits) = (proofs, self.inquiry.limits);
         let (mut budget, mut has_proved) = (Budget::new(limits, self.inquiry.stop), false);
         let unkept = unkept_claim(&self.analysis.answer);
-        let is_wanted = self.analysis.answer.proved.value().is_none() || unkept.is_some() || limits.time.is_some();
+        let seeks_turns = limits.time.is_some() || self.inquiry.purpose == Purpose::TurnValues;
+        let is_wanted = self.analysis.answer.proved.value().is_none() || unkept.is_some() || seeks_turns;
         if !self.is_open() || !is_wanted || budget.is_spent() {
             return Ok(false);
         }
@@ -262,7 +263,8 @@ impl Proofs<'_> {
         let safe = if traces || ceiling == Proved::NOTHING { self.safe_turns(game, afters) } else { Vec::new() };
         let advice = if traces { self.advice(game, safe.contains(&true)) } else { None };
         let of_turn = |(at, after): (usize, &Position)| {
-            let (mut proved, mut backing) = (-self.knowledge.recall(after), self.backing_from(after));
+            let mut proved = -self.knowledge.recall(after);
+            let mut backing = if proved.bounds.low == Value::Draw { self.backing_from(after) } else { Backing::Value };
             for &(_, first) in first_turns.iter().filter(|first| first.0 == self.knowledge.canonical(after)) {
                 proved = proved.and(first);
                 backing = backing.max(if first.bounds.low == proved.bounds.low { Backing::FirstTurn } else { backing });
@@ -282,15 +284,17 @@ impl Proofs<'_> {
         afters.iter().enumerate().map(of_turn).collect()
     }
 
-    /// The backing of a turn to a position at which a strategy for a draw begins. A win is followed only by its advice,
-    /// since a mixture of two winning strategies could go round a cycle.
+    /// The backing of a turn that is proved not to lose, if a strategy for a draw begins after it. A win is followed only
+    /// by its advice, since a mixture of two winning strategies could go round a cycle.
     fn backing_from(&self, after: &Position) -> Backing {
         let stones = self.knowledge.canonical(after);
         let holds = |strategies: &Strategies| strategies.bounds(stones).high == Value::Draw;
-        match self.knowledge.recall(after).bounds.high {
-            Value::Draw if self.certified().is_some_and(holds) => Backing::Stored,
-            Value::Draw if holds(&self.knowledge.found()) => Backing::Search,
-            _ => Backing::Value,
+        if self.certified().is_some_and(holds) {
+            Backing::Stored
+        } else if holds(&self.knowledge.found()) {
+            Backing::Search
+        } else {
+            Backing::Value
         }
     }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::answer::or_drawn;
 use crate::{Oracle, ProvedTurn, Source};
 use fanorona_engine::SearchRequest;
-use fanorona_rules::{Bits, Color, Point, Position, Variant};
+use fanorona_rules::{Bits, Color, Point, Position, Turn, Variant};
 
 /// A limit is near once it leaves fewer turns than this. Hardly any win needs more between two captures.
 const NEAR_LIMIT: u32 = 50;
@@ -45,16 +45,43 @@ impl<'a> GameSoFar<'a> {
         SearchRequest { history: self.since_capture(), quiet_left: self.turns_left(), tables, ..request }
     }
 
-    /// Whether a repetition or the limit has drawn the game. A win on the same turn comes first.
-    pub(super) fn is_drawn(&self) -> bool {
-        let position = self.position();
-        let is_threefold = self.since_capture().iter().filter(|&&earlier| earlier == position).count() >= 2;
-        (is_threefold || self.limit.is_some_and(|limit| self.counter >= limit))
-            && self.variant.winner(&position).is_none()
+    /// Plays one of the present position's turns.
+    pub fn push(&mut self, turn: &Turn) {
+        self.positions.to_mut().push(turn.after());
+        self.counter = if turn.is_capture() { 0 } else { self.counter.saturating_add(1) };
     }
 
-    /// The earlier positions since the last capture, which are those that can come again.
-    fn since_capture(&self) -> &[Position] {
+    /// The game after one of the present position's turns.
+    #[must_use]
+    pub fn after(&self, turn: &Turn) -> Self {
+        let mut game = self.clone();
+        game.push(turn);
+        game
+    }
+
+    /// A game that begins with the same stones and the other side to move, one turn nearer to the limit. `None` once the
+    /// game is over, and while a vela is on, where each side's turn is bound to the other's.
+    pub(crate) fn passed(&self) -> Option<Self> {
+        let position = self.position();
+        let goes_on = self.variant.winner(&position).is_none() && !self.is_drawn();
+        let (positions, counter) = (vec![position.passed()].into(), self.counter.saturating_add(1));
+        (goes_on && self.variant.vela_at(&position).is_none()).then_some(Self { positions, counter, ..*self })
+    }
+
+    /// Whether the present position has stood three times.
+    pub fn is_threefold(&self) -> bool {
+        let position = self.position();
+        self.since_capture().iter().filter(|&&earlier| earlier == position).count() >= 2
+    }
+
+    /// Whether a repetition or the limit has drawn the game. A win on the same turn comes first.
+    pub fn is_drawn(&self) -> bool {
+        (self.is_threefold() || self.limit.is_some_and(|limit| self.counter >= limit))
+            && self.variant.winner(&self.position()).is_none()
+    }
+
+    /// The earlier positions since the last capture, oldest first. Only these can come again.
+    pub fn since_capture(&self) -> &[Position] {
         let (earlier, stones) = (&self.positions[..self.positions.len() - 1], self.position().stone_count());
         &earlier[earlier.partition_point(|position| position.stone_count() > stones)..]
     }
@@ -99,14 +126,19 @@ impl Terms {
     }
 
     /// Whether any value could differ from that of the position alone.
-    pub(super) fn may_matter(&self) -> bool {
+    pub(crate) fn may_matter(&self) -> bool {
         self.limit.is_some() || self.has_repeated || self.is_past_limit
     }
 
-    /// Whether the terms could draw the game after a turn that is won or lost without them. A capture ends all
-    /// repetitions, and a sacrifice forces one.
+    /// Whether the terms could draw the game after a turn that is won or lost without them.
     pub(super) fn may_draw(&self, turn: &ProvedTurn) -> bool {
-        !turn.ends_game() && (self.limit.is_some() || (self.has_repeated && !turn.turn.is_capture() && !turn.sacrifice))
+        !turn.ends_game() && (self.limit.is_some() || self.may_repeat(turn))
+    }
+
+    /// Whether a position that has stood twice could come again after a turn. A capture ends all repetitions, and a
+    /// sacrifice forces one.
+    pub(crate) fn may_repeat(&self, turn: &ProvedTurn) -> bool {
+        self.has_repeated && !turn.turn.is_capture() && !turn.sacrifice
     }
 
     /// Whether the terms could well draw the game after a turn: a position has stood twice, or the limit is near.

@@ -4,27 +4,21 @@
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
 use super::choice::ValuedLine;
 use super::level::FRESH_HASH_BYTES;
 use super::{Choice, ChoiceRequest};
 use fanorona_engine::{AlphaBeta, SearchReport, SearchRequest};
-use fanorona_oracle::book::sivy_book_slice;
-use fanorona_oracle::{Analysis, Answer, GameSoFar, Inquiry, Lookup, Oracle, ProvedTurn, Purpose, Terms};
+use fanorona_oracle::{
+    Analysis, Answer, GRACE, GameSoFar, Inquiry, Lookup, Oracle, ProvedTurn, Purpose, Terms, is_ending,
+};
 use fanorona_platform::{Deadline, Instant, Limits, NoWaiting};
-use fanorona_rules::{Board, Position, Value};
-use fanorona_tables::table::Kind;
+use fanorona_rules::{Position, Value};
 use fanorona_tables::{Bounds, MissingTable};
 
-/// Weighing traps and following lines may go on for this long after the choice began, whatever the clock says.
-const GRACE: Duration = Duration::from_millis(10);
 /// The nodes of the search for a quick end to a won game, where no dte shows one.
 const FINISHING_NODES: u64 = 8_000;
 /// That search is tried when the opponent has at most this many stones.
 const FINISHING_STONES: u32 = 2;
-/// As many stones as the largest tables of sivy have.
-const ENDING_STONES: u32 = 9;
 /// A draw that no certificate prescribes is left for a turn that is estimated at this many hundredths of a stone.
 const PROMISING_SCORE: i32 = 100;
 /// A lost game is defended for at least this share of the longest dtc, in fifths.
@@ -257,18 +251,12 @@ impl<'a> Chooser<'a> {
 
     /// A file with which the choice would be perfect, or nearer to it.
     fn missing(&self, analysis: &Analysis, choice: &Choice) -> Option<MissingTable> {
-        let Answer { position, without_terms, missing, .. } = &analysis.answer;
-        if analysis.is_in_tables {
-            let needs_distances = *without_terms != Bounds::exactly(Value::Draw) && !choice.turn.is_capture();
-            let slice =
-                position.slice().filter(|_| needs_distances && self.game.variant.vela_at(position).is_none())?;
-            [slice.reversed(), slice].into_iter().find_map(|slice| self.lookup.lacking(slice, Kind::Distances))
-        } else if is_ending(position) {
-            missing.clone().filter(|_| choice.leaves_proof || without_terms.value().is_none())
-        } else {
-            let rests_on_book = choice.leaves_proof && position.board() == Board::SIVY;
-            rests_on_book.then(|| self.lookup.lacking(sivy_book_slice(), Kind::Values)).flatten()
-        }
+        let Answer { position, without_terms, .. } = &analysis.answer;
+        let would_help = match analysis.is_in_tables {
+            true => *without_terms != Bounds::exactly(Value::Draw) && !choice.turn.is_capture(),
+            false => choice.leaves_proof || (is_ending(position) && without_terms.value().is_none()),
+        };
+        would_help.then(|| analysis.table_to_follow(&self.lookup)).flatten()
     }
 
     /// A turn's value, with the rest of the game by dte if that is wanted and there is time to find it.
@@ -302,9 +290,4 @@ fn prefer(turns: &mut Vec<&ProvedTurn>, test: impl Fn(&ProvedTurn) -> bool) {
     if turns.iter().any(|turn| test(turn)) {
         turns.retain(|turn| test(turn));
     }
-}
-
-/// Whether a position has so few stones that a player could expect tables for it, and should hear of their lack.
-pub fn is_ending(position: &Position) -> bool {
-    position.slice().is_some_and(|slice| slice.stones() <= ENDING_STONES)
 }

@@ -58,7 +58,7 @@ fn wins(least: u32) -> Vec<Position> {
 #[track_caller]
 fn convert(tables: &Oracle, mut game: Game, needs: &Needs, repeats: bool) {
     while game.status() == Status::Ongoing {
-        let history = game.history();
+        let history = game.so_far().since_capture().to_vec();
         let delay = |turn: &fanorona_rules::Turn| {
             let count = history.iter().filter(|&&earlier| earlier == turn.after()).count();
             (count > 1, needs.of(&turn.after()).is_none(), repeats && count > 0, needs.of(&turn.after()))

@@ -47,7 +47,7 @@ pub struct Needs(Vec<u32>);
 impl Needs {
     /// A position that has stood twice is a draw, unless it is the present one.
     pub fn new(attacker: Color, game: &Game) -> Self {
-        let (history, limit) = (game.history(), game.limit().unwrap_or(NEVER - 1));
+        let (history, limit) = (game.so_far().since_capture().to_vec(), game.limit().unwrap_or(NEVER - 1));
         let twice = history.iter().filter(|&position| history.iter().filter(|&other| other == position).count() > 1);
         let mut open = vec![true; GRAPH.positions.len()];
         twice.for_each(|position| open[GRAPH.numbers[position]] = false);

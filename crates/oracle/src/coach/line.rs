@@ -1,0 +1,232 @@
+//! A proved value played out, through the book, the certificates and the search, into the tables and on to the end.
+//!
+//! Every turn of a line keeps the value, so every position of the line has it. That is carried along, since a proof
+//! that is being followed need not say anything of its inner positions alone.
+
+use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Coach, LOOK_UP};
+use crate::{Analysis, Answer, GameSoFar, Lookup, OracleError, Proved, ProvedTurn, Purpose, Terms};
+use fanorona_engine::{AlphaBeta, SearchRequest};
+use fanorona_platform::{Limits, NoWaiting};
+use fanorona_rules::{Position, Turn, Value};
+use fanorona_tables::{LineEnd, MissingTable};
+
+/// Beyond the tables, the work of the engine's choice of a defence. A limit on time would make the line depend on the machine.
+const DEFENCE_NODES: u64 = 20_000;
+/// The memory of that choice.
+const DEFENCE_HASH_BYTES: usize = 1 << 18;
+/// A drawn line sets traps for this many turns, and then heads for a repetition.
+const TESTING_TURNS: usize = 24;
+/// Beyond the tables, where each takes milliseconds, only this many turns of a position are weighed for their traps.
+const MAX_WEIGHED_BEYOND_TABLES: usize = 4;
+/// A drawn line that has found no repetition is cut off after this many turns.
+const MAX_DRAWN_TURNS: usize = 200;
+/// A refutation has at most this many turns.
+const MAX_REFUTATION_TURNS: usize = 12;
+/// Of a win that gains no stone so soon, a refutation shows at least this many turns.
+const QUIET_REFUTATION_TURNS: usize = 3;
+
+/// Play by both sides that keeps a proved value at every turn.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ProofLine {
+    /// The turns. There are none unless the value is exact.
+    pub turns: Vec<ProvedTurn>,
+    /// Why there are no more. `None` if the line stops early, and no table is known to help.
+    pub end: Option<LineEnd>,
+}
+
+impl ProofLine {
+    /// The table for lack of which the line stops.
+    pub fn needs(&self) -> Option<&MissingTable> {
+        if let Some(LineEnd::Missing(table)) = &self.end { Some(table) } else { None }
+    }
+}
+
+/// The opponent's answer to a mistake: the start of a [`ProofLine`], as far as the stones that it wins.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refutation {
+    /// The turns after the mistake, of which there is at least one.
+    pub turns: Vec<Turn>,
+    /// The stones that the player who erred loses in those turns.
+    pub lost: u32,
+    /// The stones that he captures in them, and with the mistake itself.
+    pub taken: u32,
+    /// Whether he has then lost the game.
+    pub ends_game: bool,
+}
+
+impl Refutation {
+    /// How many more stones the player loses than he captures. It is 0 where the loss comes later, and where the mistake
+    /// only gives up a win.
+    pub fn cost(&self) -> u32 {
+        self.lost.saturating_sub(self.taken)
+    }
+}
+
+impl Coach<'_> {
+    /// Plays out the value of a game's present position for up to `max_turns`, if it is exact without a search.
+    ///
+    /// A win is played against the longest defence, and a draw against the most testing attack.
+    pub fn line(&self, game: &GameSoFar<'_>, max_turns: usize) -> Result<ProofLine, OracleError> {
+        let mut playout = Playout::new(self, game, Proved::NOTHING);
+        while playout.line.turns.len() < max_turns && playout.advance()? {}
+        Ok(playout.line)
+    }
+
+    /// The refutation of a game's last turn, which the caller knows for a mistake. `None` if no reply is proved to win or
+    /// to hold.
+    pub fn refutation(&self, game: &GameSoFar<'_>) -> Result<Option<Refutation>, OracleError> {
+        let [.., before, _] = game.positions[..] else { return Ok(None) };
+        let player = before.side_to_move();
+        let refutation = |turns: &[ProvedTurn]| {
+            let last = turns.last()?.turn.after();
+            let [lost, taken] = [player, !player].map(|color| before.count(color) - last.count(color));
+            let turns = turns.iter().map(|turn| turn.turn.clone()).collect();
+            Some(Refutation { turns, lost, taken, ends_game: game.variant.winner(&last).is_some() })
+        };
+        let answer = self.analyse(game, Purpose::Value, self.limits())?.answer;
+        let shown = match answer.proved.value() {
+            Some(Value::Win) => QUIET_REFUTATION_TURNS,
+            Some(Value::Draw) => 1,
+            _ => {
+                let holding = answer.turns.into_iter().find(|turn| turn.proved.bounds.low > Value::Loss);
+                return Ok(refutation(holding.as_slice()));
+            }
+        };
+        let (mut playout, mut short) = (Playout::new(self, game, answer.proved), None);
+        while playout.line.turns.len() < MAX_REFUTATION_TURNS && playout.advance()? {
+            // Stones are counted only once the exchanges are over.
+            let is_quiet = game.variant.is_quiet(&playout.game.position());
+            let Some(so_far) = refutation(&playout.line.turns).filter(|it| is_quiet || it.ends_game) else { continue };
+            if so_far.ends_game || so_far.cost() > 0 || answer.proved.value() == Some(Value::Draw) {
+                return Ok(Some(so_far));
+            }
+            short = short.or((so_far.turns.len() >= shown).then_some(so_far));
+        }
+        Ok(short.or_else(|| refutation(&playout.line.turns)))
+    }
+}
+
+/// A line in the making.
+struct Playout<'a> {
+    coach: &'a Coach<'a>,
+    game: GameSoFar<'a>,
+    /// What the line so far proves for the side to move.
+    proved: Proved,
+    line: ProofLine,
+}
+
+impl<'a> Playout<'a> {
+    fn new(coach: &'a Coach<'a>, game: &GameSoFar<'a>, proved: Proved) -> Self {
+        Self { coach, game: game.clone(), proved, line: ProofLine { turns: Vec::new(), end: None } }
+    }
+
+    /// Adds a turn and says so, or else notes why the line ends.
+    fn advance(&mut self) -> Result<bool, OracleError> {
+        let (position, is_drawn) = (self.game.position(), self.proved.value() == Some(Value::Draw));
+        let has_come_round = self.earlier().contains(&position);
+        if self.game.is_threefold() || (is_drawn && has_come_round) {
+            self.line.end = Some(LineEnd::Repetition);
+            return Ok(false);
+        } else if self.game.is_drawn() || self.game.variant.winner(&position).is_some() {
+            self.line.end = Some(LineEnd::GameOver);
+            return Ok(false);
+        } else if self.coach.stop.load(Relaxed) || (is_drawn && self.line.turns.len() >= MAX_DRAWN_TURNS) {
+            return Ok(false);
+        }
+        let mut analysis = self.coach.analyse(&self.game, Purpose::Turns, LOOK_UP)?;
+        self.proved = analysis.answer.proved.and(self.proved);
+        let Some(value) = self.proved.value() else { return Ok(false) };
+        // A win that comes round has followed turns that keep it and make no progress.
+        let next = match value {
+            _ if has_come_round => None,
+            Value::Loss => self.longest_defence(&analysis),
+            _ => self.keeping_turn(&mut analysis, value)?,
+        };
+        let Some(mut turn) = next else {
+            let table = analysis.table_to_follow(&Lookup::new(Some(self.coach.oracle), self.game.variant));
+            self.line.end = table.map(LineEnd::Missing);
+            return Ok(false);
+        };
+        turn.proved = turn.proved.and(self.proved);
+        self.proved = -turn.proved;
+        self.game.push(&turn.turn);
+        self.line.turns.push(turn);
+        Ok(true)
+    }
+
+    /// The positions of the line before the present one.
+    fn earlier(&self) -> &[Position] {
+        let now = self.game.positions.len() - 1;
+        &self.game.positions[now - self.line.turns.len()..now]
+    }
+
+    /// The loser's turn. The tables' distances show the longest, and beyond the tables the engine chooses.
+    fn longest_defence(&self, analysis: &Analysis) -> Option<ProvedTurn> {
+        let Answer { position, turns, .. } = &analysis.answer;
+        if analysis.is_in_tables || turns.len() == 1 {
+            let is_vela = self.game.variant.vela_at(position).is_some();
+            let is_measured = |turn: &&ProvedTurn| turn.dtc.or(turn.dte).is_some() || turn.turn.is_capture() || is_vela;
+            return turns.first().filter(|turn| turns.len() == 1 || is_measured(turn)).cloned();
+        }
+        let request = self.game.search_request(Some(self.coach.oracle), self.coach.stop);
+        let request = SearchRequest { limits: Limits::nodes(DEFENCE_NODES), ..request };
+        let afters: Vec<Position> = turns.iter().map(|turn| turn.turn.after()).collect();
+        turns.get(AlphaBeta::new(DEFENCE_HASH_BYTES).search(&request, |_| {}).place_among(&afters)).cloned()
+    }
+
+    /// A turn that follows the proof of a win or a draw. If none is at hand, the analysis is made again as a player's,
+    /// which searches for a strategy.
+    fn keeping_turn(&self, analysis: &mut Analysis, value: Value) -> Result<Option<ProvedTurn>, OracleError> {
+        let keeps = |turn: &&ProvedTurn| turn.follows_proof && turn.proved.bounds.low >= value;
+        let is_at_hand = |turn: &ProvedTurn| value == Value::Draw || !self.earlier().contains(&turn.turn.after());
+        if !analysis.is_in_tables && !analysis.answer.turns.iter().filter(keeps).any(is_at_hand) {
+            let (variant, position) = (self.game.variant, self.game.position());
+            if variant.vela_at(&position).is_none() && !Terms::of(&self.game).may_matter() {
+                // A search that knows the value does not give up on it, and seeks nothing better.
+                self.coach.oracle.knowledge(variant.board, variant.rules).keep_inferred(&position, self.proved);
+            }
+            *analysis =
+                self.coach.analyse(&self.game, Purpose::Play { with_runners_up: false }, self.coach.limits())?;
+        }
+        let turns: Vec<&ProvedTurn> = analysis.answer.turns.iter().filter(keeps).collect();
+        Ok(match value {
+            Value::Draw => self.most_testing(turns, analysis.is_in_tables)?,
+            _ => turns.first().copied(),
+        }
+        .cloned())
+    }
+
+    /// Of some turns that draw, the one into a new position that leaves the largest share of losing replies. If none
+    /// leaves any, or the line is long enough, it is one that heads for a repetition.
+    fn most_testing<'t>(
+        &self,
+        turns: Vec<&'t ProvedTurn>,
+        is_in_tables: bool,
+    ) -> Result<Option<&'t ProvedTurn>, OracleError> {
+        let is_new = |turn: &ProvedTurn| !self.earlier().contains(&turn.turn.after());
+        if turns.len() > 1 && self.line.turns.len() < TESTING_TURNS {
+            // The replies lie in many blocks of the tables, which a browser should not fetch for a matter of taste.
+            let _at_hand = NoWaiting::begin();
+            let count = if is_in_tables { usize::MAX } else { MAX_WEIGHED_BEYOND_TABLES };
+            let mut best = (0, None);
+            for &turn in turns.iter().filter(|turn| is_new(turn)).take(count) {
+                let share = self.coach.losing_share(&self.game, &turn.turn)?;
+                best = if share > best.0 { (share, Some(turn)) } else { best };
+            }
+            if best.1.is_some() {
+                return Ok(best.1);
+            }
+        }
+        // Once each side goes back to a formation that it has had, a repetition is near.
+        let mover = self.game.position().side_to_move();
+        let last_had = |turn: &ProvedTurn| {
+            self.earlier().iter().rposition(|it| it.set_of(mover) == turn.turn.after().set_of(mover))
+        };
+        Ok(turns.into_iter().min_by_key(|turn| (is_new(turn), Reverse(last_had(turn)))))
+    }
+}
