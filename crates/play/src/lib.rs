@@ -5,6 +5,7 @@
 mod choice;
 mod chooser;
 mod counter;
+mod drill;
 mod engine;
 mod game;
 mod language;
@@ -16,6 +17,7 @@ mod puzzle;
 mod review;
 
 pub use choice::{Choice, ChoiceRequest, ValuedLine};
+pub use drill::{Drill, ExpectedReply, Judgement, Soundness};
 pub use engine::{BestTurn, Engine, Limit};
 pub use fanorona_oracle::is_ending;
 pub use game::{Game, GameError, Status};

@@ -53,6 +53,11 @@ pub fn frequencies(variant: Variant, root: Position, turns: u32, games: u32) -> 
     all
 }
 
+/// The positions that players of every kind move to from one position, each with its share of the games.
+pub(super) fn shares(variant: Variant, position: Position) -> Vec<(Position, f64)> {
+    merged(PLAYERS.into_iter().flat_map(|(players, share)| choices(variant, players, position, share)).collect())
+}
+
 /// The positions that some players move to, which divide a share of the games among them.
 fn choices(variant: Variant, players: Players, position: Position, share: f64) -> Vec<(Position, f64)> {
     let afters = variant.successors(&position);

@@ -42,7 +42,7 @@ pub(super) fn replay(context: &Context<'_>) -> Result<Game, ApiError> {
 }
 
 /// The winner and the cause, once the game is over.
-pub(super) fn end(game: &Game) -> Option<Json> {
+fn end(game: &Game) -> Option<Json> {
     let position = game.position();
     let challenges = game.variant().vela_at(&position).is_some_and(|vela| vela.challenger == position.side_to_move());
     let (winner, cause) = match game.status() {
@@ -58,12 +58,12 @@ pub(super) fn end(game: &Game) -> Option<Json> {
 
 const ESTIMATE_TIME: Duration = Duration::from_millis(500);
 /// The time of all the proof searches for a line, for the reasons or for a refutation.
-const COACH_TIME: Duration = Duration::from_secs(1);
+pub(super) const COACH_TIME: Duration = Duration::from_secs(1);
 /// A longer line is cut off here.
 const MAX_LINE_TURNS: usize = 500;
 
 /// The game of a request whose present position is to be analysed.
-fn replay_for_analysis(context: &Context<'_>) -> Result<Game, ApiError> {
+pub(super) fn replay_for_analysis(context: &Context<'_>) -> Result<Game, ApiError> {
     let game = replay(context)?;
     check_turns(&game.position(), game.rules()).map(|()| game)
 }
@@ -76,7 +76,7 @@ fn analyse(context: &Context<'_>, game: &Game, estimates: Option<Limits>) -> Res
 }
 
 /// A coach for one request.
-pub(super) fn coach<'a>(context: &Context<'a>) -> Result<Coach<'a>, ApiError> {
+fn coach<'a>(context: &Context<'a>) -> Result<Coach<'a>, ApiError> {
     Ok(Coach::new(&context.api.oracle, context.limits(COACH_TIME)?, context.stop))
 }
 

@@ -1,5 +1,6 @@
 //! The routes that the page needs beyond the stable ones. They keep no state: each request carries its whole game.
 
+pub mod drill;
 pub mod forms;
 pub mod game;
 pub mod puzzles;
