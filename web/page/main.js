@@ -12,6 +12,7 @@ import { arrive, currentView, go } from './store/navigation.js';
 import { dropUnwanted, retry } from './store/requests.js';
 import { start, state } from './store/state.js';
 import { html, render } from './vendor/lit-html.js';
+import { drill } from './views/drill.js';
 import { explore } from './views/explore.js';
 import { games } from './views/games.js';
 import { learn } from './views/learn.js';
@@ -24,7 +25,7 @@ import { statistics } from './views/statistics.js';
 import { recordForm } from './views/study/record-form.js';
 import { loadWords, t } from './words/language.js';
 
-const VIEWS = { learn, play, puzzles, explore, review, statistics, sheet, games };
+const VIEWS = { learn, play, puzzles, explore, review, statistics, sheet, drill, games };
 
 function page() {
   const [view, hosted] = [currentView(), host.views.get(state.query.get('view') ?? '')];

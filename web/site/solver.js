@@ -32,10 +32,19 @@ addEventListener('online', () => (perfect.mayGuess = false));
 /**
  * @param {string} path
  * @param {URLSearchParams} query
+ */
+function isLongSearch(path, query) {
+  return query.has('time') || /review|puzzles/.test(path);
+}
+
+/**
+ * Lines, reasons and the drill may search briefly, and need the proofs that the oracle's worker has found.
+ * @param {string} path
+ * @param {URLSearchParams} query
  * @returns {Work}
  */
 function workOf(path, query) {
-  if (query.has('time') || /review|puzzles/.test(path)) return 'search';
+  if (isLongSearch(path, query) || query.has('line') || /why|judgement|drill|repertoire/.test(path)) return 'search';
   if (/reply|estimate/.test(path)) return 'engine';
   return /forms|steps|game|record|tables/.test(path) ? 'rules' : 'lookup';
 }
@@ -143,7 +152,7 @@ export async function send(question) {
     if (perfect.isWaiting) return { status: 0 };
   }
   if (missed.length > 0) return status === 200 ? { status, json: { ...json, incomplete: true } } : { status: 0 };
-  if (work === 'search' && (path.endsWith('review') || !isExact(json))) void obtainSmallTables(wished);
+  if (isLongSearch(path, query) && (path.endsWith('review') || !isExact(json))) void obtainSmallTables(wished);
   return { status, json };
 }
 

@@ -13,7 +13,7 @@ import { RADIUS } from './layout.js';
  * @property {Played} [preview] A turn that could be played.
  * @property {Played} [mistake] A turn that was played, and should not have been.
  * @property {Played[]} [refutation] The line that punishes a mistake. It begins with the opponent's turn.
- * @property {Played[]} [threat] The line by which the opponent would win if the mover passed.
+ * @property {Played} [threat] The turn by which the opponent would win if the mover passed.
  * @property {Played} [only] The one turn that keeps the value.
  * @property {string[]} [zugzwang] The stones of a mover who would rather pass.
  * @property {string[]} [movable]
@@ -115,18 +115,16 @@ function doomed(layout, points) {
 }
 
 /**
- * The beginning of a winning line as numbered arrows, with crosses on the stones that the winner takes.
+ * The beginning of a refutation as numbered arrows, with crosses on the stones that it takes.
  * @param {Layout} layout
- * @param {'refutation' | 'threat'} kind
  * @param {Played[]} line
  */
-function attack(layout, kind, line) {
+function punishment(layout, line) {
   const turns = line.slice(0, MAX_DRAWN_TURNS);
   const colorOf = (/** @type {number} */ index) => (index % 2 ? GREY : RED);
-  const dashes = kind === 'threat' ? '14 14' : 'none';
-  return svg`<g class=${kind}>
+  return svg`<g class="refutation">
     ${turns.map(({ captures }, index) => doomed(layout, index % 2 ? [] : captures))}
-    ${turns.map(({ move }, index) => edged('reply', arrow(layout, move), colorOf(index), dashes)).toReversed()}
+    ${turns.map(({ move }, index) => edged('reply', arrow(layout, move), colorOf(index))).toReversed()}
     ${turns.map(({ move }, index) => disc(beside(layout, move), index + 1, colorOf(index))).toReversed()}
   </g>`;
 }
@@ -158,8 +156,8 @@ export function over(layout, { preview, mistake, refutation, threat, only, zugzw
   return [
     victims.map(({ points, letter }) => points.map((point) => disc(layout.at(point), letter, '#b83a08', 23))),
     zugzwang && svg`<g class="zugzwang">${zugzwang.map((point) => disc(layout.at(point), 'Z', RUST))}</g>`,
-    threat && attack(layout, 'threat', threat),
-    refutation && attack(layout, 'refutation', refutation),
+    threat && [doomed(layout, threat.captures), edged('threat', arrow(layout, threat.move), RED, '16 16')],
+    refutation && punishment(layout, refutation),
     only && [edged('only', arrow(layout, only.move), GREEN), disc(beside(layout, only.move), '!', GREEN)],
     mistake && edged('mistake', arrow(layout, mistake.move), RED, '2 15'),
     preview && doomed(layout, preview.captures),

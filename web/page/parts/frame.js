@@ -13,14 +13,13 @@ import { button, iconButton, valueOf, when } from './controls.js';
 
 const ICON = new URL('../icon.svg', import.meta.url).href;
 const TABS = /** @type {const} */ (['learn', 'play', 'puzzles', 'explore', 'review', 'statistics']);
+/** @type {Record<string, View | undefined>} The tab under which a view lies that has none of its own. */
+const TAB_OF = { sheet: 'puzzles', drill: 'explore' };
 
 /** @param {View | undefined} view */
 export function header(view) {
   const tab = (/** @type {View} */ name) =>
-    html`<a
-      class=${name}
-      href=${address(name)}
-      aria-current=${name === view || (name === 'puzzles' && view === 'sheet') ? 'page' : 'false'}
+    html`<a class=${name} href=${address(name)} aria-current=${name === (TAB_OF[view ?? ''] ?? view) ? 'page' : 'false'}
       >${t[name].name}</a
     >`;
   const languages = Object.entries(LANGUAGES).map(

@@ -2,7 +2,7 @@
 
 /** @import { Parameters } from './navigation.js' */
 /** @import { Asked, Options } from './requests.js' */
-/** @import { Appraisal, Estimate, Forms, Installed, Puzzle, ReadFile, Reply, Review, SliceStats, Standing, Step } from './types.js' */
+/** @import { Appraisal, Branching, Estimate, Explanation, Forms, Installed, Judgement, Played, Puzzle, ReadFile, Reply, Review, SliceStats, Standing, Step } from './types.js' */
 
 import { queryOf } from './navigation.js';
 import { ask } from './requests.js';
@@ -34,6 +34,14 @@ export const api = {
   game: route('app/game', { body: '' }),
   /** @type {Route<Appraisal>} */
   position: route('app/position', { body: '' }),
+  /** @type {Route<Explanation>} */
+  why: route('app/why', { body: '', isOptional: true }),
+  /** @type {Route<Judgement>} */
+  judgement: route('app/judgement', { body: '', patience: 15 }),
+  /** @type {Route<{turn: Played | null}>} */
+  drill: route('app/drill', { body: '', patience: 10 }),
+  /** @type {Route<Branching>} */
+  repertoire: route('app/repertoire', { body: '', patience: 10 }),
   /** @type {Route<Reply>} */
   reply: route('app/reply', { body: '', patience: 10 }),
   /** @type {Route<Estimate>} */

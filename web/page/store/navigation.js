@@ -7,7 +7,17 @@ import { NEW_POSITION, state, update } from './state.js';
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Parameters */
 
-const VIEWS = /** @type {const} */ (['learn', 'play', 'puzzles', 'explore', 'review', 'statistics', 'sheet', 'games']);
+const VIEWS = /** @type {const} */ ([
+  'learn',
+  'play',
+  'puzzles',
+  'explore',
+  'review',
+  'statistics',
+  'sheet',
+  'drill',
+  'games',
+]);
 
 /** @typedef {(typeof VIEWS)[number]} View */
 
@@ -86,6 +96,7 @@ export function arrive() {
     holdsOrder: undefined,
     showsSizes: undefined,
     downloading: undefined,
+    buildsRepertoire: undefined,
   });
 }
 

@@ -13,9 +13,11 @@ import { load } from './storage.js';
  * @property {number} [at] The study's node that is on the board.
  * @property {boolean} [seeksMistake] Whether to go to the turn that decided the game, once the review names it.
  * @property {string} [match]
- * @property {number} [upTo] How many turns of a finished match are on the board, while the user looks back at it.
- * @property {Played[]} [turns] The turns played in a puzzle or a lesson's example.
+ * @property {number} [upTo] How many turns of a finished match, or of a refutation in the drill, are on the board.
+ * @property {Played[]} [turns] The turns played in a puzzle, a round of the drill or a lesson's example.
  * @property {number} [wrong] The index in `turns` of the turn that failed the puzzle.
+ * @property {string} [seed] Chooses the replies in a round of the drill.
+ * @property {Record<string, string>} [learnt] The last sound turn that the user has played in each position of the drill.
  */
 
 /**
@@ -56,6 +58,9 @@ import { load } from './storage.js';
  * @property {number[]} [searches] The seconds of each search of this position, once the user has stopped or added one.
  * @property {string} [stopped] The key of the review or the search for puzzles that the user has stopped.
  * @property {boolean} [holdsOrder] Whether the pointer is over the ranked turns.
+ * @property {number} [reason] Which of the position's reasons is on the board.
+ * @property {number} [repertoireSize]
+ * @property {boolean} [buildsRepertoire]
  * @property {boolean} [showsLine] Whether "Best line" is unfolded.
  * @property {boolean} [playsLine] Whether to play the best line to its end, once it has come.
  * @property {boolean} [showsWhyOpen] Whether "Why are some values open?" is unfolded.
@@ -105,6 +110,7 @@ export const NEW_POSITION = {
   entersTheirTurn: undefined,
   searches: undefined,
   playsLine: undefined,
+  reason: undefined,
   extraTurns: undefined,
   typed: undefined,
   opening: undefined,

@@ -7,7 +7,7 @@
 /** @typedef {{claim: Claim, source: Source, dtc: number | null, dte: number | null}} Proved */
 
 /** @typedef {{move: string, fen: string, captures: string[]}} Played A turn, with the position that it leads to. */
-/** @typedef {Played & Proved & {sacrifice: boolean, follows_proof: boolean, opening: string | null}} Turn */
+/** @typedef {Played & Proved & {sacrifice: boolean, follows_proof: boolean, only?: boolean, opening: string | null}} Turn */
 /** @typedef {Played & {from: string, to: string, may_continue: boolean, may_stop: boolean}} Step */
 /** @typedef {Played & {claim: Claim, leaves_proof: boolean, warning: string | null}} Reply */
 
@@ -23,8 +23,16 @@
 
 /** @typedef {{winner: Color | null, cause: 'no-stone' | 'blocked' | 'no-capture' | 'repetition' | 'limit' | 'resigned'}} End */
 /** @typedef {{setup: Setup, moves: Played[], vela_on: boolean, end: End | null}} Standing */
-/** @typedef {Proved & {fen: string, moves: Turn[], line: Played[], vela_on: boolean, end: End | null, cut_short: boolean, opening: string | null, provisional?: boolean}} Appraisal */
-/** @typedef {{moves: {fen: string, score: number}[]}} Estimate */
+/** @typedef {Proved & ProofLine & {fen: string, moves: Turn[], vela_on: boolean, end: End | null, cut_short: boolean, opening: string | null, provisional?: boolean}} Appraisal */
+/** @typedef {{line: (Played & {only?: boolean})[], line_end: 'game-over' | 'repetition' | 'unknown' | null, line_needs: string | null, line_build: string | null}} ProofLine */
+/** @typedef {Record<Value, number>} Chances */
+/** @typedef {{estimate: Chances | null, moves: {fen: string, score: number, estimate: Chances}[]}} Estimate */
+/** @typedef {Played & {kind: 'threat' | 'only-turn' | 'zugzwang', claim?: Claim}} Note A zugzwang has no turn, and its claim is that of a pass. */
+/** @typedef {{fen: string, replies: number, losing: number, unknown: number, likeliest: Played | null}} Traps Those of the turn that leads to `fen`. */
+/** @typedef {{notes: Note[], traps: Traps[]}} Explanation */
+/** @typedef {{line: Played[], lost: number, taken: number, cost: number, ends_game: boolean}} Refutation */
+/** @typedef {{soundness: 'sound' | 'mistake' | 'lost' | 'open', claim: Claim, better: Played | null, refutation: Refutation | null}} Judgement */
+/** @typedef {{turn: (Played & {only: boolean}) | null, replies: (Played & {share: number, blunder: boolean})[], incomplete?: boolean}} Branching */
 /** @typedef {{fen: string, line: Played[]}} Puzzle */
 /** @typedef {{tables: {slice: string}[], reach: {stones: number, build: string | null, complete: boolean}}} Installed */
 

@@ -1,5 +1,6 @@
-// Explore: a study's board, with the position's value, its ranked turns and the way through its proof.
+// Explore: a study's board, with the position's value and its reasons, its ranked turns and the way through its proof.
 
+/** @import { Scene } from '../board/stage.js' */
 /** @import { Forms } from '../store/types.js' */
 
 import { entry } from '../board/entry.js';
@@ -11,6 +12,7 @@ import { about } from './explore/about.js';
 import { beginEditing, editingAt, editor } from './explore/editor.js';
 import { bestLine, onward } from './explore/best-line.js';
 import { isPreviewed, ranking, steadyOrder } from './explore/ranking.js';
+import { explain, shownReason } from './explore/reasons.js';
 import { invitation } from './learn.js';
 import { appraise } from './study/appraisal.js';
 import { withStudy } from './study/opening.js';
@@ -24,11 +26,18 @@ export function explore(forms) {
     if (editing) return editor(cursor, editing);
     const { setup, turns } = cursor;
     const knowledge = appraise(cursor);
-    const listed = steadyOrder(cursor, knowledge.turns);
-    const marks = { last: turns.at(-1), preview: listed.find(isPreviewed) };
+    const explanation = explain(cursor, knowledge);
+    const traps = new Map(explanation.traps?.map((each) => [each.fen, each]));
+    const listed = steadyOrder(cursor, knowledge.turns).map((turn) => ({ ...turn, traps: traps.get(turn.fen) }));
+    const [preview, reason] = [listed.find(isPreviewed), shownReason(cursor, explanation)];
+    const shown = preview ? { preview, mistake: preview.traps?.likeliest ?? undefined } : reason?.marks;
+    const marks = { last: turns.at(-1), ...shown };
+    /** @type {Scene} */
     const scene = knowledge.position?.end
-      ? { fen: setup.fen, marks, prompt: t.gameOver }
+      ? { fen: setup.fen, marks, prompt: [t.gameOver, reason?.text].filter(Boolean).join(' ') }
       : entry({ setup, marks, onTurn: (turn) => cursor.play([turn]) });
+    if (reason && scene.onPoint && !scene.marks?.selected)
+      Object.assign(scene, { prompt: reason.text, actions: reason.action });
     return stage(scene, {
       isBlacks: cursor.isBlacks,
       above: when(!state.knowsLessons, invitation),

@@ -48,7 +48,7 @@ export function learn(forms) {
     </section>`,
     tools: [
       button(words.play, () => beginMatch(lessonTerms(lesson)), isDone ? 'primary' : ''),
-      when(next, ({ number }) => link(words.next, address('learn', { lesson: number }))),
+      next ? link(words.next, address('learn', { lesson: next.number })) : link(t.drill.name, address('drill')),
     ],
     panel: [
       html`<nav class="card ladder" aria-label=${words.name}>${steps}</nav>`,

@@ -16,6 +16,7 @@ import { pastedLink } from '../../store/links.js';
 import { address, go, setupIn, shortSetup } from '../../store/navigation.js';
 import { afterDrawing, state, update } from '../../store/state.js';
 import { t } from '../../words/language.js';
+import { drillAddress } from '../drill/round.js';
 import { anotherRecord, beginStudy, positionField } from '../study/opening.js';
 
 /**
@@ -35,7 +36,7 @@ function typedSetup(text, setup) {
  * @param {Scene} scene
  * @param {string | undefined} href The link to the study.
  */
-export function about({ forms, study, setup, isBlacks }, scene, href) {
+export function about({ forms, study, setup, turns, isBlacks }, scene, href) {
   const words = t.explore;
   const size = sizeOf(setup.fen);
   const { answer, failure } = state.opening ? api.game(state.opening) : { answer: undefined, failure: undefined };
@@ -65,6 +66,7 @@ export function about({ forms, study, setup, isBlacks }, scene, href) {
     velaTerms(forms, setup, onForm),
     buttons(
       link(words.playOn, address('play', shortSetup(setup, forms))),
+      link(t.drill.fromHere, drillAddress(forms, { setup: study.setup, opening: turns })),
       button(words.newBoard, () => beginStudy(forms, startOf(forms, size, setup))),
       anotherRecord(),
       button(t.download, () => download(fgn(study), fileName(studyName(study), study.changed))),

@@ -1,6 +1,7 @@
-// The computer as an opponent, in a game or a puzzle.
+// The computer as an opponent, in a game, a puzzle or the drill.
 
 /** @import { Scene } from '../../board/stage.js' */
+/** @import { Asked } from '../../store/requests.js' */
 /** @import { Played, Reply, Setup } from '../../store/types.js' */
 
 import { fenOf } from '../../games/match.js';
@@ -14,16 +15,29 @@ import { t } from '../../words/language.js';
 const REPLY_MILLISECONDS = 600;
 
 /**
- * The board while the computer chooses its turn.
+ * The board while the computer chooses its turn at some level.
  * @param {{setup: Setup, moves: Played[], level: string, seed?: string}} game
  * @param {(reply: Reply) => unknown} onReply
  * @returns {Scene}
  */
 export function awaitReply(game, onReply, news = '') {
   const { setup, moves, level, seed } = game;
-  const body = turnsBody(moves);
-  const { answer, failure } = api.reply({ ...setup, level, seed }, body);
-  if (hasLasted(`reply ${setup.fen} ${body.body}`, REPLY_MILLISECONDS) && answer) afterDrawing(() => onReply(answer));
+  return awaitTurn(game, api.reply({ ...setup, level, seed }, turnsBody(moves)), onReply, news);
+}
+
+/**
+ * The board until the computer's turn has come and is due.
+ * @template {Played} T
+ * @param {{setup: Setup, moves: Played[]}} game
+ * @param {Asked<T>} asked
+ * @param {(reply: T) => unknown} onReply
+ * @param {string} news
+ * @returns {Scene}
+ */
+export function awaitTurn(game, { answer, failure }, onReply, news) {
+  const { setup, moves } = game;
+  const isDue = hasLasted(`reply ${setup.fen} ${turnsBody(moves).body}`, REPLY_MILLISECONDS);
+  if (isDue && answer) afterDrawing(() => onReply(answer));
   const prompt = !failure
     ? `${news} ${t.play.thinking}`
     : failure.isPassing

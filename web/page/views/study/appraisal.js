@@ -1,7 +1,7 @@
 // What is known of the position on the board. It is looked up at once, and then searched while the user stays on it.
 
 /** @import { Failure } from '../../store/requests.js' */
-/** @import { Appraisal, Estimate, Turn } from '../../store/types.js' */
+/** @import { Appraisal, Chances, Estimate, Turn } from '../../store/types.js' */
 /** @import { Cursor } from './cursor.js' */
 
 import { bounded, isExact } from '../../parts/values.js';
@@ -9,13 +9,14 @@ import { api, turnsBody } from '../../store/api.js';
 import { hasLasted } from '../../store/requests.js';
 import { state } from '../../store/state.js';
 
-/** @typedef {Turn & {score?: number}} Ranked A turn whose value is open has the engine's score, once that has come. */
+/** @typedef {Turn & {score?: number, chances?: Chances}} Ranked A turn whose value is open has the engine's estimate, once that has come. */
 
 /**
  * @typedef {object} Knowledge
  * @property {Appraisal} [position]
  * @property {Failure} [failure]
  * @property {Ranked[]} turns Best first.
+ * @property {Chances} [chances] Those of a position whose value is open.
  * @property {boolean} [isOpen] Whether any of the values is not exact.
  * @property {boolean} [isSearching]
  * @property {number[]} [searched] The seconds of each search that has been answered.
@@ -74,13 +75,14 @@ export function appraise({ study, terms, setup, turns: played }) {
     }
   }
 
-  const scores = new Map(estimate?.moves.map(({ fen, score }) => [fen, score]));
+  const estimates = new Map(estimate?.moves.map((turn) => [turn.fen, turn]));
   const scored = position.moves.map((turn) => {
-    const score = scores.get(turn.fen);
-    return { ...turn, score: score === undefined || isExact(turn.claim) ? undefined : bounded(score, turn.claim) };
+    const found = isExact(turn.claim) ? undefined : estimates.get(turn.fen);
+    return { ...turn, score: found && bounded(found.score, turn.claim), chances: found?.estimate };
   });
   const turns = scored.toSorted(
     (one, two) => worth(two) - worth(one) || Number(two.follows_proof) - Number(one.follows_proof),
   );
-  return { position, turns, isOpen: isOpen(), isSearching, searched };
+  const chances = (!isExact(position.claim) && estimate?.estimate) || undefined;
+  return { position, turns, chances, isOpen: isOpen(), isSearching, searched };
 }

@@ -1,5 +1,6 @@
 // From an address to a study: one that the browser keeps, one in a link, a game of a file, or a new one at a position.
 
+/** @import { Study } from '../../games/study.js' */
 /** @import { Failure } from '../../store/requests.js' */
 /** @import { Forms, Setup } from '../../store/types.js' */
 
@@ -95,10 +96,21 @@ export function unopenedLink(failure) {
  * @param {Setup} setup
  */
 export function beginStudy(forms, setup) {
-  const study = newStudy(setup);
-  hold(study);
-  go(address('explore', shortSetup(setup, forms)));
-  new Cursor(forms, study, 0).settle();
+  openStudy(forms, newStudy(setup), 0);
+}
+
+/**
+ * Shows a new study in Explore, at one of its nodes. It is kept once it has a turn.
+ * @param {Forms} forms
+ * @param {Study} study
+ * @param {number} at
+ */
+export function openStudy(forms, study, at) {
+  const cursor = new Cursor(forms, study, at);
+  if (cursor.isBare) hold(study);
+  else keep(study);
+  go(address('explore', shortSetup(study.setup, forms)));
+  cursor.settle();
 }
 
 /**

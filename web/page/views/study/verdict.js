@@ -4,6 +4,7 @@
 /** @import { Cursor } from './cursor.js' */
 
 import { other, sideOf } from '../../games/placement.js';
+import { chancesLine } from '../../parts/chances.js';
 import { button, buttons, failed, when } from '../../parts/controls.js';
 import { running } from '../../parts/stopping.js';
 import { ending, estimateText, isExact, outcome } from '../../parts/values.js';
@@ -28,7 +29,7 @@ export function proofTurn({ position, turns }) {
  * @param {Cursor} [cursor] With it, the card offers to follow the proof and to search longer.
  */
 export function verdict(knowledge, cursor) {
-  const { position, failure, turns, isOpen, isSearching, searched = [] } = knowledge;
+  const { position, failure, turns, chances, isOpen, isSearching, searched = [] } = knowledge;
   const words = t.verdict;
   /** @type {(content: unknown) => unknown} */
   const framed = (content) => html`<section class="card verdict" aria-live="polite">${content}</section>`;
@@ -65,6 +66,7 @@ export function verdict(knowledge, cursor) {
           <h2>${outcome(claim, side)}${when(claim && !end, () => html`<small>, ${words.proved}</small>`)}</h2>
           <p>${details.filter(Boolean).join(' ')}</p>
           ${when(best && turns.some((turn) => turn.score !== undefined), () => html`<p class="estimated">${words.estimate(estimateText(best?.score ?? 0), side)}</p>`)}
+          ${when(!end && chances, (it) => chancesLine(it, claim))}
         </div>
       </div>
       ${when(!end && cursor, (on) => buttons(button(words.follow, next && (() => on.play([next])), 'small primary'), search))}`,
