@@ -234,15 +234,14 @@ visit(
     await paste(page, `[FEN "${WON}"] ${old} *`);
     await sees(page, 'Better: a4-a3');
     const english = await saved(page, 'Download with notes');
-    assert.equal(english.match(/Before this turn|A proved mistake/g).length, 2);
+    assert.doesNotMatch(english, /Before this turn|A proved mistake/);
     await press(page, 'Open…');
     await paste(page, english);
     await sees(page, 'Better: a4-a3');
-    assert.doesNotMatch(await page.locator('.turns').textContent(), /%review/);
     assert.equal(await saved(page, 'Download with notes'), english);
     await speak(page, 'fr');
     const french = await saved(page, 'Télécharger avec les notes');
-    assert.match(french, /c1-d1\?\s\{mine\}\s\{\[%review \? !\] Avant ce coup/);
+    assert.match(french, /c1-d1\?\s\{mine\}\s\{prouvé : la nulle[^}]*\}\s\{était noté !\}/);
     assert.deepEqual([french.match(/\{/g).length, /Before|proved/.test(french)], [english.match(/\{/g).length, false]);
   },
 );

@@ -45,6 +45,9 @@ visit(
     await isUsable(page);
     await page.getByLabel('The course of the game').fill('1');
     await shows(page, fen);
+    const { line } = (await ask('app/review', record)).analysis.moves[0].refutation;
+    await page.locator('.board .refutation').first().waitFor();
+    assert.equal(await page.locator('.commentary .line button').count(), line.length);
     await press(page, 'Better: a4-a3');
     await page.getByRole('heading', { name: 'White wins, proved' }).waitFor();
     assert.ok((await turnsListed(page)).startsWith(`${move}?? (a4-a3)`));
@@ -58,7 +61,7 @@ visit(
   async (page) => {
     const answer = await ask('app/review', RECORD);
     const [judged, noted] = [answer.analysis.moves[0], answer.moves[0]];
-    Object.assign(judged, { claim: 'loss', mistake: false, mark: null, estimate: { score: -310, best_score: 40 } });
+    Object.assign(judged, { claim: 'loss', refutation: null, mark: null, estimate: { score: -310, best_score: 40 } });
     Object.assign(noted, { before: null, better: null, preferred: noted.better });
     answer.analysis.swing = { index: 0 };
     await page.route(/app\/review/, (route) => route.fulfill({ json: answer }));
@@ -92,7 +95,7 @@ visit(
     const noted = await saved(page, 'Télécharger avec les notes');
     assert.match(
       noted,
-      /c1-d1\?\s\{<b>too soon<\/b>\}\s\{\[%review \?\] Avant ce coup[^}]*Nulle\.\}\s\(1\. a4-a3\s\{\[%review\]\}\)/,
+      /c1-d1\?\s\{<b>too soon<\/b>\}\s\{prouvé : la nulle, par 1\.\.\. [^}]*\}\s\(1\. a4-a3\s\{[^}]*prouvé\}\)/,
     );
   },
 );
@@ -114,6 +117,32 @@ visit(
     await follow(page, 'My games');
     await sees(page, '3 games');
     assert.equal(await saved(page, 'Download'), text.slice(1));
+  },
+  PHONE,
+);
+
+visit(
+  'a file has tables of its games and its players, which lead to each game',
+  '?view=review',
+  async (page) => {
+    const { move, record } = await lostGame();
+    const second = `[White "rasoa"] [FEN "${WON}"] a4-a3 *`;
+    await paste(page, `[White "Rasoa"] [Black "${NAME}"] ${record}\n\n1. a1-a9 *\n\n${second}`);
+    await press(page, 'Review all 3 games');
+    const link = page.getByRole('group', { name: 'Games' }).getByRole('link', { name: 'Game 3' });
+    await link.waitFor();
+    const rows = async (name) =>
+      (await page.getByRole('group', { name }).locator('tbody tr').allInnerTexts()).map((row) =>
+        row.replaceAll(/\s+/g, ' ').trim(),
+      );
+    const games = await rows('Games');
+    assert.ok(games[0].startsWith(`Game 1 Rasoa 0% of 1 ${NAME} 100% of`) && games[0].endsWith(`0-1 1. ${move}??`));
+    assert.equal(games[2], 'Game 3 rasoa 100% of 1 Black – * –');
+    assert.equal((await rows('Players')).at(-1), 'Rasoa 50% of 2 2 0 0 1 1 0');
+    await isUsable(page);
+    await link.click();
+    await sees(page, 'No mistake was found');
+    assert.equal((await rows('Games')).length, 3);
   },
   PHONE,
 );

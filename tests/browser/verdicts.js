@@ -108,8 +108,9 @@ visit(
   async (page) => {
     // The book proves that b3-c3W loses, but not that it does so within the limit.
     await paste(page, '[NoCaptureLimit "30"] d3-e3A c3-d3A b3-c3W b4-b3A 0-1');
-    await sees(page, 'Black wins, unless a repetition or the limit draws');
-    assert.equal(await turnsListed(page), 'd3-e3A c3-d3A b3-c3W b4-b3A');
+    await sees(page, 'After it: Black wins (presumed).');
+    await sees(page, 'A presumed win is proved unless a repetition or the limit draws it.');
+    assert.equal(await turnsListed(page), 'd3-e3A c3-d3A b3-c3W?? b4-b3A');
     assert.doesNotMatch(await page.locator('.summary').textContent(), /\?!/);
 
     await press(page, 'Open…');

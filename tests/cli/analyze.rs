@@ -29,8 +29,8 @@ fn turns_that_change_the_value_are_marked_and_the_record_reads_again() {
     let sandbox = Sandbox::with_tables();
     let (record, turns) = game(&sandbox, &[Value::Draw, Value::Loss, Value::Win]);
     let noted = sandbox.feed(&["analyze", "-", "--time", "0s"], &record).exits(0);
-    let noted = noted.prints(&format!("1. {}? ", turns[0])).prints(&format!("1... {}??", turns[1])).stdout;
-    assert!(noted.contains(&format!("proved to lose is Black's 1... {}.", turns[1])) && !noted.contains("estimated"));
+    let noted = noted.prints(&format!("1. {}?", turns[0])).prints(&format!("1... {}??", turns[1])).stdout;
+    assert!(noted.contains(&format!("decided by Black's 1... {}.", turns[1])) && !noted.contains("estimated"));
     assert_eq!(sandbox.feed(&["analyze", "-", "--time", "0s"], &noted).exits(0).stdout, noted);
 
     let object = objects(&sandbox.feed(&["analyze", "-", "--time", "0s", "--json"], &record).exits(0).stdout).remove(0);
@@ -43,6 +43,9 @@ fn turns_that_change_the_value_are_marked_and_the_record_reads_again() {
         assert_eq!((turn["move"].as_str(), turn["value"].as_str()), (Some(&*turns[at]), Some(value)));
         assert_eq!(turn["better"].as_str().map(|text| -tables.value(&after(text), Rules::Standard).unwrap()), better);
         position = after(&turns[at]);
+        let reply = turn["refutation"]["line"][0]["fen"].as_str().map(|fen| fen.parse().unwrap());
+        let refuted = reply.map(|reply| tables.value(&reply, Rules::Standard).unwrap().name());
+        assert_eq!(refuted, better.and(Some(value)));
     }
     assert_eq!(object["earliest_loss"]["index"], 1);
 }
@@ -119,10 +122,11 @@ fn a_threshold_holds_on_the_board_that_the_record_names() {
 }
 
 #[test]
-fn a_proved_turn_gets_no_estimate() {
+fn a_turn_that_is_proved_to_lose_is_no_blunder_unless_another_is_proved_not_to() {
     let record = "[FEN \"2W6/1W7/3B5/9/9 w\"] 1. b4-a4 d3-c3";
-    let run = Sandbox::new().feed(&["analyze", "-", "--time", "0s"], record).exits(0).prints("proved: White wins");
-    assert!(!run.stdout.contains("estimated to lose"), "{}", run.stdout);
+    let run = Sandbox::new().feed(&["analyze", "-", "--time", "0s"], record).exits(0);
+    let noted = run.prints("lost after Black's 1... d3-c3, and perhaps before").prints("d3-c3?!").stdout;
+    assert!(!noted.contains("??"), "{noted}");
 }
 
 #[test]
@@ -153,15 +157,59 @@ fn an_earlier_review_gives_way_and_the_users_notes_stay() {
         "{proved: by Rasoa} 1. b4-a4? {too slow}",
         "1. b4-a4! (1. b4-a3) (1. b4-b3 {proved to win, I think})",
         "1. b4-a4 (1. b4-a3 d3-d4)",
+        "{The game was decided by the clock.} 1. b4-a4?!",
     ] {
         let noted = analyse(&format!("{tags} {own}"));
-        assert!(noted.contains("b4-a4? ") && noted.contains("before this turn, White wins"), "{noted}");
+        assert!(noted.contains("b4-a4? ") && noted.contains("{proved: a draw, by 1... "), "{noted}");
         assert_eq!(analyse(&noted), noted);
         // Under this limit the position is a draw, so nothing of the first review holds.
         assert_eq!(analyse(&format!("{limit} {noted}")), analyse(&format!("{limit} {tags} {own}")), "{own}");
     }
-    let page = "{[%review] Tsy misy} 1. b4-a4?? {[%review ?? !] Les Blancs perdent.} (1. b4-b3 {[%review]})";
-    assert_eq!(analyse(&format!("{limit} {tags} {page}")), analyse(&format!("{limit} {tags} 1. b4-a4!")));
+    for old in [
+        "{proved: White wins} 1. b4-a4? {proved: a draw; before this turn, White wins} {was marked !} (1. b4-a3 {proved to win})",
+        "{A proved mistake: 1. b4-a4?} 1. b4-a4? {was marked !} {Before this turn: White wins. After it: Draw.}",
+        "{Une erreur prouvée : 1. b4-a4?} 1. b4-a4? {était noté !} {Avant ce coup : Les Blancs gagnent. Après : Nulle.}",
+    ] {
+        assert_eq!(analyse(&format!("{limit} {tags} {old}")), analyse(&format!("{limit} {tags} 1. b4-a4!")), "{old}");
+    }
+}
+
+#[test]
+fn a_losing_turn_keeps_its_mark_unless_the_limit_is_shown_to_save_the_game() {
+    let (sandbox, args) = (Sandbox::with_tables(), ["analyze", "-", "--time", "0s", "--nodes", "0"]);
+    // The book proves that b3-c3W loses, but not that it does so within the limit.
+    let record = "[NoCaptureLimit \"30\"] d3-e3A c3-d3A b3-c3W b4-b3A 0-1";
+    let noted = sandbox.feed(&args, record).exits(0).prints("2. b3-c3W??").prints("{presumed: Black wins").stdout;
+    assert_eq!(noted.matches("unless").count(), 1, "{noted}");
+    let object = objects(&sandbox.feed(&[&args[..], &["--json"]].concat(), record).exits(0).stdout).remove(0);
+    let turn = &object["moves"][2];
+    assert!(turn["mark"] == "??" && turn["presumed"] == true && object["decided"]["index"] == 2, "{object}");
+    assert!(turn["mistake"] == false && turn["value"] == "unknown", "{turn}");
+
+    let (record, _) = game(&sandbox, &[Value::Draw, Value::Loss]);
+    sandbox.feed(&args, &record).exits(0).prints("??");
+    let saved = sandbox.feed(&args, format!("[NoCaptureLimit \"3\"] {record}")).exits(0).stdout;
+    assert!(!saved.contains('?') && !saved.contains("presumed"), "{saved}");
+}
+
+#[test]
+fn a_summary_has_a_row_for_each_game_and_each_player() {
+    let (sandbox, args) = (Sandbox::with_tables(), ["analyze", "-", "--time", "0s", "--nodes", "0", "--summary"]);
+    let (lost, turns) = game(&sandbox, &[Value::Draw, Value::Loss, Value::Win]);
+    let (sound, _) = game(&sandbox, &[Value::Win, Value::Loss, Value::Win]);
+    let file = format!(
+        "[White \"Rasoa\"] [Black \"Jean Rabe\"] {lost} 1-0\n[Event \"2\"] a1-a2 *\n\
+         [White \" jean  RABE\"] [Black \"?\"] {sound} *\n"
+    );
+    let text = sandbox.feed(&args, &file).exits(2).says("game 2").stdout;
+    let rows: Vec<String> = text.lines().map(|row| row.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    assert_eq!(rows[1], format!("1 Rasoa Jean Rabe 1-0 1... {}?? 50% of 2 0% of 1", turns[1]));
+    assert_eq!(rows[2], "3 jean RABE Black * - 100% of 2 -");
+    assert_eq!(rows[5..8], ["Black 1 0 0 0 0 0 -", "Jean Rabe 2 0 0 1 1 0 66% of 3", "Rasoa 1 1 0 0 0 1 50% of 2"]);
+
+    let rows = objects(&sandbox.feed(&[&args[..], &["--json"]].concat(), &file).exits(2).stdout);
+    assert!(rows.len() == 5 && rows[0]["decided"]["index"] == 1 && rows[1]["game"] == 3, "{rows:?}");
+    assert!(rows[2]["share"].is_null() && rows[4]["player"] == "Rasoa" && rows[4]["share"] == 0.5, "{rows:?}");
 }
 
 #[test]

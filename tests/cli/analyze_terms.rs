@@ -23,7 +23,7 @@ fn a_turn_that_lets_the_limit_draw_is_marked() {
         .feed(&["analyze", "-", "--time", "0s"], with_limit(22))
         .exits(0)
         .prints("a1-a2?")
-        .prints("proved: a draw;")
+        .prints("{proved: a draw, by 1... ")
         .prints("(1. a1-b2");
     for (limit, before, value) in [(20, "draw", "draw"), (22, "win", "draw"), (100, "win", "win")] {
         let turn = &analyze(&sandbox, &with_limit(limit))["moves"][0];
@@ -42,7 +42,7 @@ fn a_win_that_cannot_be_checked_against_the_limit_is_not_called_proved() {
     let game: Json = serde_json::from_str(&run.stdout).unwrap();
     assert!(game["moves"][0]["value"] == "unknown" && game["moves"][0]["claim"] == "not-win", "{game}");
     assert!(game["decided"]["index"] == 0 && game["decided"]["better"].is_string(), "{game}");
-    run.prints("b2-c2A, which loses unless a repetition or the limit draws");
+    run.prints("A presumed win is proved unless a repetition or the limit draws it.");
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use crate::context::{Context, Params, Reply, check_turns};
 use crate::error::ApiError;
-pub use crate::json::value_name;
 use crate::json::write_answer;
 use fanorona_oracle::{Extras, Search};
 use fanorona_rules::Position;

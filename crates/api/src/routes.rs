@@ -48,6 +48,7 @@ pub static ROUTES: &[ApiRoute] = &[
     route("POST", "/app/drill", |_| Weight::Search, app::drill::sound_reply),
     route("POST", "/app/repertoire", |_| Weight::Search, app::drill::repertoire),
     route("POST", "/app/record", |_| Weight::HeavyProbe, app::record::record),
+    route("POST", "/app/annotated-record", |_| Weight::HeavyProbe, review::annotated_record),
     route("POST", "/app/reply", |_| Weight::Search, app::game::computers_turn),
     route("GET", "/app/estimate", |_| Weight::Search, app::game::estimate),
     route("POST", "/app/review", |_| Weight::LongSearch, review::review),

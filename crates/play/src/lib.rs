@@ -27,4 +27,4 @@ pub use level::Level;
 pub use line::play_out;
 pub use openings::{frequencies, opening_name};
 pub use puzzle::{Difficulty, Puzzle, PuzzleError, PuzzleFinder, PuzzleSet};
-pub use review::{Comparison, DecidingTurn, Review, Verdict};
+pub use review::{Comparison, Performance, Remark, Review, Verdict, Worth, add_notes};

@@ -9,7 +9,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use super::{CurrentGame, HumanSide};
 use crate::cli::failure::{language, printable};
 use crate::cli::note;
-use fanorona_play::{Game, Review};
+use fanorona_play::{Game, Remark, Review};
 use fanorona_rules::{Color, Message, Point, ToMessage, Turn, message};
 
 const WIDTH: usize = 80;
@@ -141,12 +141,16 @@ pub fn list(turns: &[Turn], shows_all: bool) -> io::Result<()> {
     }
 }
 
-/// The turns that an analysis finds fault with, and where the game was lost.
-pub fn review(analysis: &Review) -> io::Result<()> {
-    let record = analysis.record();
-    for (at, (entry, verdict)) in record.main.entries.iter().zip(&analysis.verdicts).enumerate() {
-        let named = |mark| format!("{} {}{mark}", record.number(at), entry.turn);
+/// The turns that a review finds fault with, and where the game was lost.
+pub fn review(review: &Review) -> io::Result<()> {
+    let mut remarks = review.remarks();
+    remarks.sort_by_key(|remark| remark.index);
+    for Remark { index, refutation, .. } in remarks {
+        let verdict = &review.verdicts[index];
+        let named = |mark| format!("{} {}{mark}", review.record.number(index), review.turn(index));
         verdict.mark().and_then(|mark| verdict.fault(named(mark))).map_or(Ok(()), say_wrapped)?;
+        let refuted = refutation.and_then(|refutation| review.consequence(index, Some(refutation)));
+        refuted.map_or(Ok(()), |refuted| say_wrapped(message!("({refuted})", refuted)))?;
     }
-    print_wrapped(analysis.findings().iter().map(|finding| language().render(finding)).collect::<Vec<_>>().join(" "))
+    print_wrapped(review.findings().iter().map(|finding| language().render(finding)).collect::<Vec<_>>().join(" "))
 }

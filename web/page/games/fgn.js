@@ -15,7 +15,7 @@ const BOARD_NAMES = { '9x5': 'Fanoron-Tsivy', '5x5': 'Fanoron-Dimy' };
 
 /** Characters that would end or alter a tag or a comment. They are written as numbered references (docs/notation.md). */
 const UNSAFE_IN_TAG = /["\p{Cc}\p{Zl}\p{Zp}]|&(?=#)/gu;
-const UNSAFE_IN_COMMENT = /[{}\p{Zl}\p{Zp}]|(?!^\[%review)\[|(?![\n\t])\p{Cc}|&(?=#)|^[$\s]|\s$/gu;
+const UNSAFE_IN_COMMENT = /[{}[\p{Zl}\p{Zp}]|(?![\n\t])\p{Cc}|&(?=#)|^[$\s]|\s$/gu;
 
 /** @param {string} character */
 const reference = (character) => `&#${character.codePointAt(0)};`;
@@ -116,9 +116,10 @@ export function terseFgn(forms, study) {
 }
 
 /**
- * The main line alone, as it is sent to be reviewed. Adding a variation or a note does not change it.
+ * The tags and the main line, as it is sent to be reviewed. Adding a variation or a note does not change it.
  * @param {Study} study
  */
 export function bareFgn(study) {
-  return [tagLines(formTags(study)), ...lineAfter(study).map((at) => study.nodes[at].move), study.result].join(' ');
+  const tags = tagLines([...study.tags, ...formTags(study)]);
+  return [tags, ...lineAfter(study).map((at) => study.nodes[at].move), study.result].join(' ');
 }

@@ -37,9 +37,6 @@ import { turnNumber } from './placement.js';
  * @property {Written[][]} variations
  */
 
-/** Begins a comment that a review wrote, and captures the mark that it gave and the mark that this replaced. */
-export const REVIEW_MARKER = /^\[%review(?: ([?!]+))?(?: ([?!]+))?\]\s*/;
-
 /** A record's variations may nest 32 deep, and the notes of a review take one level. */
 const MAX_DEPTH = 30;
 

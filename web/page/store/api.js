@@ -48,6 +48,8 @@ export const api = {
   estimate: route('app/estimate', { isOptional: true }),
   /** @type {Route<ReadFile>} */
   record: route('app/record', { body: '', patience: 10 }),
+  /** @type {Route<{text: string}>} */
+  annotatedRecord: route('app/annotated-record', { body: '', patience: 10 }),
   /** @type {Route<Review>} */
   review: route('app/review', { body: '', patience: 25 }),
   /** @type {Route<{puzzles: Puzzle[]}>} */

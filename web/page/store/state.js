@@ -1,7 +1,7 @@
 // The one store. Events change it through `update`, and the whole page is then drawn from it afresh.
 
 /** @import { Kept } from './library.js' */
-/** @import { Color, Played, Setup, Step } from './types.js' */
+/** @import { Color, GameRow, Played, Setup, Step } from './types.js' */
 
 import { load } from './storage.js';
 
@@ -65,12 +65,13 @@ import { load } from './storage.js';
  * @property {boolean} [playsLine] Whether to play the best line to its end, once it has come.
  * @property {boolean} [showsWhyOpen] Whether "Why are some values open?" is unfolded.
  * @property {boolean} [showsSizes] Whether the user has asked for the boards that have no traditional name.
- * @property {string} [downloading] The id of the file that is being prepared for download.
+ * @property {string} [downloading] The id of the file or the reviewed study that is being prepared for download.
  * @property {number} [extraTurns] How many more turns the ranking shows than at first.
  * @property {string} [hovered]
  * @property {string} [focused] The point at which the keyboard enters the board.
  * @property {boolean} [flipped]
  * @property {string} [deepReview] The record for which the user has asked a longer review.
+ * @property {{file: string, rows: Record<number, GameRow | null>}} [summary] The rows so far of a file's table, by game.
  * @property {Editing | null} editing
  * @property {string} [typed] The text in the position's field, once the user has changed it.
  * @property {Partial<Setup>} [opening] A position that the user has given, and that the API is yet to accept.

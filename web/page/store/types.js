@@ -83,16 +83,32 @@
 /**
  * @typedef {object} Judged What the analysis says of a turn, for its player.
  * @property {Claim} claim
- * @property {boolean} mistake
  * @property {string | null} mark
+ * @property {boolean} presumed
+ * @property {Refutation | null} refutation
  * @property {{score: number, best_score: number} | null} estimate
+ */
+
+/**
+ * @typedef {{player: string} & Record<'games' | 'wins' | 'draws' | 'losses' | 'blunders' | 'mistakes' | 'kept' | 'judged', number>} PlayerRow
+ */
+
+/**
+ * @typedef {object} GameRow
+ * @property {string} result
+ * @property {{number: string, move: string} | null} decided
+ * @property {{number: string, move: string} | null} swing
+ * @property {PlayerRow[]} players White and Black.
  */
 
 /**
  * @typedef {object} Review
  * @property {{moves: Judged[], decided: {index: number} | null, swing: {index: number} | null}} analysis
  * @property {Claim} claim What is proved of the first position.
- * @property {{before: Claim, unconfirmed: boolean, better: Played | null, preferred: Played | null}[]} moves
+ * @property {{before: Claim, presumed_before: Claim, presumed_after: Claim, better: Played | null, preferred: Played | null}[]} moves
+ * @property {number[]} remarks The indices of the marked turns that repeat no missed idea.
+ * @property {Record<string, string>} notes By language, the main line with the review's notes.
+ * @property {GameRow} row
  * @property {boolean} cut_short
  * @property {string | null} warning
  */

@@ -18,6 +18,7 @@ import { t } from '../words/language.js';
 import { choices, commentary, heading, summary } from './review/cards.js';
 import { findingsOf } from './review/findings.js';
 import { graph } from './review/graph.js';
+import { fileTables } from './review/tables.js';
 import { appraise } from './study/appraisal.js';
 import { anotherRecord, gamePicker, withStudy } from './study/opening.js';
 import { recordForm } from './study/record-form.js';
@@ -74,7 +75,9 @@ function reviewed(cursor, href) {
   const isInGame = played === turns.length;
   // Before a marked turn, the board compares it with the better one.
   const coming = isInGame && findings?.turns[played]?.isNotable ? findings.turns[played] : undefined;
-  const marks = { last: turns.at(-1), mistake: coming?.turn, preview: coming?.better };
+  // After a mistake, it shows the refutation instead.
+  const refutation = isInGame && !coming ? findings?.turns[played - 1]?.refutation?.line : undefined;
+  const marks = { last: turns.at(-1), mistake: coming?.turn, preview: coming?.better, refutation };
   const scene = entry({ setup, marks, onTurn: (turn) => cursor.play([turn]) });
   if (coming && !scene.marks?.selected) {
     scene.prompt = t.review.arrows(coming.name, Boolean(coming.better));
@@ -92,7 +95,8 @@ function reviewed(cursor, href) {
         ? when(answer, (it) => commentary(cursor, findings?.turns[played - 1], it))
         : verdict(appraise(cursor), cursor),
       turnList(cursor, marked),
-      heading(cursor, findings, href),
+      heading(cursor, answer, href),
     ],
+    beneath: fileTables(study, analysis),
   });
 }

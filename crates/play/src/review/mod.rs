@@ -1,85 +1,61 @@
 //! Where a game was won and lost.
 
 mod notes;
+mod old_wording;
+mod performance;
+mod remarks;
+#[cfg(test)]
+mod tests;
+mod verdict;
+mod wording;
+
+pub use notes::add_notes;
+pub use performance::Performance;
+pub use remarks::Remark;
+pub use verdict::{Comparison, Verdict, Worth};
 
 use std::sync::atomic::AtomicBool;
 
 use rustc_hash::FxHashMap;
 
-use super::{Engine, Game, Status};
+use super::{Engine, Game, Language, Status};
 use fanorona_engine::{Score, SearchReport, SearchRequest};
 use fanorona_oracle::proof::ProofError;
-use fanorona_oracle::{Analysis, GameValues, History, Inquiry, NODES_PER_SECOND, Oracle, Purpose};
+use fanorona_oracle::{
+    Analysis, Coach, GameSoFar, GameValues, History, Inquiry, NODES_PER_SECOND, Oracle, OracleError, Purpose,
+    Refutation, Search,
+};
 use fanorona_platform::{Deadline, Instant, Limits};
 use fanorona_rules::notation::{GameResult, Record};
-use fanorona_rules::{Color, Position, Rules, Turn, Value};
+use fanorona_rules::{Color, Position, Turn, Value};
 use fanorona_tables::table::TableError;
 use fanorona_tables::tablebase::Bounds;
 
-/// A turn that looks this much worse than the best is doubted, in hundredths of a stone.
-const MIN_DOUBTED_LOSS: i32 = 100;
-/// Beyond this a game looks decided, and how decided no longer matters.
-const MAX_COMPARED_SCORE: i32 = 600;
 /// A lead of this many hundredths of a stone counts as three quarters of a win. So the first stone that is dropped weighs
 /// more than the tenth.
 const LEAD_SCALE: f64 = 400.0;
+/// A book gives values without the turns that prove them, so a refutation may need a search of its own. That of the
+/// deciding turn gets this share of the limits of the game's proofs.
+const DECIDING_SHARE: f64 = 0.2;
+/// The same for each other mistake.
+const MISTAKE_SHARE: f64 = 0.01;
 
-/// What is known of one turn of a game, all for the player who made it, and with the game's repetitions and limit.
-#[derive(Debug, Clone)]
-pub struct Verdict {
-    /// Proved of the position before it.
-    pub before: Bounds,
-    /// Proved of the turn.
-    pub after: Bounds,
-    /// Whether the turn wins or loses if repetitions and the limit are set aside, and they could not be checked.
-    pub is_unconfirmed: bool,
-    /// Whether proofs settle if the turn is a mistake, once repetitions and the limit are set aside.
-    is_judged_without_terms: bool,
-    /// For a mistake, a turn that is proved to be better.
-    pub better: Option<Turn>,
-    /// The engine's opinion, where a value is not proved.
-    pub estimate: Option<Comparison>,
-}
-
-/// The engine's estimates of a turn and of the best that it could find.
-#[derive(Debug, Clone)]
-pub struct Comparison {
-    /// The score of the turn that was played.
-    pub played: Score,
-    /// The score of the best turn, which is no lower.
-    pub best: Score,
-    /// The best turn.
-    pub best_turn: Turn,
-}
-
-impl Verdict {
-    /// Whether the turn is proved to have lowered the value.
-    pub fn is_mistake(&self) -> bool {
-        self.after.high < self.before.low
-    }
-
-    /// The estimate, if by it the turn was a mistake and no proof has a word on that.
-    pub fn doubt(&self) -> Option<&Comparison> {
-        let capped = |score: Score| score.hundredths().clamp(-MAX_COMPARED_SCORE, MAX_COMPARED_SCORE);
-        let may_be_mistake = self.after.low < self.before.high
-            && !self.is_mistake()
-            && !self.is_judged_without_terms
-            && !self.is_unconfirmed;
-        self.estimate.as_ref().filter(|it| may_be_mistake && capped(it.best) - capped(it.played) >= MIN_DOUBTED_LOSS)
-    }
-}
-
-/// A verdict on each turn of a record's main line.
-#[derive(Debug)]
+/// A verdict on each turn of a record's main line. It prints as the record with its notes, in FGN.
+#[derive(Debug, derive_more::Display)]
+#[display("{}", self.annotated(Language::ENGLISH))]
+#[non_exhaustive]
 pub struct Review {
-    record: Record,
+    /// The game, without the notes of any earlier review.
+    pub record: Record,
+    /// How the game ended: on the board, or else by its record.
+    pub result: GameResult,
     /// One for each turn.
     pub verdicts: Vec<Verdict>,
-    /// Proved of the first position.
-    pub first: Bounds,
-    /// The turn that is proved to have decided the game.
-    pub decided: Option<DecidingTurn>,
-    /// If no turn is proved to have decided the game, the place of the one that is estimated to have cost the most.
+    /// The value of the first position.
+    pub first: Worth,
+    /// The place of the turn with which the loser gave up a draw or a win for good. Its mark is `??`.
+    pub decided: Option<usize>,
+    /// If no turn is known to have decided the game, the place of the one that is estimated to have cost the most.
     pub swing: Option<usize>,
     /// The last position whose value is not proved, and which tables could settle.
     pub last_unknown: Option<Position>,
@@ -94,6 +70,8 @@ impl Review {
     pub const PROOF_LIMITS: Limits = Limits::nodes(5 * NODES_PER_SECOND);
     /// The usual work for each estimate.
     pub const ESTIMATE_NODES: u64 = 50_000;
+    /// The memory of an engine that reviews one game. It starts empty, so that the notes do not depend on other games.
+    pub const HASH_BYTES: usize = 2 << 20;
 
     /// Reviews a game, with a search for proofs within `proof_limits`.
     ///
@@ -108,59 +86,86 @@ impl Review {
         stop: &AtomicBool,
     ) -> Self {
         let (variant, game, deadline) = (record.variant, Game::from(record.clone()), limits.deadline(stop));
-        let (positions, loser) = (game.positions(), loser(record, &game));
+        let (positions, result) = (game.positions(), result(&game));
+        let loser = [Color::White, Color::Black].into_iter().find(|&side| result == GameResult::Won(!side));
         let history = &History::new(variant, &positions, game.limit(), game.first_counter());
-        let GameValues { without_terms: alone, bounds, damage, failure } =
-            history.values(oracle, loser, proof_limits, deadline);
-        let verdict = |at: usize| Verdict {
-            before: bounds[at - 1],
-            after: -bounds[at],
-            is_unconfirmed: alone[at].value().is_some() && bounds[at].value().is_none(),
-            is_judged_without_terms: -alone[at].low < alone[at - 1].low || -alone[at].high >= alone[at - 1].high,
-            better: None,
-            estimate: None,
-        };
-        let mut verdicts: Vec<Verdict> = (1..positions.len()).map(verdict).collect();
-        if let (Some(last), Status::Threefold | Status::Limit) = (verdicts.last_mut(), game.status()) {
-            // This holds even if the record has played on past such a draw before.
-            (last.after, last.is_unconfirmed) = (Bounds::exactly(Value::Draw), false);
-            last.before = Bounds { low: last.before.low.max(Value::Draw), high: last.before.high.max(Value::Draw) };
-        }
+        let values = history.values(oracle, loser, proof_limits, deadline);
+        let mut verdicts = verdicts(&game, &values);
+        let decided = deciding_turn(&game, &verdicts, result, loser);
 
         let nodes = limits.nodes.unwrap_or(Self::ESTIMATE_NODES);
         let reviewer = Reviewer { engine, oracle, positions: &positions, history, nodes, deadline };
-        for (at, verdict) in verdicts.iter_mut().enumerate().rev().filter(|(_, verdict)| verdict.is_mistake()) {
-            verdict.better = reviewer.turn_worth(at, verdict.before.low);
-        }
-        let decided = deciding_turn(record, &game, &verdicts).map(|index| DecidingTurn {
-            index,
-            better: verdicts[index].better.clone().or_else(|| reviewer.turn_worth(index, Value::Draw)),
-        });
+        reviewer.explain(&mut verdicts, decided, proof_limits);
         reviewer.estimate(&mut verdicts);
         let swing = largest_swing(&game, &verdicts, loser).filter(|_| decided.is_none());
+        let GameValues { without_terms: alone, bounds, damage, failure: unproved } = values;
         let is_unknown = |at: &usize| alone[*at].value().is_none() && variant.vela_at(&positions[*at]).is_none();
         let last_unknown = (0..positions.len()).rev().find(is_unknown).map(|at| positions[at]);
-        Self {
-            record: record.clone(),
-            verdicts,
-            first: bounds[0],
-            decided,
-            swing,
-            last_unknown,
-            damage,
-            unproved: failure,
-        }
+        let (mut record, first) = (record.clone(), Worth::new(bounds[0], alone[0]));
+        notes::remove_notes(&mut record);
+        Self { record, result, verdicts, first, decided, swing, last_unknown, damage, unproved }
     }
 
-    /// The rule set of the game.
-    pub fn rules(&self) -> Rules {
-        self.record.variant.rules
+    /// Reviews a game as `fanorona analyze` does. [`Search::Brief`] is a few seconds' work for the whole game.
+    pub fn of(game: &Game, oracle: &Oracle, search: Search) -> Result<Self, OracleError> {
+        Self::unless_stopped(game, oracle, search, &AtomicBool::new(false))
+    }
+
+    /// As [`of`](Self::of), but the searches end early once another thread raises `stop`.
+    pub fn unless_stopped(
+        game: &Game,
+        oracle: &Oracle,
+        search: Search,
+        stop: &AtomicBool,
+    ) -> Result<Self, OracleError> {
+        let proof_limits = if search == Search::Brief { Self::PROOF_LIMITS } else { search.into() };
+        let (engine, limits) = (Engine::with_hash(Self::HASH_BYTES), Limits::nodes(Self::ESTIMATE_NODES));
+        let mut review = Self::new(&engine, Some(oracle), game.record(), proof_limits, limits, stop);
+        let failure = review.damage.take().map(OracleError::from).or(review.unproved.take().map(OracleError::from));
+        failure.map_or(Ok(review), Err)
+    }
+
+    /// The turn at a place in the main line.
+    pub fn turn(&self, at: usize) -> &Turn {
+        &self.record.main.entries[at].turn
+    }
+
+    /// The side that made the turn at a place.
+    pub fn player(&self, at: usize) -> Color {
+        !self.turn(at).after().side_to_move()
     }
 
     /// The place of the earliest turn that is proved to lose, of those not made in a position proved lost already.
     pub fn earliest_loss(&self) -> Option<usize> {
-        self.verdicts.iter().position(|it| it.after.high == Value::Loss && it.before.high > Value::Loss)
+        self.verdicts.iter().position(|it| it.after.proved.high == Value::Loss && it.before.proved.high > Value::Loss)
     }
+}
+
+/// How a game ended: on the board, or else by its record.
+fn result(game: &Game) -> GameResult {
+    match (game.status(), game.record().result) {
+        (Status::Won(winner), _) => GameResult::Won(winner),
+        (Status::Threefold | Status::Limit, GameResult::Unfinished) => GameResult::Drawn,
+        (_, stated) => stated,
+    }
+}
+
+/// The values before and after each turn of a game.
+fn verdicts(game: &Game, GameValues { without_terms: alone, bounds, .. }: &GameValues) -> Vec<Verdict> {
+    let is_drawn_by_rule = matches!(game.status(), Status::Threefold | Status::Limit);
+    let verdict = |at: usize| {
+        let (mut before, mut after) = (bounds[at - 1], -bounds[at]);
+        if is_drawn_by_rule && at + 1 == bounds.len() {
+            // This holds even if the record has played on past such a draw before.
+            after = Bounds::exactly(Value::Draw);
+            before = Bounds { low: before.low.max(Value::Draw), high: before.high.max(Value::Draw) };
+        }
+        // Where only the game's terms stop a turn from winning, they may well stop all the others.
+        let is_win_too_slow = alone[at].high == Value::Loss && after.high < Value::Win;
+        let before = Worth::new(before, if is_win_too_slow { Bounds::ANY } else { alone[at - 1] });
+        Verdict { before, after: Worth::new(after, -alone[at]), better: None, refutation: None, estimate: None }
+    };
+    (1..bounds.len()).map(verdict).collect()
 }
 
 /// The searches of a review that follow its proofs.
@@ -175,19 +180,45 @@ struct Reviewer<'a> {
 }
 
 impl Reviewer<'_> {
-    /// A turn of the position at a place that is proved to be worth at least so much.
-    fn turn_worth(&self, at: usize, least: Value) -> Option<Turn> {
+    /// Adds a better turn and a refutation to each mistake, and first to the turn that `decided` the game.
+    fn explain(&self, verdicts: &mut [Verdict], decided: Option<usize>, proof_limits: Limits) {
+        let others = (0..verdicts.len()).rev().filter(|&at| Some(at) != decided && verdicts[at].is_mistake());
+        for at in decided.into_iter().chain(others.collect::<Vec<_>>()).take_while(|_| !self.deadline.has_passed()) {
+            let share = if Some(at) == decided { DECIDING_SHARE } else { MISTAKE_SHARE };
+            let limits = Limits {
+                nodes: proof_limits.nodes.map(|nodes| (nodes as f64 * share) as u64),
+                time: proof_limits.time.map(|time| time.mul_f64(share)),
+                ..proof_limits
+            };
+            verdicts[at].better = self.turn_worth(at, verdicts[at].before);
+            verdicts[at].refutation = self.refutation(at, verdicts[at].after, limits);
+        }
+    }
+
+    /// The game up to a place. It has no terms if the value in question is only presumed to survive them.
+    fn game_at(&self, at: usize, worth: Worth) -> GameSoFar<'_> {
+        let game = self.history.game_at(at);
+        let positions = self.positions[at.saturating_sub(1)..=at].into();
+        if worth.is_presumed() { GameSoFar { positions, limit: None, ..game } } else { game }
+    }
+
+    /// A turn that keeps the value of the position at a place.
+    fn turn_worth(&self, at: usize, worth: Worth) -> Option<Turn> {
         let inquiry =
             Inquiry::new(Purpose::Play { with_runners_up: false }, self.limits(None, 0.25), self.deadline.stop);
-        let game = Some(self.history.game_at(at)).filter(|_| !self.deadline.has_passed())?;
-        let best = Analysis::new(self.oracle, &game, &inquiry).answer.turns.into_iter().next();
-        best.filter(|best| best.proved.bounds.low >= least).map(|best| best.turn)
+        let best = Analysis::new(self.oracle, &self.game_at(at, worth), &inquiry).answer.turns.into_iter().next();
+        best.filter(|best| best.proved.bounds.low >= worth.presumed.low).map(|best| best.turn)
+    }
+
+    /// The answer to the mistake at a place. A damaged table leaves it without one, and the values have met that damage.
+    fn refutation(&self, at: usize, worth: Worth, limits: Limits) -> Option<Refutation> {
+        Coach::new(self.oracle?, limits, self.deadline.stop).refutation(&self.game_at(at + 1, worth)).ok()?
     }
 
     /// Adds estimates wherever a value is not proved. The time that is left is shared out, so that a slow machine makes
     /// the searches shallower, and still comes to the first turns.
     fn estimate(&self, verdicts: &mut [Verdict]) {
-        let is_open = |verdict: &Verdict| verdict.before.value().is_none() || verdict.after.value().is_none();
+        let is_open = |verdict: &Verdict| [verdict.before, verdict.after].iter().any(|it| it.proved.value().is_none());
         let open: Vec<usize> = (0..verdicts.len()).filter(|&at| self.nodes > 0 && is_open(&verdicts[at])).collect();
         let mut made = FxHashMap::default();
         for (earlier, &at) in open.iter().enumerate().rev().take_while(|_| !self.deadline.has_passed()) {
@@ -234,43 +265,19 @@ impl Reviewer<'_> {
     }
 }
 
-/// The turn with which the game's loser gave up a draw or a win for good.
-#[derive(Debug)]
-pub struct DecidingTurn {
-    /// Its place in the main line.
-    pub index: usize,
-    /// A turn that is proved not to lose.
-    pub better: Option<Turn>,
-}
-
-/// The side that has lost, on the board or by the record's result.
-fn loser(record: &Record, game: &Game) -> Option<Color> {
-    match (game.status(), record.result) {
-        (Status::Won(winner), _) | (_, GameResult::Won(winner)) => Some(!winner),
-        _ => None,
-    }
-}
-
-/// The place of the turn after which the game's loser never again had a proved draw or win, if it is proved to lose.
+/// The place of the turn after which the game's loser never again had a proved draw or win, if it loses.
 /// The loser of an unfinished game is the side that has a lost position at its end.
-fn deciding_turn(record: &Record, game: &Game, verdicts: &[Verdict]) -> Option<usize> {
+fn deciding_turn(game: &Game, verdicts: &[Verdict], result: GameResult, loser: Option<Color>) -> Option<usize> {
     let player = |at: usize| -> Color { !game.played()[at].after().side_to_move() };
-    let worth = |at: usize, side: Color, bounds: Bounds| if player(at) == side { bounds } else { -bounds };
-    let loses = |at: usize, side: Color| {
-        let high = worth(at, side, verdicts[at].after).high;
-        high == Value::Loss || (high == Value::Draw && verdicts[at].is_unconfirmed)
-    };
+    let value =
+        |at: usize, side: Color, worth: Worth| if player(at) == side { worth.presumed } else { -worth.presumed };
+    let loses = |at: usize, side: Color| value(at, side, verdicts[at].after).high == Value::Loss;
     let last = verdicts.len().checked_sub(1)?;
-    let loser = match (loser(record, game), game.status(), record.result) {
-        (Some(loser), ..) => loser,
-        (_, Status::Ongoing, GameResult::Unfinished) => {
-            [Color::White, Color::Black].into_iter().find(|&it| loses(last, it))?
-        }
-        _ => return None,
-    };
-    let at = (0..=last).rfind(|&at| worth(at, loser, verdicts[at].before).low > Value::Loss)?;
-    let holds = worth(last, loser, verdicts[last].after).low == Value::Loss;
-    (holds && player(at) == loser && loses(at, loser)).then_some(at)
+    let is_lost_now = |side: &Color| result == GameResult::Unfinished && loses(last, *side);
+    let loser = loser.or([Color::White, Color::Black].into_iter().find(is_lost_now))?;
+    let at = (0..=last).rfind(|&at| value(at, loser, verdicts[at].before).low > Value::Loss)?;
+    let stays_lost = value(last, loser, verdicts[last].after).low == Value::Loss;
+    (stays_lost && player(at) == loser && loses(at, loser)).then_some(at)
 }
 
 /// The place of the turn that is estimated to have cost its player the most, against the engine's best.
@@ -279,12 +286,13 @@ fn deciding_turn(record: &Record, game: &Game, verdicts: &[Verdict]) -> Option<u
 /// any other game it is one of the turns that are doubted.
 fn largest_swing(game: &Game, verdicts: &[Verdict], loser: Option<Color>) -> Option<usize> {
     let is_losers = |at: usize| loser == Some(!game.played()[at].after().side_to_move());
-    let first = (0..verdicts.len()).rfind(|&at| is_losers(at) && verdicts[at].before.low > Value::Loss).unwrap_or(0);
+    let first =
+        (0..verdicts.len()).rfind(|&at| is_losers(at) && verdicts[at].before.proved.low > Value::Loss).unwrap_or(0);
     let swing = |at: usize| {
         let verdict = &verdicts[at];
         let estimate =
             if is_losers(at) { verdict.estimate.as_ref() } else { verdict.doubt().filter(|_| loser.is_none()) }?;
-        let cost = outlook(estimate.best, verdict.before) - outlook(estimate.played, verdict.after);
+        let cost = outlook(estimate.best, verdict.before.presumed) - outlook(estimate.played, verdict.after.presumed);
         (cost > 0.0 && estimate.best_turn.after() != game.played()[at].after()).then_some((at, cost))
     };
     (first..verdicts.len()).filter_map(swing).max_by(|one, other| one.1.total_cmp(&other.1)).map(|(at, _)| at)
@@ -294,34 +302,4 @@ fn largest_swing(game: &Game, verdicts: &[Verdict], loser: Option<Color>) -> Opt
 fn outlook(score: Score, proved: Bounds) -> f64 {
     let of = |value: Value| f64::from(i8::from(value));
     (f64::from(score.hundredths()) / LEAD_SCALE).tanh().max(of(proved.low)).min(of(proved.high))
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::atomic::AtomicBool;
-
-    use fanorona_platform::Limits;
-    use fanorona_rules::{Board, Color, Rules, Variant};
-
-    use crate::{ChoiceRequest, Engine, Game, Level, Review, Status};
-
-    #[test]
-    fn with_no_proofs_a_lost_game_has_a_turn_of_the_losers_and_a_better_one() {
-        let (engine, stop) = (Engine::with_hash(1 << 16), AtomicBool::new(false));
-        for seed in 0..4 {
-            let request = ChoiceRequest::new(None, Limits::default(), &stop);
-            let mut game = Game::start(Variant::plain(Board::SIVY, Rules::Standard));
-            while game.status() == Status::Ongoing {
-                let level = [Level::Beginner, Level::Medium][game.position().side_to_move() as usize];
-                game.push(engine.clone().level(level, seed).choose(&game, &request).unwrap().turn);
-            }
-            assert_eq!(game.status(), Status::Won(Color::Black));
-            let analysis = Review::new(&engine, None, game.record(), Limits::nodes(0), Limits::nodes(2_000), &stop);
-            let (at, turns) = (analysis.swing.unwrap(), game.played());
-            assert!(at % 2 == 0 && at + 4 < turns.len(), "turn {at} of {}", game.record());
-            let better = &analysis.verdicts[at].estimate.as_ref().unwrap().best_turn;
-            assert_ne!(better.after(), turns[at].after());
-            assert!(analysis.summary().ends_with(&format!("{}, where the engine prefers {better}.", turns[at])));
-        }
-    }
 }

@@ -1,7 +1,7 @@
 // A review in words. What is proved is kept apart from what is estimated.
 
 /** @import { Study } from '../../games/study.js' */
-/** @import { Claim, Color, Played, Review } from '../../store/types.js' */
+/** @import { Claim, Color, Played, Refutation, Review } from '../../store/types.js' */
 
 import { other, sideOf, turnNumber } from '../../games/placement.js';
 import { lineAfter } from '../../games/study.js';
@@ -17,9 +17,10 @@ import { t } from '../../words/language.js';
  * @property {Claim} claim What is proved of it, for its player.
  * @property {number} [score] The estimate, where its value is not exact.
  * @property {string} [mark]
- * @property {boolean} isNotable Whether it is marked, decided the game, or is the largest swing.
- * @property {boolean} isProved Whether it is a proved mistake, or proved to have decided the game.
+ * @property {boolean} isNotable Whether it is marked, or is the largest swing.
+ * @property {boolean} isMistake Whether its mark rests on a proof.
  * @property {Played} [better] For a notable turn, the one that should have been played.
+ * @property {Refutation} [refutation]
  * @property {string} text
  */
 
@@ -28,6 +29,8 @@ import { t } from '../../words/language.js';
  * @property {Finding[]} turns
  * @property {Finding} [key] The turn that decided the game, or else the largest swing, or else the first mistake.
  * @property {string} headline Says which of these `key` is.
+ * @property {Finding[]} others The other mistakes, without those that miss the same idea again.
+ * @property {boolean} presumes Whether some value is presumed to survive the game's repetitions and limit.
  */
 
 /**
@@ -35,51 +38,56 @@ import { t } from '../../words/language.js';
  * @param {Review} review
  * @returns {Findings}
  */
-export function findingsOf(study, { analysis, moves }) {
+export function findingsOf(study, { analysis, moves, remarks }) {
   const words = t.review;
   const [decided, swing] = [analysis.decided?.index, analysis.swing?.index];
+  /** @type {Finding[]} */
   const turns = lineAfter(study).map((at, index) => {
-    const { claim, mistake, estimate, mark: given } = analysis.moves[index];
-    const { before, unconfirmed, better, preferred } = moves[index];
+    const { claim, estimate, mark, refutation } = analysis.moves[index];
+    const { before, presumed_before, presumed_after, better, preferred } = moves[index];
     const turn = study.nodes[at];
     const side = other(sideOf(turn.fen));
-    const isProved = mistake || index === decided;
-    const mark = given ?? undefined;
-    const isNotable = Boolean(mark) || isProved || index === swing;
+    const isMistake = mark === '?' || mark === '??';
+    const isNotable = Boolean(mark) || index === swing;
     const score = estimate && !isExact(claim) ? bounded(estimate.score, claim) : undefined;
-    const text = [
-      isProved
-        ? words.change(outcome(before, side), unconfirmed ? words.unless(other(side)) : outcome(claim, side))
-        : claim && words.proved(outcome(claim, side)),
-      !isProved && isNotable && claim === 'loss' && words.maybeEarlier,
-      !isProved && score !== undefined && t.verdict.estimate(estimateText(score), side),
-      !isProved &&
-        isNotable &&
-        estimate &&
-        preferred &&
-        words.prefers(preferred.move, estimateText(bounded(estimate.best_score, before))),
-      !isProved && !claim && score === undefined && `${t.unproved}.`,
-    ];
-    const name = `${turnNumber(study.setup.fen, index, study.number)} ${turn.move}${mark ?? ''}`;
-    const instead = isNotable && (isProved ? better : preferred);
+    /** @type {(proved: Claim, presumed: Claim) => string} */
+    const worth = (proved, presumed) => (presumed ? words.presumed(outcome(presumed, side)) : outcome(proved, side));
+    const known = presumed_after ? `${worth(claim, presumed_after)}.` : claim && words.proved(outcome(claim, side));
+    const sentences = isMistake
+      ? [words.change(worth(before, presumed_before), worth(claim, presumed_after))]
+      : [
+          known || (score === undefined && `${t.unproved}.`),
+          isNotable && (presumed_after ?? claim) === 'loss' && words.maybeEarlier,
+          !presumed_after && score !== undefined && t.verdict.estimate(estimateText(score), side),
+          isNotable &&
+            estimate &&
+            preferred &&
+            words.prefers(preferred.move, estimateText(bounded(estimate.best_score, before))),
+        ];
     return {
       at,
       turn,
       side,
-      name,
+      name: `${turnNumber(study.setup.fen, index, study.number)} ${turn.move}${mark ?? ''}`,
       claim,
       score,
-      mark,
+      mark: mark ?? undefined,
       isNotable,
-      isProved,
-      better: instead || undefined,
-      text: text.filter(Boolean).join(' '),
+      isMistake,
+      better: (isNotable && (isMistake ? better : preferred)) || undefined,
+      refutation: refutation ?? undefined,
+      text: sentences.filter(Boolean).join(' '),
     };
   });
-  const mistake = turns.find(({ isProved }) => isProved);
+  const mistakes = turns.filter(({ isMistake }, index) => isMistake && remarks.includes(index));
+  const presumes = moves.some(({ presumed_before, presumed_after }) => presumed_before ?? presumed_after);
+  /** @type {(key: Finding | undefined, headline: string) => Findings} */
+  const led = (key, headline) => ({ turns, key, headline, others: mistakes.filter((it) => it !== key), presumes });
+  const isPresumed = (/** @type {Finding} */ finding) => analysis.moves[turns.indexOf(finding)].presumed;
   const isDrawn = !['1-0', '0-1'].includes(study.result);
   if (decided !== undefined)
-    return { turns, key: turns[decided], headline: words[moves[decided].unconfirmed ? 'decidedUnless' : 'decided'] };
-  if (swing !== undefined && !(mistake && isDrawn)) return { turns, key: turns[swing], headline: words.swing };
-  return { turns, key: mistake, headline: mistake ? words.mistake : words.faultless };
+    return led(turns[decided], words[isPresumed(turns[decided]) ? 'decidedUnless' : 'decided']);
+  if (swing !== undefined && !(mistakes[0] && isDrawn)) return led(turns[swing], words.swing);
+  if (mistakes[0]) return led(mistakes[0], words[isPresumed(mistakes[0]) ? 'mistakeUnless' : 'mistake']);
+  return led(undefined, words.faultless);
 }

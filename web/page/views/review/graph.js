@@ -53,7 +53,7 @@ export function graph({ turns, key }, played, onChoice) {
         ${area('proved', ({ claim }) => isExact(claim))} ${area('estimated', ({ claim }) => !isExact(claim))}
         ${each(({ claim }, index) => claim === 'draw' && html`<i class="level" .style=${`left: ${across(index)}; width: ${across(1)}`}></i>`)}
         <i class="cursor" .style=${`left: ${across(played)}`}></i>
-        ${each((it, index) => (it.isProved || it === key) && html`<b class=${it === key ? 'key' : ''} .style=${`left: ${across(index)}`}>${it.mark ?? '•'}</b>`)}
+        ${each((it, index) => (it.isMistake || it === key) && html`<b class=${it === key ? 'key' : ''} .style=${`left: ${across(index)}`}>${it.mark ?? '•'}</b>`)}
         ${each(({ name }, index) => index % every === 0 && html`<small .style=${`left: ${across(index)}`}>${Number.parseInt(name)}</small>`)}
       </div>
       <input

@@ -2,7 +2,7 @@
 
 /** @import { Written } from '../../games/study.js' */
 
-import { REVIEW_MARKER, forksTo, graft, promote, written } from '../../games/study.js';
+import { forksTo, graft, promote, written } from '../../games/study.js';
 import { button, note, when } from '../../parts/controls.js';
 import { change, find } from '../../store/library.js';
 import { offerUndo, state } from '../../store/state.js';
@@ -39,11 +39,7 @@ function cut(cursor) {
 export function turnList(cursor, marks = new Map()) {
   const { study } = cursor;
   /** @type {(texts?: string[]) => unknown} */
-  const comments = (texts = []) =>
-    texts
-      .map((text) => text.replace(REVIEW_MARKER, ''))
-      .filter(Boolean)
-      .map((text) => html`<li class="comment">${text}</li>`);
+  const comments = (texts = []) => texts.filter(Boolean).map((text) => html`<li class="comment">${text}</li>`);
 
   /** @type {(turns: Written[]) => unknown} */
   const line = (turns) =>

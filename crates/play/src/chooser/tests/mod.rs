@@ -198,13 +198,13 @@ fn an_analysis_gives_the_values_of_the_game_with_its_repetitions_and_limit() {
         );
         for verdict in analysis.verdicts.iter().rev().take(4) {
             let mover = !game.position().side_to_move();
-            assert_eq!(verdict.after.value(), Some(value(&game, mover)), "{}", game.record());
-            drawn[round % 2] += usize::from(verdict.after.value() == Some(Value::Draw));
+            assert_eq!(verdict.after.proved.value(), Some(value(&game, mover)), "{}", game.record());
+            drawn[round % 2] += usize::from(verdict.after.proved.value() == Some(Value::Draw));
             game.undo();
             assert_eq!(verdict.better.is_some(), verdict.is_mistake(), "{}", game.record());
             if let Some(better) = &verdict.better {
                 game.push(better.clone());
-                assert_eq!(verdict.before.value(), Some(value(&game, mover)), "{}", game.record());
+                assert_eq!(verdict.before.proved.value(), Some(value(&game, mover)), "{}", game.record());
                 game.undo();
             }
         }

@@ -141,6 +141,11 @@ impl Record {
         }
     }
 
+    /// Takes a tag away, whatever the case of its name, and gives its text.
+    pub fn remove_tag(&mut self, name: &str) -> Option<String> {
+        self.tags.extract_if(.., |(known, _)| known.eq_ignore_ascii_case(name)).last().map(|(_, text)| text)
+    }
+
     /// What is written before the turn that follows `played` others: `7.` for White's and `7...` for Black's.
     pub fn number(&self, played: usize) -> String {
         let halves = played as u64 + u64::from(self.first.side_to_move() == Color::Black);
@@ -167,8 +172,8 @@ impl FromIterator<Turn> for Sequence {
 }
 
 impl Mark {
-    /// In the order of PGN's signs `$1` to `$6`.
-    const ALL: [Self; 6] =
+    /// Every mark, in the order of PGN's signs `$1` to `$6`.
+    pub const ALL: [Self; 6] =
         [Self::Good, Self::Mistake, Self::Brilliant, Self::Blunder, Self::Interesting, Self::Dubious];
 
     /// The mark with this symbol.

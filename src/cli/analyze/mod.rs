@@ -1,5 +1,7 @@
 //! `analyze`: records, with the turns that changed their value marked.
 
+mod summary;
+
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -15,9 +17,7 @@ use fanorona_platform::Limits;
 use fanorona_play::{Engine, Review, is_ending};
 use fanorona_rules::notation::Record;
 use fanorona_rules::{ToMessage, message};
-
-/// The memory of each game's searches. It starts empty, so that a game's notes do not depend on its neighbours.
-const HASH_BYTES: usize = 2 << 20;
+use summary::SummaryTables;
 
 #[derive(clap::Args)]
 pub struct AnalyzeArgs {
@@ -25,7 +25,11 @@ pub struct AnalyzeArgs {
     #[arg(value_hint = clap::ValueHint::FilePath)]
     game: PathBuf,
 
-    /// Print one JSON object a game
+    /// Print a row for each game and each player, instead of the records
+    #[arg(long)]
+    summary: bool,
+
+    /// Print one JSON object a game, or a row
     #[arg(long)]
     json: bool,
 
@@ -50,19 +54,26 @@ pub fn run(args: AnalyzeArgs, options: &Options) -> Result<(), Failure> {
     let mut records = Record::read_each(&read(&args.game)?, assumed).map_err(|error| in_file(&args.game, error))?;
     let (oracle, stop) = (options.oracle()?, AtomicBool::new(false));
     let (proofs, limits) = (args.time.map_or(Review::PROOF_LIMITS, Limits::time), Limits::nodes(args.nodes));
-    let analyse =
-        |record: Record| Review::new(&Engine::with_hash(HASH_BYTES), Some(&oracle), &record, proofs, limits, &stop);
+    let analyse = |record: Record| {
+        Review::new(&Engine::with_hash(Review::HASH_BYTES), Some(&oracle), &record, proofs, limits, &stop)
+    };
     let at_once = if args.time.is_some_and(|time| !time.is_zero()) { 1 } else { 4 * rayon::current_num_threads() };
     let (mut failures, mut unreached, mut is_first) = (Vec::<ExitStatus>::new(), None, true);
+    let (mut summary, mut number) = (args.summary.then(|| SummaryTables::new(args.json)), 0);
     while let batch = records.by_ref().take(at_once).collect::<Vec<_>>()
         && !batch.is_empty()
     {
-        for analysis in batch.into_par_iter().map(|record| record.map(analyse)).collect::<Vec<_>>() {
-            let failure = match analysis {
-                Ok(analysis) => {
-                    write(&analysis, args.json, std::mem::take(&mut is_first))?;
-                    unreached = unreached.or(analysis.last_unknown.filter(is_ending).zip(Some(analysis.rules())));
-                    analysis.damage.map(|error| damaged(&error, options)).or(analysis.unproved.map(Failure::failed))
+        for review in batch.into_par_iter().map(|record| record.map(analyse)).collect::<Vec<_>>() {
+            number += 1;
+            let failure = match review {
+                Ok(review) => {
+                    match &mut summary {
+                        Some(summary) => summary.add(number, &review)?,
+                        None => write(&review, args.json, std::mem::take(&mut is_first))?,
+                    }
+                    let rules = review.record.variant.rules;
+                    unreached = unreached.or(review.last_unknown.filter(is_ending).zip(Some(rules)));
+                    review.damage.map(|error| damaged(&error, options)).or(review.unproved.map(Failure::failed))
                 }
                 Err(error) => Some(in_file(&args.game, error)),
             };
@@ -72,6 +83,7 @@ pub fn run(args: AnalyzeArgs, options: &Options) -> Result<(), Failure> {
             }
         }
     }
+    summary.map_or(Ok(()), SummaryTables::finish)?;
     warn(&oracle);
     if let Some((position, rules)) = unreached.filter(|_| !args.json && failures.is_empty()) {
         let options = &options.with_rules(rules);
@@ -82,10 +94,10 @@ pub fn run(args: AnalyzeArgs, options: &Options) -> Result<(), Failure> {
     failures.into_iter().min().map_or(Ok(()), |status| Err(Failure::silent(status)))
 }
 
-fn write(analysis: &Review, as_json: bool, is_first: bool) -> io::Result<()> {
+fn write(review: &Review, as_json: bool, is_first: bool) -> io::Result<()> {
     let text = match as_json {
-        true => format!("{}\n", review_json(analysis)),
-        false => format!("{}{}", if is_first { "" } else { "\n" }, analysis.record()),
+        true => format!("{}\n", review_json(review)),
+        false => format!("{}{review}", if is_first { "" } else { "\n" }),
     };
     io::stdout().write_all(text.as_bytes())
 }
