@@ -5,7 +5,7 @@
 //! | the rules, as text or as bitboards | [`Position`] |
 //! | solving endings, and checking their tables | [`Build`], [`Verify`] |
 //! | values from the tables, or proved in any way | [`Tablebase`], [`Oracle`] |
-//! | random positions with their values | [`Sample`] |
+//! | random positions with their values, or all of a slice | [`Sample`], [`Scan`] |
 //! | games and their records, and a player | [`Game`], [`Engine`] |
 //! | checking a proof, and following it | [`Certificate`] |
 //!
@@ -49,8 +49,8 @@ pub use fanorona_rules::{
 };
 pub use fanorona_solver::{Build, BuildError, Estimate, Job, Progress};
 pub use fanorona_tables::{
-    Bounds, InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Snapshot, TableError,
-    TableFault, TableId, Tablebase,
+    Bounds, Class, Filter, InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Scan, Snapshot,
+    TableError, TableFault, TableId, Tablebase,
 };
 pub use fanorona_verify::{Check, Verified, Verify, VerifyError, VerifyEvent};
 

@@ -1,25 +1,21 @@
-//! `export`: a slice as text, for comparison with other solvers.
+//! `export`: a slice's symmetry classes as text, all of them or those that pass some filters.
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
 use super::batch::write_row;
 use super::build::check_slices;
-use super::remedy::unbuilt;
-use super::verify::table_failure;
+use super::remedy::{build_arguments, unprobed};
+use super::stats::WatchedScan;
 use super::{Failure, Options, note};
-use crate::{Position, ProbeError, Slice, TableId, Tablebase};
-use fanorona_rules::{Grid, Instructions, Kernel, Task};
-use fanorona_tables::table::{Metric, Table};
-use fanorona_verify::classes;
+use crate::{Class, Filter, Probe, ProbeError, Slice, TableId, Value};
 
-/// The lines that one thread makes at a time.
-const CHUNK: usize = 2048;
-/// The chunks that each thread makes between two writes.
-const CHUNKS_PER_THREAD: usize = 16;
-/// A small cache is enough, since the lines come nearly in the order of the table's entries.
-const CACHE_BYTES: usize = 64 << 20;
+/// The pieces of the scan that each thread turns into text between two writes.
+const PIECES_PER_THREAD: usize = 2;
+/// The same where a filter leaves few lines. The threads then wait less for one another.
+const SEARCHED_PIECES_PER_THREAD: usize = 16;
 
 #[derive(clap::Args)]
 pub struct ExportArgs {
@@ -30,6 +26,30 @@ pub struct ExportArgs {
     /// Which positions to list, one for each symmetry class
     #[arg(long, value_enum, default_value_t = Listed::Quiet)]
     count: Listed,
+
+    /// Only positions of this value for the mover: win, draw or loss
+    #[arg(long, value_name = "V", value_parser = |name: &str| Value::named(name).ok_or("give win, draw or loss"))]
+    value: Option<Value>,
+
+    /// Only wins and losses with a dtc from A to B, both included. `A..`, `..B` and one number serve too
+    #[arg(long, value_name = "A..B", value_parser = distances)]
+    dtc: Option<RangeInclusive<u16>>,
+
+    /// Only positions in which one turn of several keeps a win or a draw
+    #[arg(long)]
+    only_turn: bool,
+
+    /// Only positions whose mover would have a better value if he could pass
+    #[arg(long)]
+    zugzwang: bool,
+
+    /// Stop after N classes
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+
+    /// Print an object for each class, which adds its dte and its weight, the number of its positions
+    #[arg(long)]
+    json: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -40,47 +60,64 @@ enum Listed {
     All,
 }
 
-pub fn run(ExportArgs { slice, count }: ExportArgs, options: &Options) -> Result<(), Failure> {
-    let id = TableId::new(options.board_or_default(), options.rules, slice);
-    check_slices(id.board, &[slice])?;
-    let cache = options.memory.map_or(CACHE_BYTES, |bytes| (bytes / 2).min(CACHE_BYTES as u64) as usize);
-    let tablebase = Tablebase::with_cache(options.folder()?, cache).map_err(|error| table_failure(options, &error))?;
-    let has_distances = Table::open(tablebase.folder(), id).and_then(|table| table.has(Metric::Dtc));
-    if !has_distances.map_err(|error| table_failure(options, &error))? {
-        note(format_args!("warning: the distances of {id} are not installed, so quiet positions have no dtc"));
-    }
-
-    let mut classes = classes(id, count == Listed::Quiet);
-    let (mut batch, mut out) = (Vec::new(), io::stdout().lock());
-    loop {
-        batch.clear();
-        batch.extend(classes.by_ref().take(CHUNK * CHUNKS_PER_THREAD * rayon::current_num_threads()));
-        if batch.is_empty() {
-            return Ok(out.flush()?);
-        }
-        let lines = |positions| Instructions::default().dispatch(id.board, id.rules, ProbeLines(&tablebase, positions));
-        for text in batch.par_chunks(CHUNK).map(lines).collect::<Vec<_>>() {
-            out.write_all(&text.map_err(|error| match error {
-                ProbeError::Table(error) => table_failure(options, &error),
-                missing => unbuilt(missing, &format!("--slice {slice}"), options),
-            })?)?;
-        }
+fn distances(text: &str) -> Result<RangeInclusive<u16>, &'static str> {
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    let bound = |text: &str, open| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+    match (bound(least, 0), bound(most.trim_start_matches('='), u16::MAX)) {
+        (Some(least), Some(most)) if least > most => Err("the range is empty: give the shorter distance first"),
+        (Some(least), Some(most)) if !text.trim().is_empty() => Ok(least..=most),
+        _ => Err("give a range of distances such as 10..20, 30.. or ..5, or one distance, each from 0 to 65535"),
     }
 }
 
-/// The lines of `probe --batch` for some positions.
-struct ProbeLines<'a>(&'a Tablebase, &'a [Position]);
-
-impl Task for ProbeLines<'_> {
-    type Output = Result<Vec<u8>, ProbeError>;
-
-    fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
-        let (mut prober, mut text) = (self.0.prober(grid), Vec::new());
-        for position in self.1 {
-            let probe = prober.probe_dtc(position.stones())?;
-            // Writing to memory cannot fail.
-            let _ = write_row(&mut text, position, Some(probe.value), probe.dtc);
-        }
-        Ok(text)
+pub fn run(args: ExportArgs, options: &Options) -> Result<(), Failure> {
+    let ExportArgs { slice, count, value, dtc, only_turn, zugzwang, limit, json } = args;
+    let id = TableId::new(options.board_or_default(), options.rules, slice);
+    check_slices(id.board, &[slice])?;
+    let failure = |error: ProbeError| unprobed(error, &build_arguments(None, [slice].into_iter()), options);
+    let filter = Filter { with_captures: count == Listed::All, value, dtc, only_turn, zugzwang };
+    let scan = options.tablebase()?.scan(id, filter);
+    let scan = if json { scan.and_then(|scan| scan.with_dte()) } else { scan }.map_err(failure)?;
+    if !scan.has_dtc() {
+        note(format_args!("warning: the distances of {id} are not installed, so quiet positions have no dtc"));
     }
+
+    let (watched, mut left) = (WatchedScan::new(&scan, id), limit.unwrap_or(usize::MAX));
+    let per_thread = if only_turn || zugzwang { SEARCHED_PIECES_PER_THREAD } else { PIECES_PER_THREAD };
+    let round = per_thread * rayon::current_num_threads();
+    for first in (0..scan.pieces()).step_by(round) {
+        let lines = |piece| {
+            let (mut text, mut count) = (Vec::new(), 0);
+            let visited = watched.visit(piece, &mut |class| {
+                // Writing to memory cannot fail.
+                let _ = write_class(&mut text, class, json);
+                count += 1;
+            });
+            visited.map(|()| (text, count))
+        };
+        for lines in (first..first + round as u64).into_par_iter().map(lines).collect::<Vec<_>>() {
+            let (mut text, count) = lines.map_err(failure)?;
+            if count > left {
+                text.truncate(text.split_inclusive(|&byte| byte == b'\n').take(left).map(<[u8]>::len).sum());
+            }
+            if !text.is_empty() {
+                watched.ticker.bar.suspend(|| io::stdout().write_all(&text))?;
+            }
+            left = left.saturating_sub(count);
+            if left == 0 {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn write_class(out: &mut impl Write, class: &Class, as_json: bool) -> io::Result<()> {
+    let Class { position, weight, probe: Probe { value, dtc, dte, .. }, .. } = class;
+    if !as_json {
+        return write_row(out, position, Some(*value), *dtc);
+    }
+    // No field needs escaping, and building a JSON object for each line would take several times as long.
+    let [dtc, dte] = [dtc, dte].map(|&turns| serde_json::Value::from(turns));
+    writeln!(out, r#"{{"fen":"{position}","value":"{value}","dtc":{dtc},"dte":{dte},"weight":{weight}}}"#)
 }

@@ -1,22 +1,27 @@
-//! `sample`: random positions of a slice, with their values and distances.
+//! `sample`: random positions of some slices, with their values and distances.
 
 use std::io::{self, BufWriter, Write};
 
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::remedy::unprobed;
+use super::build::stone_count;
+use super::remedy::{build_arguments, list, unprobed};
 use super::{Failure, Options, note};
-use crate::{Position, Probe, Sample, SampleError, Slice, TableId};
+use crate::{Position, Probe, Sample, SampleError, Slice};
 
 /// The positions that are drawn between two writes.
 const BATCH: u64 = 4096;
 
 #[derive(clap::Args)]
 pub struct SampleArgs {
-    /// The stone counts, mover first
-    #[arg(long, value_name = "4v3")]
-    slice: Slice,
+    /// Draw from this slice; may be repeated
+    #[arg(long, value_name = "4v3", required_unless_present = "stones")]
+    slice: Vec<Slice>,
+
+    /// Draw from every slice of up to N stones, or `all`. Each position is as likely, so large slices give the most
+    #[arg(long, value_name = "N", value_parser = stone_count)]
+    stones: Option<u32>,
 
     /// How many positions to draw
     #[arg(long, value_name = "N")]
@@ -40,16 +45,21 @@ pub struct SampleArgs {
 }
 
 pub fn run(args: SampleArgs, options: &Options) -> Result<(), Failure> {
+    let wanted = build_arguments(args.stones, args.slice.iter().copied());
     let explain = |error| match error {
-        SampleError::Probe(error) => unprobed(error, &format!("--slice {}", args.slice), options),
+        SampleError::Probe(error) => unprobed(error, &wanted, options),
         error => Failure::usage(error),
     };
-    let (tables, id) = (options.tablebase()?, TableId::new(options.board_or_default(), options.rules, args.slice));
+    let (tables, board) = (options.tablebase()?, options.board_or_default());
+    let slices = [Slice::up_to(board, args.stones.unwrap_or(0)), args.slice].concat();
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let sample = if args.quiet { Sample::quiet(&tables, id, seed) } else { Sample::uniform(&tables, id, seed) };
+    let sample = Sample::across(&tables, board, options.rules, &slices, args.quiet, seed);
     let sample = if args.balanced { sample.and_then(Sample::balanced) } else { sample }.map_err(explain)?;
     for value in sample.left_out() {
-        note(format_args!("warning: a {value} is too rare in {id}, or impossible, so the sample has none"));
+        note(format_args!(
+            "warning: a {value} is too rare in {}, or impossible, so the sample has none",
+            list(&slices)
+        ));
     }
     if args.seed.is_none() {
         note(format_args!("to draw the same positions again, add --seed {seed}"));

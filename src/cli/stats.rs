@@ -1,16 +1,18 @@
-//! `stats`: each slice's wins, draws and losses, and its longest ending.
+//! `stats`: each slice's wins, draws and losses, its longest ending, and how its distances are spread.
 
 use std::io::{self, Write};
 
 use indicatif::HumanCount;
+use rayon::prelude::*;
+use serde_json::{Value as Json, json};
 
 use super::build::{check_slices, stone_count};
 use super::progress::Ticker;
 use super::remedy::{build_arguments, damaged, unbuilt, unprobed};
-use super::{Failure, Options};
-use crate::{ProbeError, Slice, TableId, Tablebase};
-use fanorona_bulk::Census;
-use fanorona_tables::table::Longest;
+use super::{Failure, Options, note};
+use crate::{Class, Filter, Position, ProbeError, Scan, Slice, TableId, Tablebase, Value};
+use fanorona_tables::index::sets;
+use fanorona_tables::tablebase::Histogram;
 
 const HEADING: [&str; 6] = ["slice", "wins", "draws", "losses", "longest dtc", "a position that long"];
 
@@ -31,16 +33,30 @@ pub struct StatsArgs {
     /// Divide the fields by tabs, under one header line
     #[arg(long)]
     tsv: bool,
+
+    /// Print an object for each slice, with its wins and losses at each dtc
+    #[arg(long, conflicts_with = "tsv")]
+    json: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Counted {
     /// Those in which the mover has no capture: the tables hold these counts
     Quiet,
-    /// Every position: each is probed, which takes time
+    /// Every position: those with a capture are searched, which takes time
     All,
-    /// One position of each symmetry class, probed likewise
+    /// One position of each symmetry class, searched likewise
     Classes,
+}
+
+/// What is printed of one slice.
+struct SliceCounts {
+    /// The wins, draws and losses.
+    counts: [u64; 3],
+    /// The longest dtc, and a position that long.
+    longest: Option<(u16, Position)>,
+    /// `None` if the counts are the header's, or the distances are not installed.
+    histogram: Option<Histogram>,
 }
 
 pub fn run(args: StatsArgs, options: &Options) -> Result<(), Failure> {
@@ -51,7 +67,8 @@ pub fn run(args: StatsArgs, options: &Options) -> Result<(), Failure> {
         Err(error) => damaged(&error, options),
     };
     // Rows are printed as they are counted, so the columns are as wide as any count could be.
-    let width = HumanCount(ids.iter().copied().map(Census::size).max().unwrap_or(0)).to_string().len().max(6);
+    let most = ids.iter().map(|id| sets::positions(id.board, id.slice)).max().unwrap_or(0);
+    let width = HumanCount(most).to_string().len().max(6);
     let print = |[slice, wins, draws, losses, dtc, position]: [&str; 6]| match args.tsv {
         true => writeln!(io::stdout(), "{slice}\t{wins}\t{draws}\t{losses}\t{dtc}\t{position}"),
         false => writeln!(
@@ -59,17 +76,37 @@ pub fn run(args: StatsArgs, options: &Options) -> Result<(), Failure> {
             "{slice:<5}  {wins:>width$}  {draws:>width$}  {losses:>width$}  {dtc:>11}  {position}"
         ),
     };
-    print(HEADING)?;
+    if !args.json {
+        print(HEADING)?;
+    }
     for id in ids {
-        let (counts, longest) = count(&tables, id, args.count).map_err(failure)?;
-        let [losses, draws, wins] = counts.map(|n| if args.tsv { n.to_string() } else { HumanCount(n).to_string() });
-        let [dtc, position] = match longest {
-            Some(longest) => [longest.dtc.to_string(), longest.position(id.board).to_string()],
+        let counted = count(&tables, id, &args).map_err(failure)?;
+        if args.json {
+            writeln!(io::stdout(), "{}", object(id, &counted))?;
+            continue;
+        }
+        let [wins, draws, losses] =
+            counted.counts.map(|n| if args.tsv { n.to_string() } else { HumanCount(n).to_string() });
+        let [dtc, position] = match counted.longest {
+            Some((dtc, position)) => [dtc.to_string(), position.to_string()],
             None => ["-".to_owned(), "-".to_owned()],
         };
         print([&id.slice.to_string(), &wins, &draws, &losses, &dtc, &position])?;
     }
     Ok(())
+}
+
+fn object(id: TableId, SliceCounts { counts: [wins, draws, losses], longest, histogram }: &SliceCounts) -> Json {
+    let by_dtc = |value| histogram.as_ref().map(|it| Json::from_iter(it.by_dtc(value).iter().map(|bar| bar.count)));
+    json!({
+        "slice": id.slice.to_string(),
+        "wins": wins,
+        "draws": draws,
+        "losses": losses,
+        "longest": longest.map(|(dtc, position)| json!({ "dtc": dtc, "fen": position.to_string() })),
+        "wins_by_dtc": by_dtc(Value::Win),
+        "losses_by_dtc": by_dtc(Value::Loss),
+    })
 }
 
 /// The tables to list, in order. All are installed and open.
@@ -94,18 +131,53 @@ fn chosen(args: &StatsArgs, tables: &Tablebase, options: &Options) -> Result<Vec
         .collect()
 }
 
-/// The losses, draws and wins, and the longest ending.
-fn count(tables: &Tablebase, id: TableId, count: Counted) -> Result<([u64; 3], Option<Longest>), ProbeError> {
-    if count == Counted::Quiet {
-        return tables.summary(id).map(|summary| ([summary.losses, summary.draws, summary.wins], summary.longest));
+fn count(tables: &Tablebase, id: TableId, args: &StatsArgs) -> Result<SliceCounts, ProbeError> {
+    let summary = tables.summary(id)?;
+    let quiet_longest = summary.longest.map(|longest| (longest.dtc, longest.position(id.board)));
+    if args.count == Counted::Quiet && !args.json {
+        let counts = [summary.wins, summary.draws, summary.losses];
+        return Ok(SliceCounts { counts, longest: quiet_longest, histogram: None });
     }
-    let ticker = Ticker::with_bar(Census::size(id), "{prefix} {bar:30} {percent:>3}% {elapsed:>4}");
-    ticker.bar.set_prefix(id.slice.to_string());
-    let census = Census::take(tables, id, &|positions| {
-        ticker.bar.inc(positions);
+    let scan = tables.scan(id, Filter { with_captures: args.count != Counted::Quiet, ..Filter::default() })?;
+    if args.json && !scan.has_dtc() {
+        note(format_args!("warning: the distances of {id} are not installed, so it has no counts by dtc"));
+    }
+    let watched = WatchedScan::new(&scan, id);
+    let add_piece = |mut histogram: Histogram, piece| {
+        let times = |class: &Class| if args.count == Counted::Classes { 1 } else { class.weight };
+        watched.visit(piece, &mut |class| histogram.add(class, times(class))).map(|()| histogram)
+    };
+    let parts = (0..scan.pieces()).into_par_iter().try_fold(Histogram::default, add_piece);
+    let histogram = parts.try_reduce(Histogram::default, |earlier, later| Ok(earlier.then(&later)))?;
+    // The header's longest ending is a quiet one. Where that lasts no turn, a capture is longer.
+    let capture = [Value::Loss, Value::Win].into_iter().filter_map(|value| histogram.by_dtc(value).get(1)?.example);
+    Ok(SliceCounts {
+        counts: [Value::Win, Value::Draw, Value::Loss].map(|value| histogram.count(value)),
+        longest: capture.map(|position| (1, position)).chain(quiet_longest).max_by_key(|&(dtc, _)| dtc),
+        histogram: scan.has_dtc().then_some(histogram),
+    })
+}
+
+/// A scan whose progress is shown on standard error.
+pub struct WatchedScan<'a> {
+    scan: &'a Scan,
+    id: TableId,
+    pub ticker: Ticker,
+}
+
+impl<'a> WatchedScan<'a> {
+    pub fn new(scan: &'a Scan, id: TableId) -> Self {
+        let ticker = Ticker::with_bar(scan.positions(), "{prefix} {bar:30} {percent:>3}% {elapsed:>4}");
+        ticker.bar.set_prefix(id.slice.to_string());
+        Self { scan, id, ticker }
+    }
+
+    pub fn visit(&self, piece: u64, visit: &mut dyn FnMut(&Class)) -> Result<(), ProbeError> {
+        let Self { scan, id, ticker } = self;
+        ticker.bar.inc(scan.visit(piece, visit)?);
         ticker.log(|| {
-            format!("{id}: {} of {} positions", HumanCount(ticker.bar.position()), HumanCount(Census::size(id)))
+            format!("{id}: {} of {} positions", HumanCount(ticker.bar.position()), HumanCount(scan.positions()))
         });
-    });
-    census.map(|census| (if count == Counted::All { census.positions } else { census.classes }, census.longest))
+        Ok(())
+    }
 }

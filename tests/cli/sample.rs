@@ -46,3 +46,19 @@ fn what_cannot_be_drawn_is_named() {
     sandbox.run(&words("sample --board dimy --slice 13v1 --count 1")).exits(2).says("no slice 13v1");
     sandbox.run(&words("sample --slice 1v3 --count 2 --quiet --balanced")).exits(0).says("a win is too rare");
 }
+
+#[test]
+fn across_slices_every_position_is_as_likely() {
+    let sandbox = Sandbox::with_tables();
+    // Sivy's `1v1` has 1,644 quiet positions, and `2v1` and `1v2` have 29,594 and 29,638.
+    let lines = sandbox.run(&words("sample --stones 3 --quiet --count 4000 --seed 1")).exits(0).stdout;
+    let count = |white, black| {
+        lines.lines().filter(|line| [white, black] == ['W', 'B'].map(|stone| line.matches(stone).count())).count()
+    };
+    let counts = [count(1, 1), count(2, 1), count(1, 2)];
+    assert!(matches!(counts, [70..150, 1820..2070, 1820..2070]) && counts.iter().sum::<usize>() == 4000, "{counts:?}");
+    let named = "sample --slice 1v2 --slice 2v1 --slice 1v2 --stones 2 --quiet --count 4000 --seed 1";
+    assert_eq!(sandbox.run(&words(named)).exits(0).stdout, lines);
+    sandbox.run(&words("sample --stones 5 --count 1")).exits(3).says("build --board sivy --stones 5");
+    sandbox.run(&words("sample --count 1")).exits(2).says("--slice");
+}

@@ -2,13 +2,11 @@
 
 #![deny(missing_docs)]
 
-mod census;
 mod index;
 mod memory;
 mod perft;
 mod table;
 
-pub use census::Census;
 pub use index::{RowRecord, Rows, SliceIndex, within_reach};
 pub use memory::{machine_memory, zeroed};
 pub use perft::{perft, perft_distinct};

@@ -44,6 +44,11 @@ impl From<Value> for i8 {
 }
 
 impl Value {
+    /// The value with this [`name`](Self::name), in either case.
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Win, Self::Draw, Self::Loss].into_iter().find(|value| value.name().eq_ignore_ascii_case(name.trim()))
+    }
+
     /// `win`, `draw` or `loss`, which is also how the value prints.
     pub fn name(self) -> &'static str {
         ["loss", "draw", "win"][self as usize]

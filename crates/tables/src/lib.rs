@@ -15,5 +15,6 @@ pub use fanorona_rules::{
 };
 pub use table::{TableError, TableFault, TableId};
 pub use tablebase::{
-    Bounds, InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Snapshot, Tablebase,
+    Bounds, Class, Filter, InstalledTable, Line, LineEnd, MissingTable, Probe, ProbeError, RankedTurn, Scan, Snapshot,
+    Tablebase,
 };

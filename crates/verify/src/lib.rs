@@ -6,7 +6,6 @@
 #![deny(missing_docs)]
 
 pub mod certificate;
-mod classes;
 mod convert;
 mod end_judge;
 mod files;
@@ -20,6 +19,5 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
-pub use classes::classes;
 pub use report::{Check, Verified, VerifyError, VerifyEvent};
 pub use request::Verify;

@@ -109,6 +109,18 @@ impl<K: Kernel> Row<K> {
         self.ways[self.group_count][stones as usize]
     }
 
+    /// The rank of a union of whole groups.
+    #[inline(always)]
+    pub fn rank(&self, mover: K::Set) -> u64 {
+        let singles = self.grid.kernel.extract(mover, self.singles);
+        let (mut rank, mut size) = (sets::number(singles), singles.count());
+        for group in self.grid.kernel.extract(mover, self.leaders).points() {
+            size += self.groups[group as usize].count();
+            rank += self.ways[group as usize][size as usize];
+        }
+        rank
+    }
+
     /// Appends the mover's sets of `stones` points whose ranks lie in a range, in order.
     #[inline(always)]
     pub fn movers(&self, stones: u32, ranks: Range<u64>, out: &mut Vec<K::Set>) {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use fanorona_rules::Bits;
+use fanorona_rules::{Bits, Board, Slice};
 
 /// The binomial coefficients, as `CHOOSE[k][n]`. Both lengths are powers of two, so that a mask replaces the bounds
 /// check. Those that would overflow lie beyond any board.
@@ -25,6 +25,11 @@ static CHOOSE: [[u64; 128]; 64] = {
 #[inline(always)]
 pub fn count(points: u32, size: u32) -> u64 {
     CHOOSE[size as usize % 64][points as usize % 128]
+}
+
+/// How many positions a slice has, quiet or not.
+pub fn positions(board: Board, slice: Slice) -> u64 {
+    count(board.size(), slice.opponent()).saturating_mul(count(board.size() - slice.opponent(), slice.mover()))
 }
 
 /// The number of a set.

@@ -91,6 +91,12 @@ impl Table {
         self.values.header.entries
     }
 
+    /// An entry that was derived from the checkpoints, if the table has it.
+    #[inline(always)]
+    pub(crate) fn checked_entry(&self, entry: u64) -> Result<u64, TableError> {
+        if entry < self.entries() { Ok(entry) } else { Err(self.damaged("its checkpoints lead past its entries")) }
+    }
+
     /// The number of blocks of entries.
     pub fn blocks(&self) -> u64 {
         self.values.header.entry_blocks()

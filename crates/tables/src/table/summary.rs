@@ -21,6 +21,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// The number of quiet positions.
+    pub fn positions(&self) -> u64 {
+        self.wins.saturating_add(self.draws).saturating_add(self.losses)
+    }
+
     /// The value of every quiet position, if the counts say that they all have the same.
     pub fn only_value(&self) -> Option<Value> {
         match (self.wins, self.draws, self.losses) {

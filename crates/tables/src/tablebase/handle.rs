@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::store::Store;
-use super::{InstalledTable, Inventory, Line, MissingTable, Probe, ProbeError, Prober, RankedTurn, inventory};
-use crate::table::{Kind, Summary, TableError, TableFault, TableId, if_fetched};
+use super::{InstalledTable, Inventory, Line, Probe, ProbeError, Prober, RankedTurn, inventory};
+use crate::table::{Summary, TableError, TableFault, TableId};
 use fanorona_platform::{Folder, Storage};
 use fanorona_rules::{Board, Grid, Instructions, Kernel, Position, Rules, Task, Value, run_inlined};
 
@@ -188,8 +188,7 @@ impl Tablebase {
 
     /// What a table's header says of its quiet positions.
     pub fn summary(&self, id: TableId) -> Result<Summary, ProbeError> {
-        let table = if_fetched(self.store.table(id))?.flatten();
-        Ok(*table.ok_or_else(|| MissingTable::new(id, Kind::Values, self.folder()))?.summary())
+        Ok(*self.store.required_table(id)?.summary())
     }
 }
 

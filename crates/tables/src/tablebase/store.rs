@@ -4,9 +4,9 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::Inventory;
 use super::cache::Cache;
 use super::ring::ItemWords;
+use super::{Inventory, MissingTable, ProbeError};
 use crate::index::run::{self, RunLookup};
 use crate::table::codec::{VALUES_PER_WORD, value_in_words};
 use crate::table::{DistanceBlock, Kind, Metric, Table, TableError, TableId, game_folder, if_fetched};
@@ -95,6 +95,11 @@ impl Store {
         self.opened(id).map_or_else(|| self.open(id), |table| Ok(Some(table)))
     }
 
+    /// A table that must be installed, and at hand.
+    pub fn required_table(&self, id: TableId) -> Result<&KeyedTable, ProbeError> {
+        Ok(if_fetched(self.table(id))?.flatten().ok_or_else(|| MissingTable::new(id, Kind::Values, &self.root))?)
+    }
+
     #[inline(always)]
     fn opened(&self, id: TableId) -> Option<&KeyedTable> {
         self.games[game_number(id.board, id.rules)].get()?.get(slice_number(id.slice))?.get().map(Box::as_ref)
@@ -179,8 +184,7 @@ impl Store {
             #[inline(always)]
             |words| lookup.record(|place| words.get(place)),
         )?;
-        let entry = lookup.entry(grid.kernel, record);
-        if entry < table.entries() { Ok(entry) } else { Err(table.damaged("its checkpoints lead past its entries")) }
+        table.checked_entry(lookup.entry(grid.kernel, record))
     }
 
     /// The block's values have usually just been read, so they are taken from the cache.
@@ -192,10 +196,14 @@ impl Store {
         Ok(table.distance_block(metric, block, values)?.to_words())
     }
 
-    fn derive_run<K: Kernel>(&self, grid: &Grid<K>, table: &KeyedTable, run: u64) -> Result<Vec<u64>, TableError> {
+    /// The entry at which the rows of a run begin.
+    pub fn checkpoint(&self, table: &KeyedTable, run: u64) -> Result<u64, TableError> {
         let (block, within) = Table::locate_checkpoint(run);
-        let unpack = || table.checkpoint_block(block);
-        let checkpoint = self.cache.read(table.checkpoints_key + block, unpack, |words| words.get(within))?;
+        self.cache.read(table.checkpoints_key + block, || table.checkpoint_block(block), |words| words.get(within))
+    }
+
+    fn derive_run<K: Kernel>(&self, grid: &Grid<K>, table: &KeyedTable, run: u64) -> Result<Vec<u64>, TableError> {
+        let checkpoint = self.checkpoint(table, run)?;
         Ok(run_inlined!(grid.kernel, || run::derive(grid, table.id().slice, run, checkpoint)))
     }
 }
