@@ -11,7 +11,7 @@ test('every route answers as the OpenAPI document says', async () => {
   for (const [path, item] of Object.entries(paths)) {
     const [[method, { responses }]] = Object.entries(item);
     const body = /review|record/.test(path) ? '[FEN "5/W4/5/1B3/2W2 w"] c1-d1 *\n'.repeat(2) : 'c1-d1';
-    const address = new URL(`${path}?board=dimy&fen=5/W4/5/1B3/2W2_w`, origin);
+    const address = new URL(`${path}?board=dimy&slice=2v1&fen=5/W4/5/1B3/2W2_w`, origin);
     const answer = await (await fetch(address, method === 'post' ? { method: 'POST', body } : {})).json();
     const { schema } = responses[200].content['application/json'];
     assert.ok(ajv.validate({ ...schema, components }, answer), `${path}: ${ajv.errorsText()}`);

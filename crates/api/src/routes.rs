@@ -40,6 +40,7 @@ pub static ROUTES: &[ApiRoute] = &[
     route("GET", "/stats", |_| Weight::Query, tables::stats),
     route("GET", "/openapi.json", |_| Weight::Query, openapi),
     route("GET", "/app/forms", |_| Weight::Query, app::forms::forms),
+    route("GET", "/app/distances", |_| Weight::HeavyProbe, tables::distances),
     route("GET", "/app/steps", |_| Weight::Query, app::steps::steps),
     route("POST", "/app/game", |_| Weight::Query, app::game::game),
     route("POST", "/app/position", position_weight, app::game::position),

@@ -1,13 +1,22 @@
-//! `/tables` and `/stats`: the installed tables, and their statistics.
+//! `/tables`, `/stats` and `/app/distances`: the installed tables, and their statistics.
+
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use crate::context::{Api, Context, Reply, reply};
 use crate::error::ApiError;
-use fanorona_rules::{Board, Rules, Slice};
+use fanorona_rules::{Board, Rules, Slice, Value, message};
 use fanorona_tables::table::{Kind, Summary, TableId};
-use fanorona_tables::tablebase::InstalledTable;
+use fanorona_tables::tablebase::{DtcBar, Filter, Histogram, InstalledTable, ProbeError};
+
+/// The positions that one request for distances counts, which takes about a quarter of a second.
+const COUNTED_POSITIONS: u64 = 1 << 26;
+/// The same where the tables are fetched. A request is then run again after each batch of fetches.
+const COUNTED_REMOTE_POSITIONS: u64 = 1 << 22;
+/// A count goes on past this many pieces that cannot be read, so that a browser fetches their blocks together.
+const MAX_FAILED_PIECES: usize = 12;
 
 /// How far the tables of one board and rule set go.
 #[derive(Serialize)]
@@ -86,4 +95,37 @@ pub fn stats(context: &Context<'_>) -> Reply {
     let ids = tables.installed().map_err(ApiError::internal)?.into_iter().map(|table| table.id);
     let slices: Json = ids.filter(|id| (id.board, id.rules) == (board, rules)).map(row).collect();
     reply(&json!({ "board": board.to_string(), "rules": rules.to_string(), "slices": slices }))
+}
+
+/// A slice's quiet wins and losses at each dtc. No file holds these counts, and a large slice takes minutes, so an answer
+/// covers only the pieces of the scan between `from` and its own `next`. The client adds the answers up.
+pub fn distances(context: &Context<'_>) -> Reply {
+    let (board, rules, tables) = (context.board()?, context.rules()?, context.api.oracle.tables());
+    let no_slice = || ApiError::bad_request("the parameter `slice` is missing: give one such as ?slice=4v3");
+    let id = TableId::new(board, rules, context.params.get("slice")?.ok_or_else(no_slice)?);
+    let failure = |error: ProbeError| match error {
+        ProbeError::Missing(_) => ApiError {
+            build: context.api.suggest_build(board, rules, &format!("--slice {}", id.slice)),
+            ..ApiError::new(404, message!("the distances of {slice} are not installed", slice = id.slice.to_string()))
+        },
+        error => ApiError::internal(error),
+    };
+    let scan = tables.scan(id, Filter { dtc: Some(0..=u16::MAX), ..Filter::default() }).map_err(failure)?;
+    let is_remote = tables.storage().is_remote();
+    let enough = if is_remote { COUNTED_REMOTE_POSITIONS } else { COUNTED_POSITIONS };
+    let (mut next, mut counted) = (context.params.get("from")?.unwrap_or(0), 0);
+    let (mut histogram, mut errors) = (Histogram::default(), Vec::new());
+    while next < scan.pieces() && counted < enough && errors.len() < MAX_FAILED_PIECES && !context.stop.load(Relaxed) {
+        match scan.visit(next, &mut |class| histogram.add(class, class.weight)) {
+            Ok(positions) => counted += positions,
+            Err(error) => errors.push(error),
+        }
+        next += 1;
+    }
+    errors.into_iter().next().map_or(Ok(()), Err).map_err(failure)?;
+    let bar = |DtcBar { count, example }: &DtcBar| json!({ "count": count, "fen": example.map(|it| it.to_string()) });
+    let [wins, losses] =
+        [Value::Win, Value::Loss].map(|value| Json::from_iter(histogram.by_dtc(value).iter().map(bar)));
+    let next = (next < scan.pieces()).then_some(next);
+    reply(&json!({ "wins": wins, "losses": losses, "positions": counted, "next": next, "is_fetched": is_remote }))
 }

@@ -2,7 +2,7 @@
 //!
 //! A browser fetches each block of a table that is read, so the search keeps to few blocks. A table is ordered by the
 //! stones of the side that waits. The search therefore holds one side's stones still, and tries many places for the
-//! other side's.
+//! other side's. Going through the table in order would find only neighbours of one position.
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -24,7 +24,7 @@ const MAX_ANCHORS: usize = 200;
 const MIN_CHOICES: usize = 3;
 /// With more stones, a position is too crowded to be read at a glance.
 const MAX_STONES: u32 = 8;
-/// The most stones of the set `All` where the tables are fetched. Lines in larger slices cost megabytes, while all the
+/// The most stones of the sets `All` and `Zugzwang` where the tables are fetched. Lines in larger slices cost megabytes, while all the
 /// tables up to this size are small enough to keep for play offline.
 const MAX_REMOTE_STONES: u32 = 6;
 /// No sheet could print a longer line.
@@ -59,13 +59,16 @@ pub enum PuzzleSet {
     All,
     /// The traditional ending of three stones against five.
     ThreeAgainstFive,
+    /// Those of `All` whose solution puts the opponent in zugzwang: he has no capture, and would do better if he could
+    /// pass.
+    Zugzwang,
 }
 
 impl PuzzleSet {
     /// The slices that the set may draw on, smallest first.
     pub fn slices(self, board: Board) -> Vec<Slice> {
         let is_in_set = |slice: &Slice| match self {
-            Self::All => slice.mover() >= 2 && slice.mover().abs_diff(slice.opponent()) <= 1,
+            Self::All | Self::Zugzwang => slice.mover() >= 2 && slice.mover().abs_diff(slice.opponent()) <= 1,
             Self::ThreeAgainstFive => (slice.mover(), slice.opponent()) == (3, 5),
         };
         Slice::up_to(board, MAX_STONES).into_iter().filter(is_in_set).collect()
@@ -77,7 +80,7 @@ impl PuzzleSet {
         slices.retain(|&slice| {
             [Kind::Values, Kind::Distances].iter().all(|&it| inventory.missing(&[slice], it).is_empty())
         });
-        let is_dear = self == Self::All && tables.storage().is_remote();
+        let is_dear = self != Self::ThreeAgainstFive && tables.storage().is_remote();
         slices.retain(|slice| !is_dear || slice.stones() <= MAX_REMOTE_STONES);
         let most_stones = slices.last().map_or(0, |slice| slice.stones());
         slices.retain(|slice| slice.stones() + 2 >= most_stones);
@@ -114,7 +117,9 @@ pub struct PuzzleFinder<'a> {
     pub board: Board,
     /// The rule set.
     pub rules: Rules,
-    /// Some [installed](PuzzleSet::installed) slices.
+    /// The kind of ending.
+    pub set: PuzzleSet,
+    /// The set's [installed](PuzzleSet::installed) slices.
     pub slices: &'a [Slice],
     /// A win or a draw.
     pub goal: Value,
@@ -165,7 +170,8 @@ impl PuzzleFinder<'_> {
         Ok(None)
     }
 
-    /// Whether just one of enough turns reaches the goal. This reads far fewer blocks than an analysis would.
+    /// Whether just one of enough turns reaches the goal, in the way that the set asks for. This reads far fewer blocks than
+    /// an analysis would.
     fn is_promising(&self, position: &Position) -> Result<bool, ProbeError> {
         let Self { board, rules, goal, difficulty, .. } = *self;
         let tables = self.oracle.tables();
@@ -178,18 +184,21 @@ impl PuzzleFinder<'_> {
         // A sacrifice's value lies in other slices, so it is read last.
         let mut successors = Variant::plain(board, rules).successors(position);
         successors.sort_by_cached_key(|after| !after.is_quiet(rules));
-        let (mut reaching, mut missing) = (0, None);
+        let (mut solution, mut missing) = (None, None);
         for after in &successors {
             match tables.value(after, rules) {
-                Ok(value) => reaching += usize::from(-value >= goal),
+                Ok(value) if -value >= goal && solution.replace(after).is_some() => return Ok(false),
+                Ok(_) => {}
                 // The other turns are still read, so that a browser fetches their blocks together.
                 Err(error) => missing = Some(error),
             }
-            if reaching > 1 {
-                return Ok(false);
-            }
         }
-        missing.map_or(Ok(reaching == 1 && successors.len() >= MIN_CHOICES), Err)
+        match missing.map_or(Ok(solution.filter(|_| successors.len() >= MIN_CHOICES)), Err)? {
+            Some(after) if self.set == PuzzleSet::Zugzwang => {
+                Ok(after.is_quiet(rules) && after.slice().is_some() && tables.value(&after.passed(), rules)? < goal)
+            }
+            solution => Ok(solution.is_some()),
+        }
     }
 
     /// A promising position as a puzzle, if it is as hard as is wanted.

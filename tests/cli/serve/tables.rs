@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use fanorona::{Position, Rules, Tablebase, Value};
 use serde_json::{Value as Json, json};
 
 use super::{Server, WON, each};
@@ -101,4 +102,37 @@ fn a_table_that_is_cut_or_copied_over_while_open_fails_its_requests() {
     server.get(needy).refuses(500, "2v2.wdl is damaged");
     fs::write(&path, whole).unwrap();
     assert_eq!(server.get(needy).ok()["dtc"], 13);
+}
+
+#[test]
+fn the_bars_of_a_slice_are_the_command_s_counts_and_each_has_a_position_that_long() {
+    let sandbox = Sandbox::with_tables();
+    let server = Server::start(&sandbox, &[]);
+    let stats: Json = serde_json::from_str(&sandbox.run(&["stats", "--slice", "2v2", "--json"]).stdout).unwrap();
+    let part = server.get("/app/distances?slice=2v2").ok();
+    assert_eq!((&part["positions"], &part["next"]), (&json!(440_918), &Json::Null));
+    for (name, value) in [("wins", "win"), ("losses", "loss")] {
+        let bars = part[name].as_array().unwrap();
+        assert_eq!(Json::from_iter(bars.iter().map(|bar| bar["count"].clone())), stats[format!("{name}_by_dtc")]);
+        for (dtc, bar) in bars.iter().enumerate().filter(|(_, bar)| bar["count"] != 0) {
+            let probe = server.get(&format!("/probe?fen={}", bar["fen"].as_str().unwrap().replace(' ', "_"))).ok();
+            assert_eq!((&probe["value"], &probe["dtc"]), (&json!(value), &json!(dtc)));
+        }
+    }
+    assert_eq!(server.get(&format!("/app/distances?slice=2v2&from={}", u64::MAX)).ok()["positions"], 0);
+    server.get("/app/distances?slice=4v3").refuses(404, "the distances of 4v3 are not installed");
+    server.get("/app/distances").refuses(400, "`slice` is missing");
+}
+
+#[test]
+fn the_solution_of_a_zugzwang_puzzle_leaves_an_opponent_who_would_rather_pass() {
+    let sandbox = Sandbox::with_tables();
+    let (server, tables) = (Server::start(&sandbox, &["--board", "dimy"]), Tablebase::open(sandbox.tables()).unwrap());
+    let puzzles = server.get("/app/puzzles?set=zugzwang&difficulty=medium&count=3").ok()["puzzles"].take();
+    assert_eq!(puzzles.as_array().unwrap().len(), 3);
+    for puzzle in puzzles.as_array().unwrap() {
+        let after: Position = puzzle["line"][0]["fen"].as_str().unwrap().parse().unwrap();
+        let [forced, passed] = [after, after.passed()].map(|it| tables.value(&it, Rules::Standard).unwrap());
+        assert!(after.is_quiet(Rules::Standard) && forced == Value::Loss && passed != Value::Win, "{puzzle}");
+    }
 }

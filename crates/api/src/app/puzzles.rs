@@ -21,12 +21,16 @@ pub fn puzzles(context: &Context<'_>) -> Reply {
     let difficulties = [("easy", Difficulty::Easy), ("medium", Difficulty::Medium), ("hard", Difficulty::Hard)];
     let difficulty = params.choice("difficulty", &difficulties, message!("give easy, medium or hard"))?;
     let seed = params.get("seed")?.unwrap_or(0);
-    let sets = [("all", PuzzleSet::All), ("three-against-five", PuzzleSet::ThreeAgainstFive)];
-    let set = params.choice("set", &sets, message!("give all or three-against-five"))?;
+    let sets = [
+        ("all", PuzzleSet::All),
+        ("three-against-five", PuzzleSet::ThreeAgainstFive),
+        ("zugzwang", PuzzleSet::Zugzwang),
+    ];
+    let set = params.choice("set", &sets, message!("give all, three-against-five or zugzwang"))?;
     let slices = set.installed(oracle.tables(), board, rules);
     let no_tables = || {
         let folder = context.folder().map_or_else(|| message!("the server's folder"), |folder| folder.to_message());
-        let arguments = if set == PuzzleSet::All { "" } else { "--slice 3v5" };
+        let arguments = if set == PuzzleSet::ThreeAgainstFive { "--slice 3v5" } else { "" };
         let error = ApiError::new(404, message!("the tables for this set are not in {folder}", folder));
         ApiError { build: context.api.suggest_build(board, rules, arguments), ..error }
     };
@@ -34,7 +38,7 @@ pub fn puzzles(context: &Context<'_>) -> Reply {
     if slices.is_empty() && !set.slices(board).is_empty() {
         return Err(no_tables());
     }
-    let finder = PuzzleFinder { oracle, board, rules, slices: &slices, goal, difficulty, stop: context.stop };
+    let finder = PuzzleFinder { oracle, board, rules, set, slices: &slices, goal, difficulty, stop: context.stop };
     let puzzles = finder.find(count, seed).map_err(|error| match error {
         PuzzleError::Probe(ProbeError::Missing(_)) => no_tables(),
         error => ApiError::internal(error),
