@@ -1,9 +1,10 @@
 //! Rust's side of `bindings/bench/run.py`: the time for each value of the sivy positions in a file.
 //!
-//!     bitboards FOLDER FILE loop|batch --bench
+//!     bitboards FOLDER FILE loop|batch|turns --bench
 
 use std::error::Error;
 use std::hint::black_box;
+use std::ops::ControlFlow;
 use std::time::Instant;
 use std::{env, fs};
 
@@ -31,11 +32,26 @@ fn main() -> Result<(), Box<dyn Error>> {
         if mode == "batch" {
             let values: Vec<i8> = pairs.par_iter().map(|pair| known(tables.search(&position(pair), rules))).collect();
             values.into_iter().map(i64::from).sum()
+        } else if mode == "turns" {
+            let valued_successors = |pairs: &[[u64; 2]]| {
+                let mut found = Vec::new();
+                for pair in pairs {
+                    let _ = position(pair).for_each_successor(rules, |after| {
+                        let (mover, opponent) = after.bitboards();
+                        found.push((mover as u64, opponent as u64, known(tables.search(&after, rules))));
+                        ControlFlow::Continue(())
+                    });
+                }
+                found
+            };
+            let parts: Vec<_> = pairs.par_chunks(256).map(valued_successors).collect();
+            parts.iter().flatten().map(|&(.., value)| i64::from(value)).sum()
         } else {
             pairs.iter().map(|pair| i64::from(known(tables.value(&position(pair), rules)))).sum()
         }
     };
-    let (passes, mut best, mut sum) = (PROBES.div_ceil(pairs.len()), f64::MAX, 0);
+    let passes = if mode == "turns" { 1 } else { PROBES.div_ceil(pairs.len()) };
+    let (mut best, mut sum) = (f64::MAX, 0);
     for _ in 0..ROUNDS {
         let began = Instant::now();
         (0..passes).for_each(|_| sum = black_box(sum_of_values()));

@@ -28,9 +28,10 @@ impl PyGame {
 #[pymethods]
 impl PyGame {
     #[new]
-    #[pyo3(signature = (first = None, rules = "standard"))]
-    fn new(first: Option<&Bound<'_, PyAny>>, rules: &str) -> PyResult<Self> {
-        Ok(Self(Game::new(first.map_or_else(|| parse("start"), position_of)?, rules_named(rules)?)))
+    #[pyo3(signature = (first = None, rules = "standard", *, no_capture_limit = None))]
+    fn new(first: Option<&Bound<'_, PyAny>>, rules: &str, no_capture_limit: Option<i64>) -> PyResult<Self> {
+        let mut game = Self(Game::new(first.map_or_else(|| parse("start"), position_of)?, rules_named(rules)?));
+        game.set_no_capture_limit(no_capture_limit).map(|()| game)
     }
 
     /// The game that a record's text holds.
@@ -43,6 +44,22 @@ impl PyGame {
     #[getter]
     fn rules(&self) -> String {
         self.0.rules().to_string()
+    }
+
+    /// The number of turns without a capture after which the game is drawn, if it has such a limit.
+    #[getter]
+    fn no_capture_limit(&self) -> Option<u32> {
+        self.0.limit()
+    }
+
+    #[setter]
+    fn set_no_capture_limit(&mut self, turns: Option<i64>) -> PyResult<()> {
+        let checked = |turns: i64| {
+            let fault =
+                || value_error(format_args!("no_capture_limit must be from 1 to {}, or None, not {turns}", u32::MAX));
+            u32::try_from(turns).ok().filter(|&turns| turns > 0).ok_or_else(fault)
+        };
+        turns.map(checked).transpose().map(|limit| self.0.set_limit(limit))
     }
 
     /// The position now.
@@ -79,7 +96,7 @@ impl PyGame {
         python_turn(py, self.0.position(), &turn)
     }
 
-    /// Whether a side has won, or the game is drawn by repetition or by its record's limit.
+    /// Whether a side has won, or the game is drawn by repetition or by its no-capture limit.
     fn is_over(&self) -> bool {
         self.0.status() != Status::Ongoing
     }

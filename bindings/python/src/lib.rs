@@ -4,12 +4,14 @@
 // Each keyword of a Python function is an argument here.
 #![allow(clippy::too_many_arguments)]
 
+mod batch;
 mod building;
 mod certificate;
 mod convert;
 mod game;
 mod oracle;
 mod position;
+mod scan;
 mod tables;
 mod work;
 
@@ -21,11 +23,13 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        batch::canonical,
         building::build,
         certificate::{PyCertificate, PyProof},
         game::{PyGame, read_games},
         oracle::{PyEngine, PyOracle},
-        position::PyPosition,
+        position::{PyPosition, PyTurn},
+        scan::PyScan,
         tables::PyTablebase,
     };
 

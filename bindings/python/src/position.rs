@@ -1,15 +1,14 @@
-//! Positions, and turns to and from Python's.
+//! Positions and turns.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 
-use fanorona::{Color, NotationError, Position};
+use fanorona::{Color, NotationError, Position, Turn};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyType};
+use pyo3::types::{PyList, PyString, PyType};
 
-use crate::convert::{ResultClass, color_name, parse, rules_named, value_error};
-
-static TURN: ResultClass = ResultClass::named("Turn");
+use crate::convert::{color_name, parse, rules_named, value_error};
 
 /// Stones on a board, and the side to move. It never changes, and can be a key.
 ///
@@ -85,8 +84,13 @@ impl PyPosition {
 
     /// Every legal turn; none once the game is over. A chain that may stop early is a turn at each length.
     #[pyo3(signature = (rules = "standard"))]
-    fn turns<'py>(&self, py: Python<'py>, rules: &str) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        self.0.turns(rules_named(rules)?).iter().map(|turn| python_turn(py, self.0, turn)).collect()
+    fn turns<'py>(&self, py: Python<'py>, rules: &str) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, self.0.turns(rules_named(rules)?).into_iter().map(|turn| PyTurn::listed(self.0, turn)))
+    }
+
+    /// The mirror image or rotation that stands for all of them, as `fanorona.canonical` gives it.
+    fn canonical(&self) -> Self {
+        Self(self.0.canonical())
     }
 
     /// The position after a legal turn, which may be a text such as "d3-e3A-d4W".
@@ -118,6 +122,98 @@ impl PyPosition {
     }
 }
 
+/// A legal turn: a paika such as "e2-e3", or a chain of captures such as "d3-e3A-d4W".
+#[pyclass(name = "Turn", module = "fanorona", frozen, eq, hash, subclass)]
+pub struct PyTurn {
+    spelling: TurnSpelling,
+    before: Position,
+    after: Position,
+}
+
+/// Writing a turn's text takes longer than finding the turn, so that waits until the text is wanted.
+enum TurnSpelling {
+    Unwritten(Turn),
+    Written(String),
+}
+
+impl PyTurn {
+    fn listed(before: Position, turn: Turn) -> Self {
+        Self { before, after: turn.after(), spelling: TurnSpelling::Unwritten(turn) }
+    }
+}
+
+#[pymethods]
+impl PyTurn {
+    #[new]
+    fn new(text: String, before: &PyPosition, after: &PyPosition) -> Self {
+        Self { spelling: TurnSpelling::Written(text), before: before.0, after: after.0 }
+    }
+
+    /// The turn in the usual notation, which `str` gives too.
+    #[getter]
+    fn text(&self) -> String {
+        match &self.spelling {
+            TurnSpelling::Unwritten(turn) => turn.to_string(),
+            TurnSpelling::Written(text) => text.clone(),
+        }
+    }
+
+    /// The position that it is made in.
+    #[getter]
+    fn before(&self) -> PyPosition {
+        PyPosition(self.before)
+    }
+
+    /// The position that it leads to.
+    #[getter]
+    fn after(&self) -> PyPosition {
+        PyPosition(self.after)
+    }
+
+    /// The points where the stone stands, from its origin to its last.
+    #[getter]
+    fn path(&self) -> Vec<String> {
+        self.text().split('-').map(|step| step.trim_end_matches(['A', 'W']).to_owned()).collect()
+    }
+
+    /// The points of the captured stones.
+    #[getter]
+    fn captured(&self) -> Vec<String> {
+        let (victim, left) = (color_name(!self.before.side_to_move()), self.after().stones());
+        let is_taken = |(point, color): &(String, &str)| *color == victim && left.get(point) != Some(&victim);
+        self.before().stones().into_iter().filter(is_taken).map(|(point, _)| point).collect()
+    }
+
+    /// Whether the turn captures.
+    fn is_capture(&self) -> bool {
+        self.after.stone_count() < self.before.stone_count()
+    }
+
+    fn __str__(&self) -> String {
+        self.text()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Turn {}>", self.text())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String, PyPosition, PyPosition)) {
+        (py.get_type::<Self>(), (self.text(), self.before(), self.after()))
+    }
+}
+
+impl PartialEq for PyTurn {
+    fn eq(&self, other: &Self) -> bool {
+        (self.before, self.after) == (other.before, other.after) && self.text() == other.text()
+    }
+}
+
+impl Hash for PyTurn {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.before, self.after).hash(state);
+    }
+}
+
 /// A position, or its text.
 pub fn position_of(given: &Bound<'_, PyAny>) -> PyResult<Position> {
     if let Ok(position) = given.cast::<PyPosition>() {
@@ -129,22 +225,20 @@ pub fn position_of(given: &Bound<'_, PyAny>) -> PyResult<Position> {
     }
 }
 
-pub fn python_turn<'py>(py: Python<'py>, before: Position, turn: &fanorona::Turn) -> PyResult<Bound<'py, PyAny>> {
-    TURN.make(py, (turn.to_string(), PyPosition(before), PyPosition(turn.after())))
+pub fn python_turn<'py>(py: Python<'py>, before: Position, turn: &Turn) -> PyResult<Bound<'py, PyAny>> {
+    Ok(Bound::new(py, PyTurn::listed(before, turn.clone()))?.into_any())
 }
 
 /// The turn of a position that a `Turn` or a text stands for.
 pub fn legal_turn(
     given: &Bound<'_, PyAny>,
     position: Position,
-    read: impl Fn(&str) -> Result<fanorona::Turn, NotationError>,
-) -> PyResult<fanorona::Turn> {
+    read: impl Fn(&str) -> Result<Turn, NotationError>,
+) -> PyResult<Turn> {
     if let Ok(text) = given.cast::<PyString>() {
         return read(text.to_str()?).map_err(value_error);
-    } else if !given.is_instance(TURN.class(given.py())?)? {
-        return Err(wrong_type("a Turn", given));
     }
-    let (before, after) = (position_of(&given.getattr("before")?)?, position_of(&given.getattr("after")?)?);
+    let PyTurn { before, after, .. } = *given.cast::<PyTurn>().map_err(|_| wrong_type("a Turn", given))?.get();
     if before != position {
         return Err(value_error(format_args!("{given} is a turn of {before}, not of {position}")));
     }

@@ -6,19 +6,17 @@ use pyo3::exceptions::PyFileNotFoundError;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
+use crate::batch::{BitboardBatch, add_successors, bitboard_row, board_of_64_bits, distance_bytes, value_byte};
 use crate::convert::{
     MissingTableError, ResultClass, absolute_folder, parse, probe_error, rules_named, table_error, thread_count,
     value_error,
 };
 use crate::position::{position_of, python_turn};
-use crate::work::{interruptible, rows};
-use fanorona::{Board, Color, LineEnd, Position, Probe, ProbeError, Sample, SampleError, TableId, Tablebase, Value};
+use crate::work::{CHUNK_ROWS, columns, interruptible, rows};
+use fanorona::{LineEnd, Position, Probe, ProbeError, RankedTurn, Sample, SampleError, Slice, Tablebase, Value};
 
 static PROBE: ResultClass = ResultClass::named("Probe");
 static RATED_TURN: ResultClass = ResultClass::named("RatedTurn");
-
-const UNKNOWN: i8 = -128;
-const NO_DISTANCE: i32 = -1;
 
 /// The base of `fanorona.Tablebase`, which adds the methods that use NumPy.
 #[pyclass(name = "Tablebase", module = "fanorona._native", frozen, subclass)]
@@ -77,18 +75,15 @@ impl PyTablebase {
         ranked.into_iter().map(|turn| rated_turn(py, position, &turn.into())).collect()
     }
 
-    /// The best turns to the end of the game, or to a draw's first repetition.
-    ///
-    /// Raises MissingTableError if the tables end first.
-    #[pyo3(signature = (position, rules = "standard"))]
-    fn best_line<'py>(&self, position: &Bound<'py, PyAny>, rules: &str) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    /// `best_line`, as rated turns.
+    fn _best_line<'py>(&self, position: &Bound<'py, PyAny>, rules: &str) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let (py, mut position, rules) = (position.py(), position_of(position)?, rules_named(rules)?);
         let line = py.detach(|| self.tables.best_line(&position, rules)).map_err(table_error)?;
         if let LineEnd::Missing(table) = line.end {
             return Err(MissingTableError::new_err(table.to_string()));
         }
-        let turns = line.turns.iter().map(|ranked| &ranked.turn);
-        turns.map(|turn| python_turn(py, std::mem::replace(&mut position, turn.after()), turn)).collect()
+        let rate = |turn: RankedTurn| rated_turn(py, std::mem::replace(&mut position, turn.turn.after()), &turn.into());
+        line.turns.into_iter().map(rate).collect()
     }
 
     /// A row for each pair of little-endian bitboards: a [`probe_row`], or without `distances` its first byte alone.
@@ -102,29 +97,35 @@ impl PyTablebase {
         distances: bool,
         threads: Option<i64>,
     ) -> PyResult<Bound<'py, PyByteArray>> {
-        let sets: [&[[u8; 8]]; 2] = [movers, opponents].map(|bytes| bytes.as_chunks().0);
-        let [count, other] = sets.map(<[_]>::len);
-        if count != other {
-            return Err(value_error(format_args!("movers has shape ({count},), but opponents has shape ({other},)")));
-        }
-        let occupied = || sets.into_iter().flatten().fold(0, |all, &set| all | u64::from_le_bytes(set));
-        let board = board.map_or_else(|| unnamed_board(occupied(), &self.tables), board_of_64_bits)?;
-        let position = |number: usize| {
-            let [mover, opponent] = sets.map(|sets| u64::from_le_bytes(sets[number]).into());
-            Position::from_bitboards(board, mover, opponent, Color::White)
-                .map_err(|error| value_error(format_args!("position {number}: {error}")))
-        };
-        let (rules, threads) = (rules_named(rules)?, thread_count(threads)?);
+        let batch = BitboardBatch::for_tables(movers, opponents, board, &self.tables)?;
+        let (count, rules, threads) = (batch.count(), rules_named(rules)?, thread_count(threads)?);
         if distances {
-            return rows(py, count, threads, |number| match self.tables.probe(&position(number)?, rules) {
+            return rows(py, count, threads, |number| match self.tables.probe(&batch.position(number)?, rules) {
                 Err(ProbeError::Missing(_)) => Ok(probe_row(None)),
                 probe => Ok(probe_row(Some(probe.map_err(probe_error)?))),
             });
         }
         let snapshot = py.detach(|| self.tables.snapshot()).map_err(table_error)?;
         rows(py, count, threads, |number| {
-            let value = snapshot.search(&position(number)?, rules).map_err(table_error)?;
-            Ok(value.map_or(UNKNOWN, i8::from).to_le_bytes())
+            snapshot.search(&batch.position(number)?, rules).map(value_byte).map_err(table_error)
+        })
+    }
+
+    /// The arrays that [`add_successors`] fills.
+    fn _successors<'py>(
+        &self,
+        py: Python<'py>,
+        movers: &[u8],
+        opponents: &[u8],
+        board: Option<&str>,
+        rules: &str,
+        threads: Option<i64>,
+    ) -> PyResult<Vec<Bound<'py, PyByteArray>>> {
+        let (batch, rules) = (BitboardBatch::for_tables(movers, opponents, board, &self.tables)?, rules_named(rules)?);
+        let snapshot = py.detach(|| self.tables.snapshot()).map_err(table_error)?;
+        columns(py, 0..batch.count().div_ceil(CHUNK_ROWS), thread_count(threads)?, |part, out| {
+            let mut numbers = (part * CHUNK_ROWS..batch.count()).take(CHUNK_ROWS);
+            numbers.try_for_each(|number| add_successors(&batch.position(number)?, rules, &snapshot, out))
         })
     }
 
@@ -132,7 +133,8 @@ impl PyTablebase {
     fn _sample<'py>(
         &self,
         py: Python<'py>,
-        slice: &str,
+        slices: Vec<String>,
+        stones: u32,
         count: usize,
         board: &str,
         rules: &str,
@@ -141,14 +143,17 @@ impl PyTablebase {
         seed: u64,
         threads: Option<i64>,
     ) -> PyResult<(Bound<'py, PyByteArray>, Vec<&'static str>)> {
-        let id = TableId::new(board_of_64_bits(board)?, rules_named(rules)?, parse(slice)?);
-        let sample = if quiet { Sample::quiet } else { Sample::uniform }(&self.tables, id, seed);
+        let board = board_of_64_bits(board)?;
+        let named = slices.iter().map(|slice| parse(slice));
+        let slices: Vec<Slice> =
+            named.chain(Slice::up_to(board, stones).into_iter().map(Ok)).collect::<PyResult<_>>()?;
+        let sample = Sample::across(&self.tables, board, rules_named(rules)?, &slices, quiet, seed);
         let sample = if balanced { interruptible(py, 1, |_| sample?.balanced())? } else { sample };
         let sample = sample.map_err(sample_error)?;
         let rows = rows(py, count, thread_count(threads)?, |number| {
             let (position, probe) = sample.get(number as u64).map_err(sample_error)?;
-            let ((mover, opponent), mut row) = (position.bitboards(), [0; 25]);
-            row[..16].copy_from_slice(&(mover | opponent << 64).to_le_bytes());
+            let mut row = [0; 25];
+            row[..16].copy_from_slice(&bitboard_row(&position));
             row[16..].copy_from_slice(&probe_row(Some(probe)));
             Ok(row)
         })?;
@@ -167,32 +172,11 @@ pub fn rated_turn<'py>(py: Python<'py>, before: Position, rated: &fanorona::Prov
     RATED_TURN.make(py, (turn, value, proved.bounds.claim(), source, rated.dtc, rated.dte, rated.sacrifice))
 }
 
-/// Sivy, unless the points that a batch occupies could be those of dimy or of another installed board.
-fn unnamed_board(occupied: u64, tables: &Tablebase) -> PyResult<Board> {
-    let installed = tables.installed().map_err(table_error)?.into_iter().map(|table| table.id.board);
-    let bits = (u64::BITS - occupied.leading_zeros()) as usize;
-    let could_be = |board: &Board| *board != Board::SIVY && bits > 0 && (bits..=64).contains(&board.points().count());
-    match installed.chain([Board::DIMY]).find(could_be) {
-        Some(other) => Err(value_error(format_args!(
-            "these bitboards could be of the {other} board: name theirs, as with board=\"sivy\" or board=sample.board"
-        ))),
-        None => Ok(Board::SIVY),
-    }
-}
-
-fn board_of_64_bits(name: &str) -> PyResult<Board> {
-    let board: Board = parse(name)?;
-    match board.points().count() {
-        ..=64 => Ok(board),
-        points => Err(value_error(format_args!("the {board} board has {points} points, too many for a uint64"))),
-    }
-}
-
 /// The value as one byte, and then the dtc and the dte as four each, little-endian.
 fn probe_row(probe: Option<Probe>) -> [u8; 9] {
-    let mut row = [probe.map_or(UNKNOWN, |probe| probe.value.into()).cast_unsigned(); 9];
+    let mut row = [value_byte(probe.map(|probe| probe.value))[0]; 9];
     for (place, turns) in row[1..].chunks_mut(4).zip(probe.map_or([None; 2], |probe| [probe.dtc, probe.dte])) {
-        place.copy_from_slice(&turns.map_or(NO_DISTANCE, i32::from).to_le_bytes());
+        place.copy_from_slice(&distance_bytes(turns));
     }
     row
 }

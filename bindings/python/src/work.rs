@@ -5,6 +5,8 @@
 //! of a `thread::scope`: on macOS it parks on a libdispatch semaphore, which does not survive a fork. Condition
 //! variables and joins use pthreads there.
 
+use std::io::Write;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -22,7 +24,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// As much as a main thread has.
 const STACK_BYTES: usize = 8 << 20;
 /// The rows that a thread takes at a time.
-const CHUNK_ROWS: usize = 256;
+pub const CHUNK_ROWS: usize = 256;
 
 /// Runs work on a pool of threads. An exception from a signal's handler raises the flag that stops the work.
 pub fn interruptible<T: Send>(
@@ -94,4 +96,42 @@ pub fn rows<const BYTES: usize>(
             chunks.map(fill).find_first(Result::is_err).unwrap_or(Ok(()))
         })?
     })
+}
+
+/// The bytes of several arrays whose length is not known beforehand.
+pub struct ByteColumns<const N: usize>(pub [Vec<u8>; N]);
+
+impl<const N: usize> ByteColumns<N> {
+    /// Appends an item's bytes to each of the first arrays.
+    #[inline(always)]
+    pub fn push<const FIRST: usize>(&mut self, items: [&[u8]; FIRST]) {
+        for (column, item) in self.0.iter_mut().zip(items) {
+            column.extend_from_slice(item);
+        }
+    }
+}
+
+/// Arrays that are made in numbered parts on several threads. Of several errors, the first part's is raised.
+pub fn columns<const N: usize>(
+    py: Python<'_>,
+    parts: Range<usize>,
+    threads: usize,
+    fill: impl Fn(usize, &mut ByteColumns<N>) -> PyResult<()> + Sync,
+) -> PyResult<Vec<Bound<'_, PyByteArray>>> {
+    let parts = interruptible(py, threads.min(parts.len()).max(1), |stop| {
+        let make = |number| {
+            let mut part = ByteColumns([const { Vec::new() }; N]);
+            if stop.load(Relaxed) { Err(PyKeyboardInterrupt::new_err(())) } else { fill(number, &mut part) }?;
+            Ok(part)
+        };
+        parts.into_par_iter().with_max_len(1).map(make).collect::<Vec<PyResult<_>>>()
+    })?;
+    let parts: Vec<_> = parts.into_iter().collect::<PyResult<_>>()?;
+    let join = |column: usize| {
+        let pieces = || parts.iter().map(|part| &part.0[column]);
+        PyByteArray::new_with(py, pieces().map(Vec::len).sum(), |mut bytes| {
+            Ok(pieces().try_for_each(|piece| bytes.write_all(piece))?)
+        })
+    };
+    (0..N).map(join).collect()
 }

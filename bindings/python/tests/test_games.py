@@ -81,6 +81,18 @@ def test_a_game_ends_by_capture_or_repetition() -> None:
     assert (game.is_over(), game.winner(), game.result) == (True, None, "1/2-1/2")
 
 
+def test_a_no_capture_limit_draws_the_game_and_stays_in_its_record() -> None:
+    game = Game("8B/9/9/9/W8 w", no_capture_limit=2)
+    game.push("a1-b1")
+    assert not game.is_over()
+    game.push("i5-h5")
+    assert (game.is_over(), game.result, Game.from_record(str(game)).no_capture_limit) == (True, "1/2-1/2", 2)
+    game.no_capture_limit = None
+    assert not game.is_over()
+    with pytest.raises(ValueError, match="no_capture_limit must be from 1"):
+        Game(no_capture_limit=0)
+
+
 def test_a_method_is_not_taken_for_a_property() -> None:
     game, turn = Game(), CHAIN.turns()[0]
     methods: list[object] = [game.is_over, game.is_in_vela, game.winner, game.turns, CHAIN.is_quiet, turn.is_capture]
@@ -128,3 +140,11 @@ def test_a_notebook_gets_a_picture_of_the_board() -> None:
     game = Game(CHAIN)
     game.push("d3-e3A-d4W")
     assert [len(shapes(game._repr_svg_(), name)) for name in ("circle", "polyline")] == [3 + 2, 1]
+
+    game.push(game.turns()[0])
+    game.push(game.turns()[0])
+    strip = shapes(fanorona.svg(game.played, per_row=2), "g")
+    assert [each.attrib["transform"] for each in strip] == ["translate(0 0)", "translate(488 0)", "translate(0 320)"]
+    assert "1. d3-e3A-d4W" in [text.text for text in strip[0].findall("{*}text")]
+    with pytest.raises(ValueError, match="no turn to draw"):
+        fanorona.svg([])

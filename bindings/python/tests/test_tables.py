@@ -32,6 +32,9 @@ def test_one_position(tables: Tablebase) -> None:
     best, line = tables.rank_turns(LOST)[0], tables.best_line(LOST)
     assert (best.value, best.source, best.dte, len(line), line[0]) == ("loss", "tables", 19, 20, best.turn)
     assert [turn.before for turn in line[1:]] == [turn.after for turn in line[:-1]]
+    assert [turn.dte for turn in line] == list(range(19, -1, -1)) and (line[0].value, line[0].dtc) == ("loss", 12)
+    assert [(turn, turn.dtc) for turn in pickle.loads(pickle.dumps(line))] == [(turn, turn.dtc) for turn in line]
+    assert LOST.play(line[0]) == line[1].before
     assert tables.installed() == ["1v1", "2v1", "1v2", "3v1", "2v2", "1v3"]
 
 

@@ -1,12 +1,13 @@
 """Perfect play for Fanorona, the national board game of Madagascar: endgame tables, proofs and an engine."""
 
+from fanorona._arrays import NO_DISTANCE, UNKNOWN, Classes, Probes, Sample, Successors, canonical
 from fanorona._build import build
 from fanorona._errors import CertificateError, MissingTableError, TableError
 from fanorona._methods import require_calls as _require_calls
-from fanorona._native import VERSION, Certificate, Engine, Game, Oracle, Position, Proof, read_games
-from fanorona._results import Answer, BestTurn, Claim, Color, Probe, Progress, RatedTurn, Source, Turn, Value
+from fanorona._native import VERSION, Certificate, Engine, Game, Oracle, Position, Proof, Turn, read_games
+from fanorona._results import Answer, BestTurn, Claim, Color, Probe, Progress, RatedTurn, Source, Value
 from fanorona._svg import svg
-from fanorona._tables import NO_DISTANCE, UNKNOWN, Probes, Sample, Tablebase
+from fanorona._tables import LineTurn, Tablebase
 
 __version__ = VERSION
 
@@ -23,9 +24,11 @@ __all__ = [
     "Certificate",
     "CertificateError",
     "Claim",
+    "Classes",
     "Color",
     "Engine",
     "Game",
+    "LineTurn",
     "MissingTableError",
     "Oracle",
     "Position",
@@ -36,11 +39,13 @@ __all__ = [
     "RatedTurn",
     "Sample",
     "Source",
+    "Successors",
     "TableError",
     "Tablebase",
     "Turn",
     "Value",
     "build",
+    "canonical",
     "read_games",
     "svg",
 ]

@@ -1,44 +1,14 @@
 """What the native calls give. The order of each class's fields is the order in which they pass them."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from fanorona._native import Position
+from fanorona._native import Turn
 
 Color: TypeAlias = Literal["white", "black"]
 Value: TypeAlias = Literal["win", "draw", "loss"]
 Claim: TypeAlias = Literal["win", "draw", "loss", "not-loss", "not-win"]
 Source: TypeAlias = Literal["rules", "tables", "book", "certificate", "search"]
-
-
-@dataclass(frozen=True, slots=True)
-class Turn:
-    """A legal turn: a paika such as "e2-e3", or a chain of captures such as "d3-e3A-d4W"."""
-
-    text: str
-    before: Position
-    after: Position
-
-    @property
-    def path(self) -> list[str]:
-        """The points where the stone stands, from its origin to its last."""
-        return re.findall(r"[a-z]\d+", self.text)
-
-    @property
-    def captured(self) -> list[str]:
-        """The points of the captured stones."""
-        left, mover = self.after.stones(), self.before.side_to_move
-        return [point for point, color in self.before.stones().items() if color != mover and left.get(point) != color]
-
-    def is_capture(self) -> bool:
-        return self.before.bitboards[1] != self.after.bitboards[0]
-
-    def __str__(self) -> str:
-        return self.text
-
-    def __repr__(self) -> str:
-        return f"<Turn {self.text}>"
 
 
 class Probe(NamedTuple):
