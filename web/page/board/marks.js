@@ -25,7 +25,7 @@ import { RADIUS } from './layout.js';
 
 const [PALE, GREEN, BLUE, RUST, RED, GREY] = ['#fff6dc', '#14573f', '#0f4f8a', '#8f2f06', '#c93d06', '#4a4f57'];
 /** More arrows than this would hide one another, and the stones. */
-const MAX_DRAWN_TURNS = 5;
+const MAX_DRAWN_TURNS = 3;
 
 /**
  * @param {Layout} layout

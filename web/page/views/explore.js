@@ -35,8 +35,9 @@ export function explore(forms) {
     /** @type {Scene} */
     const scene = knowledge.position?.end
       ? { fen: setup.fen, marks, prompt: [t.gameOver, reason?.text].filter(Boolean).join(' ') }
-      : entry({ setup, marks, onTurn: (turn) => cursor.play([turn]) });
-    if (reason && scene.onPoint && !scene.marks?.selected)
+      : entry({ setup, marks, news: reason?.text, onTurn: (turn) => cursor.play([turn]) });
+    // There is no room for both the question and a reason's buttons.
+    if (reason?.action && scene.onPoint && !scene.marks?.selected)
       Object.assign(scene, { prompt: reason.text, actions: reason.action });
     return stage(scene, {
       isBlacks: cursor.isBlacks,

@@ -6,7 +6,7 @@
 /** @import { Cursor } from '../study/cursor.js' */
 
 import { other, readPlacement } from '../../games/placement.js';
-import { button, when } from '../../parts/controls.js';
+import { button } from '../../parts/controls.js';
 import { faultText } from '../../parts/reasons.js';
 import { api, turnsBody } from '../../store/api.js';
 import { hasLasted } from '../../store/requests.js';
@@ -50,7 +50,7 @@ function mistakeOf(cursor, claim) {
   return {
     text: faultText(node, answer),
     marks: { refutation: line },
-    action: when(line, (played) => button(t.reasons.playOut, () => cursor.play(played), 'small')),
+    action: line && button(t.reasons.playOut, () => cursor.play(line), 'small'),
   };
 }
 
@@ -78,6 +78,6 @@ export function shownReason({ node }, { notes = [], mistake }) {
   const reasons = [...(mistake ? [mistake] : []), ...notes.map((note) => reasonOf(node.fen, note))];
   if (reasons.length <= 1) return reasons[0];
   const index = (state.reason ?? 0) % reasons.length;
-  const next = button(t.reasons.next(index + 1, reasons.length), () => update({ reason: index + 1 }), 'small repeats');
+  const next = button(t.reasons.next(index + 1, reasons.length), () => update({ reason: index + 1 }), 'small');
   return { ...reasons[index], action: [next, reasons[index].action] };
 }

@@ -66,9 +66,9 @@ export function verdict(knowledge, cursor) {
           <h2>${outcome(claim, side)}${when(claim && !end, () => html`<small>, ${words.proved}</small>`)}</h2>
           <p>${details.filter(Boolean).join(' ')}</p>
           ${when(best && turns.some((turn) => turn.score !== undefined), () => html`<p class="estimated">${words.estimate(estimateText(best?.score ?? 0), side)}</p>`)}
-          ${when(!end && chances, (it) => chancesLine(it, claim))}
         </div>
       </div>
+      ${when(!end && chances, (it) => chancesLine(it, claim))}
       ${when(!end && cursor, (on) => buttons(button(words.follow, next && (() => on.play([next])), 'small primary'), search))}`,
   );
 }
