@@ -2,6 +2,8 @@
 /* oxlint-disable import/no-unassigned-import */
 
 import './explore.js';
+import './reasons.js';
+import './drill.js';
 import './study.js';
 import './review.js';
 import './play.js';

@@ -41,8 +41,8 @@ async function restore(page, text) {
   await page.getByLabel('Restore').setInputFiles(file);
 }
 
-visit('the games that version 0.2 kept open whole', '?view=games', async (page) => {
-  await fillLibrary(page);
+/** Opens each of the games of `RELEASED`, from their list. */
+async function opensWhole(page) {
   assert.deepEqual(await rows(page).getByRole('link').allTextContents(), [
     'Pasted record',
     'Study: b2-c3A',
@@ -60,6 +60,17 @@ visit('the games that version 0.2 kept open whole', '?view=games', async (page) 
     assert.match(await saved(page, 'Download'), record);
     await follow(page, 'My games');
   }
+}
+
+visit('the games that version 0.2 kept open whole', '?view=games', async (page) => {
+  await fillLibrary(page);
+  await opensWhole(page);
+});
+
+visit('a backup of version 1 is restored whole', '?view=games', async (page) => {
+  await restore(page, readFileSync(new URL('../fixtures/backup-1.json', import.meta.url)));
+  await sees(page, '4 games restored.');
+  await opensWhole(page);
 });
 
 visit('looking back at a finished game changes nothing', `?view=play&fen=${WON}`, async (page) => {

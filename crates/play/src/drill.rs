@@ -57,7 +57,7 @@ pub struct Judgement {
     pub soundness: Soundness,
     /// What is proved of the turn.
     pub bounds: Bounds,
-    /// For a mistake, a sound turn, if one is at hand.
+    /// Unless the turn is sound itself, one that is, if any is at hand.
     pub better: Option<Turn>,
     /// For a mistake or a lost turn, the line that punishes it, if one is at hand.
     pub refutation: Option<Refutation>,
@@ -100,12 +100,10 @@ impl Drill<'_> {
             before = self.analyse(&earlier, Purpose::Turns, self.limits)?;
         }
         let soundness = Soundness::of(before.proved.bounds, bounds);
-        let mut judgement = Judgement { soundness, bounds, better: None, refutation: None };
-        if soundness.has_gone_wrong() {
-            judgement.better = proofs_turn(&before).map(|turn| turn.turn.clone());
-            judgement.refutation = Coach::new(self.oracle, self.limits, self.stop).refutation(&game.so_far())?;
-        }
-        Ok(Some(judgement))
+        let better = proofs_turn(&before).filter(|_| soundness != Soundness::Sound).map(|turn| turn.turn.clone());
+        let coach = Coach::new(self.oracle, self.limits, self.stop);
+        let refutation = if soundness.has_gone_wrong() { coach.refutation(&game.so_far())? } else { None };
+        Ok(Some(Judgement { soundness, bounds, better, refutation }))
     }
 
     /// One of the sound turns, each as likely as the next; `None` if none is at hand, or the game is over.

@@ -1,8 +1,8 @@
 // The drill: an opening is played against sound replies, round after round, until the first proved mistake.
 
 /** @import { Scene } from '../board/stage.js' */
-/** @import { Forms, Judgement, Played } from '../store/types.js' */
-/** @import { Round } from './drill/round.js' */
+/** @import { Forms, Judgement } from '../store/types.js' */
+/** @import { DrillTurn, Round } from './drill/round.js' */
 
 import { entry } from '../board/entry.js';
 import { stage } from '../board/stage.js';
@@ -17,10 +17,10 @@ import { go, setupIn, stay } from '../store/navigation.js';
 import { afterDrawing, state, update } from '../store/state.js';
 import { html, nothing } from '../vendor/lit-html.js';
 import { causeOf, named, t } from '../words/language.js';
-import { addFault, faultCard, faultScene } from './drill/fault.js';
+import { addFault, doubtsCard, faultCard, faultScene } from './drill/fault.js';
 import { repertoireCard } from './drill/repertoire.js';
-import { drillAddress, isLearnt, setTurns } from './drill/round.js';
-import { awaitTurn } from './play/opponent.js';
+import { drillAddress, setTurns } from './drill/round.js';
+import { awaitReply, awaitTurn } from './play/opponent.js';
 import { openStudy, unopened } from './study/opening.js';
 
 /** @param {Forms} forms */
@@ -51,6 +51,7 @@ export function drill(forms) {
     ],
     panel: [
       when(fault, (judgement) => faultCard(round, judgement)),
+      doubtsCard(round),
       when(round.moves.length, () =>
         card(
           t.turnsTitle,
@@ -71,26 +72,39 @@ export function drill(forms) {
  * @returns {Scene}
  */
 function sceneOf(round, judged) {
-  const { setup, side, turns, moves } = round;
-  const [fen, body] = [fenOf(round), turnsBody(moves)];
+  const { setup, side, moves } = round;
+  const fen = fenOf(round);
   const still = { fen, marks: { last: moves.at(-1) } };
-  const standing = api.game(setup, body);
+  const standing = api.game(setup, turnsBody(moves));
   const failure = standing.failure ?? judged?.failure;
   if (failure) return { ...still, prompt: failure.isPassing ? t.play.waiting : failed(t.failed, failure) };
   if (!standing.answer || (judged && !judged.answer)) return { ...still, prompt: judged && t.drill.judging };
   if (standing.answer.end) return { ...still, prompt: ending(standing.answer.end) };
-  if (sideOf(fen) === side) return ownTurn(round);
+  return sideOf(fen) === side ? ownTurn(round) : theirTurn(round, judged?.answer);
+}
 
-  const isSound = judged?.answer?.soundness === 'sound';
-  const last = moves[moves.length - 1];
-  const news = judged ? t.drill[isSound ? 'sound' : 'open'](last.move) : '';
-  const { answer, failure: refusal } = api.drill({ ...setup, seed: state.place.seed }, body);
-  if (answer && !answer.turn) return { ...still, prompt: `${news} ${t.drill.noReply}` };
-  const onReply = (/** @type {Played} */ reply) => {
-    const learnt = isSound ? { [fenOf({ setup, moves: moves.slice(0, -1) })]: last.move } : {};
-    setTurns([...turns, reply], { learnt: { ...state.place.learnt, ...learnt } });
+/**
+ * The computer plays one of the sound turns. Where none is at hand, it plays at full strength.
+ * @param {Round} round
+ * @param {Judgement | undefined} judgement That of the player's last turn, unless the round has just begun.
+ */
+function theirTurn(round, judgement) {
+  const { setup, turns, moves } = round;
+  const [{ seed, learnt }, own, isOpen] = [state.place, turns.at(-1), judgement?.soundness === 'open'];
+  const news = own ? t.drill[isOpen ? 'open' : 'sound'](own.move) : '';
+  const onReply = (/** @type {DrillTurn} */ reply) => {
+    if (!own) return setTurns([reply]);
+    const added = isOpen ? {} : { [fenOf({ setup, moves: moves.slice(0, -1) })]: own.move };
+    const judged = { ...own, isOpen, sound: judgement?.better?.move };
+    return setTurns([...turns.slice(0, -1), judged, reply], { learnt: { ...learnt, ...added } });
   };
-  return awaitTurn(round, { answer: answer?.turn ?? undefined, failure: refusal }, onReply, news);
+  const { answer, failure } = api.drill({ ...setup, seed }, turnsBody(moves));
+  if (!answer || answer.turn) return awaitTurn(round, { answer: answer?.turn ?? undefined, failure }, onReply, news);
+  return awaitReply(
+    { ...round, level: 'perfect', seed },
+    (reply) => onReply({ ...reply, isOpen: reply.leaves_proof || !reply.claim || reply.claim === 'not-win' }),
+    news,
+  );
 }
 
 /** @param {Round} round */
@@ -100,8 +114,8 @@ function ownTurn(round) {
   const { answer, failure } = state.wantsHint ? api.repertoire(setup, turnsBody(moves)) : {};
   const hint = answer && (answer.turn ? words.hint(answer.turn.move) : words.noHint);
   const news = [
-    own && words[isLearnt(round, moves.length - 2) ? 'sound' : 'open'](own.move),
-    reply && t.play.played(other(side), reply.move),
+    own && words[own.isOpen ? 'open' : 'sound'](own.move),
+    reply && (reply.isOpen ? words.guessed : t.play.played)(other(side), reply.move),
   ];
   return entry({
     setup: { ...setup, fen: fenOf(round) },

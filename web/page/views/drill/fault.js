@@ -1,4 +1,4 @@
-// The turn that has ended a round. The player can step through its refutation, or back to the better turn.
+// What has gone wrong in a round: the turn that has ended it, with its refutation, and those that are not proved sound.
 
 /** @import { Scene } from '../../board/stage.js' */
 /** @import { Study } from '../../games/study.js' */
@@ -6,13 +6,15 @@
 /** @import { Round } from './round.js' */
 
 import { fenOf } from '../../games/match.js';
-import { turnNumber } from '../../games/placement.js';
+import { sideOf, turnNumber } from '../../games/placement.js';
 import { addTurns } from '../../games/study.js';
 import { button, buttons, card, iconButton, note, when } from '../../parts/controls.js';
 import { faultText, playableLine } from '../../parts/reasons.js';
 import { stay } from '../../store/navigation.js';
 import { state } from '../../store/state.js';
+import { html } from '../../vendor/lit-html.js';
 import { t } from '../../words/language.js';
+import { setTurns } from './round.js';
 
 /** The place before the mistake, among those after each turn of its refutation. */
 const BEFORE = -1;
@@ -63,6 +65,25 @@ export function faultCard(round, { soundness, refutation, better }) {
       : note(words.noRefutation),
     when(better, ({ move }) => buttons(button(words.showBetter(move), () => show(BEFORE), 'small'))),
   );
+}
+
+/**
+ * The player's turns that are proved neither right nor wrong. Each has a button that goes back to before it.
+ * @param {Round} round
+ */
+export function doubtsCard({ setup, opening, side, turns }) {
+  const words = t.drill;
+  const rows = turns.flatMap(({ move, fen, isOpen, sound }, index) => {
+    if (!isOpen || sideOf(fen) === side) return [];
+    const name = `${turnNumber(setup.fen, opening.length + index)} ${move}`;
+    return html`<div class="heading">
+      <p class="doubt">
+        <b>${name}</b> ${when(sound, (turn) => html`<small class="note">${words.instead(turn)}</small>`)}
+      </p>
+      ${button([t.retry, html`<span class="unseen">${name}</span>`], () => setTurns(turns.slice(0, index)), 'small')}
+    </div>`;
+  });
+  return when(rows.length, () => card(words.doubts, rows));
 }
 
 /**

@@ -3,17 +3,18 @@
 /** @import { Place } from '../../store/state.js' */
 /** @import { Color, Forms, Played, Setup } from '../../store/types.js' */
 
-import { fenOf } from '../../games/match.js';
 import { turnsBody } from '../../store/api.js';
 import { address, shortSetup, stay } from '../../store/navigation.js';
 import { NEW_POSITION, state, update } from '../../store/state.js';
+
+/** @typedef {Played & {isOpen?: boolean, sound?: string}} DrillTurn An open turn is not proved sound, as `sound` is in its place. */
 
 /**
  * @typedef {object} Round
  * @property {Setup} setup
  * @property {Played[]} opening The turns with which every round begins. A proof is traced along them.
  * @property {Color} side The player's.
- * @property {Played[]} turns Those played since.
+ * @property {DrillTurn[]} turns Those played since.
  * @property {Played[]} moves The opening and those turns.
  */
 
@@ -30,20 +31,12 @@ export function drillAddress(forms, { setup, opening, side }) {
 }
 
 /**
- * @param {Played[]} turns
+ * @param {DrillTurn[]} turns
  * @param {Place} changes
  */
 export function setTurns(turns, changes = {}) {
   const { seed, learnt } = state.place;
   update(NEW_POSITION);
-  stay({ seed, learnt, turns: turns.map(({ move, fen, captures }) => ({ move, fen, captures })), ...changes });
-}
-
-/**
- * Whether one of the player's turns has been found sound.
- * @param {Round} round
- * @param {number} index Its place in `moves`.
- */
-export function isLearnt({ setup, moves }, index) {
-  return state.place.learnt?.[fenOf({ setup, moves: moves.slice(0, index) })] === moves[index].move;
+  const kept = turns.map(({ move, fen, captures, isOpen, sound }) => ({ move, fen, captures, isOpen, sound }));
+  stay({ seed, learnt, turns: kept, ...changes });
 }
