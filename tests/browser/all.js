@@ -8,6 +8,7 @@ import './study.js';
 import './review.js';
 import './play.js';
 import './puzzles.js';
+import './statistics.js';
 import './learn.js';
 import './keeping.js';
 import './trouble.js';

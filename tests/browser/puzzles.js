@@ -59,3 +59,12 @@ visit('a draw is held against the computer, and a wrong turn loses', `?view=puzz
   assert.ok((await playOut(page)) > 1);
   await sees(page, 'Solved: you have held the draw.');
 });
+
+const ZUGZWANG = 'board=5x5&set=zugzwang&difficulty=easy&seed=1';
+
+visit('the set of zugzwangs says what it asks for', `?view=puzzles&${ZUGZWANG}`, async (page) => {
+  const [{ line }] = (await ask(`app/puzzles?${ZUGZWANG}`)).puzzles;
+  await sees(page, 'would do better if he could pass');
+  await enter(page, line[0]);
+  await sees(page, 'Play the win to its end.');
+});

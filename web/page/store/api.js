@@ -2,7 +2,7 @@
 
 /** @import { Parameters } from './navigation.js' */
 /** @import { Asked, Options } from './requests.js' */
-/** @import { Appraisal, Branching, Estimate, Explanation, Forms, Installed, Judgement, Played, Puzzle, ReadFile, Reply, Review, SliceStats, Standing, Step } from './types.js' */
+/** @import { Appraisal, Branching, Distances, Estimate, Explanation, Forms, Installed, Judgement, Played, Puzzle, ReadFile, Reply, Review, SliceStats, Standing, Step } from './types.js' */
 
 import { queryOf } from './navigation.js';
 import { ask } from './requests.js';
@@ -26,6 +26,8 @@ export const api = {
   tables: route('tables', { isOptional: true }),
   /** @type {Route<{slices: SliceStats[]}>} */
   stats: route('stats'),
+  /** @type {Route<Distances>} */
+  distances: route('app/distances', { patience: 15 }),
   /** @type {Route<Forms>} */
   forms: route('app/forms'),
   /** @type {Route<{steps: Step[]}>} */

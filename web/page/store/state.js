@@ -15,6 +15,7 @@ import { load } from './storage.js';
  * @property {string} [match]
  * @property {number} [upTo] How many turns of a finished match, or of a refutation in the drill, are on the board.
  * @property {Played[]} [turns] The turns played in a puzzle, a round of the drill or a lesson's example.
+ * @property {boolean} [mayDownload] Whether the user has agreed to fetch the table that Statistics plots.
  * @property {number} [wrong] The index in `turns` of the turn that failed the puzzle.
  * @property {string} [seed] Chooses the replies in a round of the drill.
  * @property {Record<string, string>} [learnt] The last sound turn that the user has played in each position of the drill.

@@ -34,7 +34,7 @@
 /** @typedef {{soundness: 'sound' | 'mistake' | 'lost' | 'open', claim: Claim, better: Played | null, refutation: Refutation | null}} Judgement */
 /** @typedef {{turn: (Played & {only: boolean}) | null, replies: (Played & {share: number, blunder: boolean})[], incomplete?: boolean}} Branching */
 /** @typedef {{fen: string, line: Played[]}} Puzzle */
-/** @typedef {{tables: {slice: string}[], reach: {stones: number, build: string | null, complete: boolean}}} Installed */
+/** @typedef {{tables: {slice: string, bytes: number}[], reach: {stones: number, build: string | null, complete: boolean}}} Installed */
 
 /**
  * @typedef {object} SliceStats A slice that cannot be read has only `slice` and `error`.
@@ -45,6 +45,9 @@
  * @property {{dtc: number, fen: string} | null} longest
  * @property {string} [error]
  */
+
+/** @typedef {{count: number, fen: string | null}} Bar The positions of one value and dtc, and one of them. */
+/** @typedef {{wins: Bar[], losses: Bar[], positions: number, next: number | null, is_fetched: boolean}} Distances */
 
 /** @typedef {{fen: string, turn: Played}} Example */
 /** @typedef {{title: string, text: string, reminder: string, aside: {text: string, example: Example} | null}} Teaching */

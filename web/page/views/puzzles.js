@@ -13,6 +13,7 @@ import {
   choice,
   failed,
   link,
+  note,
   select,
   when,
 } from '../parts/controls.js';
@@ -22,7 +23,7 @@ import { api } from '../store/api.js';
 import { address, go, queryOf, stay } from '../store/navigation.js';
 import { afterDrawing, state } from '../store/state.js';
 import { html } from '../vendor/lit-html.js';
-import { t } from '../words/language.js';
+import { named, t } from '../words/language.js';
 import { attempt } from './puzzles/attempt.js';
 
 /**
@@ -65,7 +66,7 @@ export function noPuzzle(wanted, failure) {
   const { answer } = api.tables({ board: wanted.board, rules: wanted.rules });
   // The command that takes the tables further in general may not be the one that these puzzles need.
   return html`<section class="card" role="status">
-    <h2 class="title">${words.none[wanted.set === 'all' ? 'all' : 'legend']}</h2>
+    <h2 class="title">${words.none[wanted.set === 'three-against-five' ? 'legend' : 'all']}</h2>
     ${when(answer, (it) => installedTables({ ...it, reach: { ...it.reach, build: null } }))}
     ${when(failure.build, (build) => command(words.build, build))}
   </section>`;
@@ -86,7 +87,7 @@ export function puzzles(forms) {
     choice(words.goal, words.goals, wanted.goal, (goal) => choose({ goal })),
     choice(words.difficulty, words.difficulties, wanted.difficulty, (difficulty) => choose({ difficulty })),
     select(words.set, Object.entries(words.sets), wanted.set, (set) => choose({ set })),
-    when(wanted.set !== 'all', () => html`<p class="note">${words.legend}</p>`),
+    when(named(words.aboutSets, wanted.set, ''), note),
     boardAndRules(forms, wanted, choose),
     buttons(link(words.print, address('sheet', wanted))),
   );

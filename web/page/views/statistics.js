@@ -1,16 +1,19 @@
-// Statistics: each installed slice's wins, draws and losses, and its longest distance to a capture.
+// Statistics: each installed slice's wins, draws and losses, its longest distance to a capture, and a plot.
 
 /** @import { Forms, SliceStats } from '../store/types.js' */
 
-import { boardAndRules, boardAndRulesIn, failed, when } from '../parts/controls.js';
+import { boardAndRules, boardAndRulesIn, card, failed, select, when } from '../parts/controls.js';
 import { SIGNS, installedTables } from '../parts/values.js';
 import { api } from '../store/api.js';
 import { address, stay } from '../store/navigation.js';
 import { state } from '../store/state.js';
 import { html } from '../vendor/lit-html.js';
 import { causeOf, numeral, t } from '../words/language.js';
+import { distances } from './statistics/distances.js';
 
 const VALUES = /** @type {const} */ (['win', 'draw', 'loss']);
+/** Until a slice is chosen, the plot shows one of at most this many stones, which is counted at once. */
+const FIRST_PLOT_STONES = 5;
 
 /** @param {number} share */
 function percent(share) {
@@ -18,6 +21,11 @@ function percent(share) {
   const text = (/** @type {number} */ shown) => numeral(shown, { style: 'percent', maximumFractionDigits: 1 });
   if (share > 0 && share < 0.001) return `< ${text(0.001)}`;
   return share < 1 && share > 0.999 ? `> ${text(0.999)}` : text(share);
+}
+
+/** @param {SliceStats} stats */
+function stones({ slice }) {
+  return slice.split('v').reduce((sum, count) => sum + Number(count), 0);
 }
 
 /** @param {SliceStats} stats */
@@ -68,8 +76,6 @@ function row(stats, rules, record) {
  */
 function chart(slices, rules) {
   const words = t.statistics;
-  const stones = (/** @type {SliceStats} */ { slice }) =>
-    slice.split('v').reduce((sum, count) => sum + Number(count), 0);
   const record = Math.max(...slices.map(({ longest }) => longest?.dtc ?? 0));
   const holder = slices.find(({ longest }) => longest?.dtc === record);
   const groups = [...new Set(slices.map(stones))].map(
@@ -97,6 +103,28 @@ function chart(slices, rules) {
     </table>`;
 }
 
+/**
+ * @param {SliceStats[]} slices
+ * @param {{board: string, rules: string}} wanted
+ */
+function plotCard(slices, wanted) {
+  const decided = slices.filter(({ longest }) => longest);
+  const longestFirst = decided.toSorted((one, other) => (other.longest?.dtc ?? 0) - (one.longest?.dtc ?? 0));
+  const chosen =
+    decided.find(({ slice }) => slice === state.query.get('slice')) ??
+    longestFirst.find((stats) => stones(stats) <= FIRST_PLOT_STONES) ??
+    decided.at(0);
+  /** @type {[string, string][]} */
+  const names = decided.map((stats) => [stats.slice, sliceName(stats)]);
+  return when(chosen, (stats) =>
+    card(
+      t.statistics.plot,
+      select(t.statistics.sides, names, stats.slice, (slice) => stay({}, address('statistics', { ...wanted, slice }))),
+      distances(wanted, stats),
+    ),
+  );
+}
+
 /** @param {Forms} forms */
 export function statistics(forms) {
   const wanted = boardAndRulesIn(forms, state.query);
@@ -108,6 +136,7 @@ export function statistics(forms) {
       </div>
       ${boardAndRules(forms, wanted, (chosen) => stay({}, address('statistics', chosen)))}
     </section>
+    ${when(answer, ({ slices }) => plotCard(slices, wanted))}
     <section class="card">
       ${when(failure, (cause) => failed(t.failed, cause))}
       ${when(answer?.slices.length && answer, ({ slices }) => chart(slices, wanted.rules))}

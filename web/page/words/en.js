@@ -413,8 +413,13 @@ export const en = {
     difficulty: 'Difficulty',
     difficulties: { easy: 'Easy', medium: 'Medium', hard: 'Hard' },
     set: 'Set',
-    sets: { all: 'All endings', 'three-against-five': 'Three against five (telo noho dimy)' },
-    legend: 'In the legend, Prince Andriantompokoindrindra lost a kingdom by lingering over this ending.',
+    sets: { all: 'All endings', 'three-against-five': 'Three against five (telo noho dimy)', zugzwang: 'Zugzwangs' },
+    aboutSets: {
+      'three-against-five':
+        'In the legend, Prince Andriantompokoindrindra lost a kingdom by lingering over this ending.',
+      zugzwang:
+        'The one right turn leaves the opponent in zugzwang: he must move, and would do better if he could pass.',
+    },
     title: {
       win: ofSide((side) => `${side} to play and win`),
       draw: ofSide((side) => `${side} to play and hold the draw`),
@@ -472,6 +477,12 @@ export const en = {
     slice: ofText((mover, opponent) => `${mover} v ${opponent}`),
     longest: 'Longest to a capture',
     record: 'The longest way to a capture',
+    plot: 'How long it takes',
+    bar: ofText((value, turns, positions) => `${value}, ${turns} to a capture. Positions: ${positions}`),
+    plotted:
+      'The positions by their turns to the next capture, on a logarithmic scale. A bar opens one of its positions.',
+    counting: 'Counting…',
+    download: ofText((megabytes) => `Count them: this downloads up to ${megabytes} MB`),
   },
   games: {
     name: 'My games',

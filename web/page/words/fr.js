@@ -399,8 +399,17 @@ export const fr = {
     difficulty: 'Difficulté',
     difficulties: { easy: 'Facile', medium: 'Moyen', hard: 'Difficile' },
     set: 'Série',
-    sets: { all: 'Toutes les finales', 'three-against-five': 'Trois contre cinq (telo noho dimy)' },
-    legend: 'Selon la légende, le prince Andriantompokoindrindra perdit un royaume en s’attardant sur cette finale.',
+    sets: {
+      all: 'Toutes les finales',
+      'three-against-five': 'Trois contre cinq (telo noho dimy)',
+      zugzwang: 'Zugzwangs',
+    },
+    aboutSets: {
+      'three-against-five':
+        'Selon la légende, le prince Andriantompokoindrindra perdit un royaume en s’attardant sur cette finale.',
+      zugzwang:
+        'Le seul bon coup met l’adversaire en zugzwang : il doit jouer, et s’en tirerait mieux s’il pouvait passer.',
+    },
     title: {
       win: (side) => `Les ${sides[side]} jouent et gagnent`,
       draw: (side) => `Les ${sides[side]} jouent et annulent`,
@@ -460,6 +469,12 @@ export const fr = {
     slice: (mover, opponent) => `${mover} c. ${opponent}`,
     longest: 'Prise la plus lointaine',
     record: 'Le plus long chemin vers une prise',
+    plot: 'La durée des finales',
+    bar: (value, turns, positions) => `${value}, ${turns} jusqu’à une prise. Positions : ${positions}`,
+    plotted:
+      'Les positions selon le nombre de coups jusqu’à la prochaine prise, en échelle logarithmique. Une barre ouvre l’une de ses positions.',
+    counting: 'Comptage…',
+    download: (megabytes) => `Les compter : jusqu’à ${megabytes} Mo à télécharger`,
   },
   games: {
     name: 'Mes parties',

@@ -405,9 +405,17 @@ export const mg = {
     difficulty: 'Hasarotana',
     difficulties: { easy: 'Mora', medium: 'Antonony', hard: 'Sarotra' },
     set: 'Andiany',
-    sets: { all: 'Ny famaranana rehetra', 'three-against-five': 'Telo noho dimy' },
-    legend:
-      'Araka ny lovantsofina, very fanjakana Andriantompokoindrindra noho ny fahavarianany tamin’ity famaranana ity.',
+    sets: {
+      all: 'Ny famaranana rehetra',
+      'three-against-five': 'Telo noho dimy',
+      zugzwang: 'Voatery handeha (zugzwang)',
+    },
+    aboutSets: {
+      'three-against-five':
+        'Araka ny lovantsofina, very fanjakana Andriantompokoindrindra noho ny fahavarianany tamin’ity famaranana ity.',
+      zugzwang:
+        'Ny hany dia marina no manery ny mpifanandrina handeha, nefa tsara kokoa ho azy raha afaka tsy mandeha izy.',
+    },
     title: {
       win: (side) => `Mandeha ny ${sides[side]} ka mandresy`,
       draw: (side) => `Mandeha ny ${sides[side]} ka mitana ny sahala`,
@@ -465,6 +473,12 @@ export const mg = {
     slice: (mover, opponent) => `${mover} noho ${opponent}`,
     longest: 'Fihinanana lavitra indrindra',
     record: 'Ny lalana lava indrindra mankany amin’ny fihinanana',
+    plot: 'Ny halavan’ny famaranana',
+    bar: (value, turns, positions) => `${value}, ${turns} alohan’ny fihinanana. Toerana: ${positions}`,
+    plotted:
+      'Ny toerana araka ny isan’ny dia alohan’ny fihinanana manaraka, amin’ny maridrefy logaritma. Tsindrio ny tsanganana iray hanokafana ny iray amin’ny toerany.',
+    counting: 'Manisa…',
+    download: (megabytes) => `Isao: misintona hatramin’ny ${megabytes} MB izany`,
   },
   games: {
     name: 'Lalaoko',
