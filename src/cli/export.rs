@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::batch::write_row;
 use super::build::check_slices;
 use super::remedy::{build_arguments, unprobed};
-use super::stats::WatchedScan;
+use super::stats::SliceProgress;
 use super::{Failure, Options, note};
 use crate::{Class, Filter, Probe, ProbeError, Slice, TableId, Value};
 
@@ -82,18 +82,19 @@ pub fn run(args: ExportArgs, options: &Options) -> Result<(), Failure> {
         note(format_args!("warning: the distances of {id} are not installed, so quiet positions have no dtc"));
     }
 
-    let (watched, mut left) = (WatchedScan::new(&scan, id), limit.unwrap_or(usize::MAX));
+    let (progress, mut left) = (SliceProgress::new(id, scan.positions()), limit.unwrap_or(usize::MAX));
     let per_thread = if only_turn || zugzwang { SEARCHED_PIECES_PER_THREAD } else { PIECES_PER_THREAD };
     let round = per_thread * rayon::current_num_threads();
     for first in (0..scan.pieces()).step_by(round) {
         let lines = |piece| {
             let (mut text, mut count) = (Vec::new(), 0);
-            let visited = watched.visit(piece, &mut |class| {
+            let covered = scan.visit(piece, &mut |class| {
                 // Writing to memory cannot fail.
                 let _ = write_class(&mut text, class, json);
                 count += 1;
-            });
-            visited.map(|()| (text, count))
+            })?;
+            progress.advance(covered);
+            Ok((text, count))
         };
         for lines in (first..first + round as u64).into_par_iter().map(lines).collect::<Vec<_>>() {
             let (mut text, count) = lines.map_err(failure)?;
@@ -101,7 +102,7 @@ pub fn run(args: ExportArgs, options: &Options) -> Result<(), Failure> {
                 text.truncate(text.split_inclusive(|&byte| byte == b'\n').take(left).map(<[u8]>::len).sum());
             }
             if !text.is_empty() {
-                watched.ticker.bar.suspend(|| io::stdout().write_all(&text))?;
+                progress.ticker.bar.suspend(|| io::stdout().write_all(&text))?;
             }
             left = left.saturating_sub(count);
             if left == 0 {

@@ -9,12 +9,18 @@ use serde_json::{Value as Json, json};
 use super::build::{check_slices, stone_count};
 use super::progress::Ticker;
 use super::remedy::{build_arguments, damaged, unbuilt, unprobed};
+use super::verify::table_failure;
 use super::{Failure, Options, note};
-use crate::{Class, Filter, Position, ProbeError, Scan, Slice, TableId, Tablebase, Value};
+use crate::{BuildError, Filter, Position, ProbeError, Scan, Slice, TableId, Tablebase, Value};
+use fanorona_solver::CaptureCensus;
 use fanorona_tables::index::sets;
 use fanorona_tables::tablebase::Histogram;
 
 const HEADING: [&str; 6] = ["slice", "wins", "draws", "losses", "longest dtc", "a position that long"];
+/// In the order of the columns.
+const VALUES: [Value; 3] = [Value::Win, Value::Draw, Value::Loss];
+/// The most memory that a sweep may take without `--memory`. The captures of a slice that needs more are searched.
+const SWEEP_BYTES: u64 = 512 << 20;
 
 #[derive(clap::Args)]
 pub struct StatsArgs {
@@ -43,9 +49,9 @@ pub struct StatsArgs {
 enum Counted {
     /// Those in which the mover has no capture: the tables hold these counts
     Quiet,
-    /// Every position: those with a capture are searched, which takes time
+    /// Every position: those with a capture are valued, which takes time
     All,
-    /// One position of each symmetry class, searched likewise
+    /// One position of each symmetry class, valued likewise
     Classes,
 }
 
@@ -62,10 +68,6 @@ struct SliceCounts {
 pub fn run(args: StatsArgs, options: &Options) -> Result<(), Failure> {
     let tables = options.tablebase()?;
     let ids = chosen(&args, &tables, options)?;
-    let failure = |error: ProbeError| match error.into_missing() {
-        Ok(table) => unbuilt(&table, &format!("--slice {}", table.table().slice), options),
-        Err(error) => damaged(&error, options),
-    };
     // Rows are printed as they are counted, so the columns are as wide as any count could be.
     let most = ids.iter().map(|id| sets::positions(id.board, id.slice)).max().unwrap_or(0);
     let width = HumanCount(most).to_string().len().max(6);
@@ -80,7 +82,7 @@ pub fn run(args: StatsArgs, options: &Options) -> Result<(), Failure> {
         print(HEADING)?;
     }
     for id in ids {
-        let counted = count(&tables, id, &args).map_err(failure)?;
+        let counted = count(&tables, id, &args, options)?;
         if args.json {
             writeln!(io::stdout(), "{}", object(id, &counted))?;
             continue;
@@ -131,53 +133,77 @@ fn chosen(args: &StatsArgs, tables: &Tablebase, options: &Options) -> Result<Vec
         .collect()
 }
 
-fn count(tables: &Tablebase, id: TableId, args: &StatsArgs) -> Result<SliceCounts, ProbeError> {
-    let summary = tables.summary(id)?;
+fn count(tables: &Tablebase, id: TableId, args: &StatsArgs, options: &Options) -> Result<SliceCounts, Failure> {
+    let failure = |error: ProbeError| match error.into_missing() {
+        Ok(table) => unbuilt(&table, &format!("--slice {}", table.table().slice), options),
+        Err(error) => damaged(&error, options),
+    };
+    let (summary, by_class) = (tables.summary(id).map_err(failure)?, args.count == Counted::Classes);
     let quiet_longest = summary.longest.map(|longest| (longest.dtc, longest.position(id.board)));
     if args.count == Counted::Quiet && !args.json {
         let counts = [summary.wins, summary.draws, summary.losses];
         return Ok(SliceCounts { counts, longest: quiet_longest, histogram: None });
     }
-    let scan = tables.scan(id, Filter { with_captures: args.count != Counted::Quiet, ..Filter::default() })?;
+    // Where no quiet position lasts a turn, the longest ending is a capture, of which only a scan gives an example.
+    let may_sweep = args.count != Counted::Quiet && quiet_longest.is_some_and(|(dtc, _)| dtc > 0);
+    let swept = if may_sweep { sweep(tables, id, by_class, options)? } else { None };
+    let with_captures = args.count != Counted::Quiet && swept.is_none();
+    let scan = tables.scan(id, Filter { with_captures, ..Filter::default() }).map_err(failure)?;
     if args.json && !scan.has_dtc() {
         note(format_args!("warning: the distances of {id} are not installed, so it has no counts by dtc"));
     }
-    let watched = WatchedScan::new(&scan, id);
-    let add_piece = |mut histogram: Histogram, piece| {
-        let times = |class: &Class| if args.count == Counted::Classes { 1 } else { class.weight };
-        watched.visit(piece, &mut |class| histogram.add(class, times(class))).map(|()| histogram)
-    };
-    let parts = (0..scan.pieces()).into_par_iter().try_fold(Histogram::default, add_piece);
-    let histogram = parts.try_reduce(Histogram::default, |earlier, later| Ok(earlier.then(&later)))?;
-    // The header's longest ending is a quiet one. Where that lasts no turn, a capture is longer.
+    let mut histogram = histogram(&scan, id, by_class).map_err(failure)?;
+    if let Some(mut swept) = swept {
+        swept[Value::Loss as usize] -= VALUES.map(|value| histogram.count(value)).iter().sum::<u64>();
+        VALUES.into_iter().for_each(|value| histogram.add_captures(value, swept[value as usize]));
+    }
     let capture = [Value::Loss, Value::Win].into_iter().filter_map(|value| histogram.by_dtc(value).get(1)?.example);
     Ok(SliceCounts {
-        counts: [Value::Win, Value::Draw, Value::Loss].map(|value| histogram.count(value)),
+        counts: VALUES.map(|value| histogram.count(value)),
+        // The last of equals is taken, which is the header's position.
         longest: capture.map(|position| (1, position)).chain(quiet_longest).max_by_key(|&(dtc, _)| dtc),
         histogram: scan.has_dtc().then_some(histogram),
     })
 }
 
-/// A scan whose progress is shown on standard error.
-pub struct WatchedScan<'a> {
-    scan: &'a Scan,
+fn histogram(scan: &Scan, id: TableId, by_class: bool) -> Result<Histogram, ProbeError> {
+    let progress = SliceProgress::new(id, scan.positions());
+    let add_piece = |mut histogram: Histogram, piece| {
+        progress
+            .advance(scan.visit(piece, &mut |class| histogram.add(class, if by_class { 1 } else { class.weight }))?);
+        Ok(histogram)
+    };
+    let parts = (0..scan.pieces()).into_par_iter().try_fold(Histogram::default, add_piece);
+    parts.try_reduce(Histogram::default, |earlier, later| Ok(earlier.then(&later)))
+}
+
+/// The counts of a [`CaptureCensus`], if one can be taken.
+fn sweep(tables: &Tablebase, id: TableId, by_class: bool, options: &Options) -> Result<Option<[u64; 3]>, Failure> {
+    let progress = SliceProgress::new(id, sets::positions(id.board, id.slice));
+    let (memory, advance) = (options.memory.unwrap_or(SWEEP_BYTES), &|positions| progress.advance(positions));
+    CaptureCensus { folder: tables.folder(), id, by_class, memory, advance }.take().map_err(|error| match error {
+        BuildError::Table(error) => table_failure(options, &error),
+        error => error.into(),
+    })
+}
+
+/// Shows on standard error how many of a slice's positions have been gone through.
+pub struct SliceProgress {
     id: TableId,
+    total: u64,
     pub ticker: Ticker,
 }
 
-impl<'a> WatchedScan<'a> {
-    pub fn new(scan: &'a Scan, id: TableId) -> Self {
-        let ticker = Ticker::with_bar(scan.positions(), "{prefix} {bar:30} {percent:>3}% {elapsed:>4}");
+impl SliceProgress {
+    pub fn new(id: TableId, total: u64) -> Self {
+        let ticker = Ticker::with_bar(total, "{prefix} {bar:30} {percent:>3}% {elapsed:>4}");
         ticker.bar.set_prefix(id.slice.to_string());
-        Self { scan, id, ticker }
+        Self { id, total, ticker }
     }
 
-    pub fn visit(&self, piece: u64, visit: &mut dyn FnMut(&Class)) -> Result<(), ProbeError> {
-        let Self { scan, id, ticker } = self;
-        ticker.bar.inc(scan.visit(piece, visit)?);
-        ticker.log(|| {
-            format!("{id}: {} of {} positions", HumanCount(ticker.bar.position()), HumanCount(scan.positions()))
-        });
-        Ok(())
+    pub fn advance(&self, positions: u64) {
+        let Self { id, total, ticker } = self;
+        ticker.bar.inc(positions);
+        ticker.log(|| format!("{id}: {} of {} positions", HumanCount(ticker.bar.position()), HumanCount(*total)));
     }
 }

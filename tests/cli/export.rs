@@ -172,12 +172,13 @@ fn filters_weights_and_distributions_are_those_of_a_plain_loop() {
         }
         assert_eq!(run("export --json --limit 7"), run("export --json")[..7]);
 
-        for count in ["quiet", "all", "classes"] {
+        // Captures are swept if there is the memory, and otherwise searched.
+        for count in ["quiet", "all", "classes", "all --memory 1KB", "classes --memory 1KB"] {
             let stats = &run(&format!("stats --json --count {count}"))[0];
             for (value, name) in [(Value::Win, "wins"), (Value::Draw, "draws"), (Value::Loss, "losses")] {
                 let (mut total, mut by_dtc) = (0, Vec::new());
                 for class in classes.iter().filter(|it| it.probe.value == value && (it.is_quiet || count != "quiet")) {
-                    let times = if count == "classes" { 1 } else { class.weight };
+                    let times = if count.starts_with("classes") { 1 } else { class.weight };
                     total += times;
                     if let Some(dtc) = class.probe.dtc.map(usize::from) {
                         by_dtc.resize(by_dtc.len().max(dtc + 1), 0);

@@ -40,3 +40,4 @@ pub use error::{BuildError, check_slices};
 pub use estimate::{Estimate, Job};
 pub use observer::Progress;
 pub use sizes::stones_within;
+pub use sweep::CaptureCensus;

@@ -2,11 +2,13 @@
 //! docs/solver.md gives the method.
 
 mod captures;
+mod census;
 mod cost;
 mod exits;
 mod full;
 mod subsets;
 
 pub use captures::Sweep;
+pub use census::CaptureCensus;
 pub use cost::{SweepCost, needed_for};
 pub use exits::SweptExits;

@@ -23,19 +23,26 @@ impl Histogram {
     /// Counts a class `times` times.
     #[inline]
     pub fn add(&mut self, Class { position, probe, .. }: &Class, times: u32) {
-        let bar = self.bar(probe.value as usize, probe.dtc.map_or(0, |dtc| usize::from(dtc) + 1));
+        let bar = self.bar(probe.value, probe.dtc);
         if bar.count == 0 {
             bar.example = Some(*position);
         }
         bar.count += u64::from(times);
     }
 
+    /// Counts some positions in which the mover has a capture, without an example.
+    pub fn add_captures(&mut self, value: Value, count: u64) {
+        if count > 0 {
+            self.bar(value, (value != Value::Draw).then_some(1)).count += count;
+        }
+    }
+
     /// The histogram of these positions and then some `later` ones.
     #[must_use]
     pub fn then(mut self, later: &Self) -> Self {
-        for (value, bars) in later.bars.iter().enumerate() {
-            for (place, added) in bars.iter().enumerate() {
-                let bar = self.bar(value, place);
+        for (bars, later) in self.bars.iter_mut().zip(&later.bars) {
+            bars.resize(bars.len().max(later.len()), DtcBar::default());
+            for (bar, added) in bars.iter_mut().zip(later) {
                 *bar = DtcBar { count: bar.count + added.count, example: bar.example.or(added.example) };
             }
         }
@@ -53,8 +60,8 @@ impl Histogram {
     }
 
     #[inline]
-    fn bar(&mut self, value: usize, place: usize) -> &mut DtcBar {
-        let bars = &mut self.bars[value];
+    fn bar(&mut self, value: Value, dtc: Option<u16>) -> &mut DtcBar {
+        let (bars, place) = (&mut self.bars[value as usize], dtc.map_or(0, |dtc| usize::from(dtc) + 1));
         if bars.len() <= place {
             bars.resize(place + 1, DtcBar::default());
         }
