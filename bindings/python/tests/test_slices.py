@@ -34,10 +34,10 @@ def test_a_scan_is_the_command_s_export(tables: Tablebase, options: dict[str, An
         )
         for it in map(json.loads, printed.splitlines())
     ]
-    chunks = list(tables.scan("2v2", "dimy", size=50, **options))
+    chunks = list(tables.scan("2v2", "dimy", size=5, **options))
     rows = [row for it in chunks for row in zip(it.positions(), it.values, it.dtc, it.dte, it.weights, strict=True)]
     assert rows == expected
-    assert {len(chunk) for chunk in chunks[:-1]} == {50} and 0 < len(chunks[-1]) <= 50
+    assert {len(chunk) for chunk in chunks[:-1]} == {5} and 0 < len(chunks[-1]) <= 5
 
 
 def test_a_scan_of_long_rows_keeps_its_order_and_its_count() -> None:
@@ -87,7 +87,7 @@ def test_successors_are_the_ranked_turns_in_the_order_of_turns(tables: Tablebase
 
 
 def test_mirror_images_share_their_canonical_image() -> None:
-    images = ["B4/5/5/2W2/1W3 w", "4B/5/5/2W2/3W1 w", "1W3/2W2/5/5/B4 w", "5/W4/1W3/5/4B w"]
+    images = ["B4/5/5/2W2/1W3 w", "4B/5/5/2W2/3W1 w", "1W3/2W2/5/5/B4 w", "5/5/1W3/W4/4B w"]
     positions = [*map(Position, images), Position("B4/5/5/2W2/3W1 w")]
     movers, opponents = np.array([position.bitboards for position in positions], np.uint64).T
     least = list(zip(*fanorona.canonical(movers, opponents, "dimy"), strict=True))
