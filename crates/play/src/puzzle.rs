@@ -20,6 +20,8 @@ use fanorona_tables::{ProbeError, Tablebase};
 const TRIES_PER_ANCHOR: usize = 1_000;
 /// Small tables may hold no puzzle of a kind, so the search ends after holding this many sets of stones still.
 const MAX_ANCHORS: usize = 200;
+/// Zugzwangs are rarer.
+const MAX_ZUGZWANG_ANCHORS: usize = 600;
 /// With fewer turns to choose from, guessing would do.
 const MIN_CHOICES: usize = 3;
 /// With more stones, a position is too crowded to be read at a glance.
@@ -59,8 +61,8 @@ pub enum PuzzleSet {
     All,
     /// The traditional ending of three stones against five.
     ThreeAgainstFive,
-    /// Those of `All` whose solution puts the opponent in zugzwang: he has no capture, and would do better if he could
-    /// pass.
+    /// Endings as in `All` whose solution puts the opponent in zugzwang: he has no capture, and would do better if he
+    /// could pass.
     Zugzwang,
 }
 
@@ -74,7 +76,8 @@ impl PuzzleSet {
         Slice::up_to(board, MAX_STONES).into_iter().filter(is_in_set).collect()
     }
 
-    /// The slices to draw from now: those within two stones of the largest that is installed with its distances.
+    /// The slices to draw from now: those within two stones of the largest that is installed with its distances. The
+    /// set of zugzwangs keeps the smaller ones too, since the larger have hardly any that end the game soon.
     pub fn installed(self, tables: &Tablebase, board: Board, rules: Rules) -> Vec<Slice> {
         let (inventory, mut slices) = (tables.inventory(board, rules), self.slices(board));
         slices.retain(|&slice| {
@@ -83,7 +86,7 @@ impl PuzzleSet {
         let is_dear = self != Self::ThreeAgainstFive && tables.storage().is_remote();
         slices.retain(|slice| !is_dear || slice.stones() <= MAX_REMOTE_STONES);
         let most_stones = slices.last().map_or(0, |slice| slice.stones());
-        slices.retain(|slice| slice.stones() + 2 >= most_stones);
+        slices.retain(|slice| self == Self::Zugzwang || slice.stones() + 2 >= most_stones);
         slices
     }
 }
@@ -134,7 +137,7 @@ impl PuzzleFinder<'_> {
     /// since passing over it would make the result depend on what a browser happens to have fetched.
     pub fn find(&self, count: usize, seed: u64) -> Result<Vec<Puzzle>, PuzzleError> {
         let (mut rng, mut puzzles) = (Rng::with_seed(seed), Vec::new());
-        for _ in 0..MAX_ANCHORS {
+        for _ in 0..if self.set == PuzzleSet::Zugzwang { MAX_ZUGZWANG_ANCHORS } else { MAX_ANCHORS } {
             let wants_more = puzzles.len() < count && !self.stop.load(Relaxed);
             let Some(&slice) = self.slices.get(below(self.slices.len(), &mut rng)).filter(|_| wants_more) else {
                 break;
