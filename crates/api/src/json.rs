@@ -200,13 +200,14 @@ pub struct RefutationJson {
     lost: u32,
     taken: u32,
     cost: u32,
+    wins: bool,
     ends_game: bool,
 }
 
 impl From<&Refutation> for RefutationJson {
-    fn from(refutation @ &Refutation { lost, taken, ends_game, .. }: &Refutation) -> Self {
+    fn from(refutation @ &Refutation { lost, taken, wins, ends_game, .. }: &Refutation) -> Self {
         let line = refutation.turns.iter().map(PlayedJson::from).collect();
-        Self { line, lost, taken, cost: refutation.cost(), ends_game }
+        Self { line, lost, taken, cost: refutation.cost(), wins, ends_game }
     }
 }
 

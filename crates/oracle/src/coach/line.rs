@@ -55,7 +55,9 @@ pub struct Refutation {
     pub lost: u32,
     /// The stones that he captures in them, and with the mistake itself.
     pub taken: u32,
-    /// Whether he has then lost the game.
+    /// Whether the opponent is proved to win. If not, the line only shows how he holds.
+    pub wins: bool,
+    /// Whether the game is then over.
     pub ends_game: bool,
 }
 
@@ -81,31 +83,27 @@ impl Coach<'_> {
     /// to hold.
     pub fn refutation(&self, game: &GameSoFar<'_>) -> Result<Option<Refutation>, OracleError> {
         let [.., before, _] = game.positions[..] else { return Ok(None) };
-        let player = before.side_to_move();
+        let (player, answer) = (before.side_to_move(), self.analyse(game, Purpose::Value, self.limits())?.answer);
+        let wins = answer.proved.value() == Some(Value::Win);
         let refutation = |turns: &[ProvedTurn]| {
             let last = turns.last()?.turn.after();
             let [lost, taken] = [player, !player].map(|color| before.count(color) - last.count(color));
             let turns = turns.iter().map(|turn| turn.turn.clone()).collect();
-            Some(Refutation { turns, lost, taken, ends_game: game.variant.winner(&last).is_some() })
+            Some(Refutation { turns, lost, taken, wins, ends_game: game.variant.winner(&last).is_some() })
         };
-        let answer = self.analyse(game, Purpose::Value, self.limits())?.answer;
-        let shown = match answer.proved.value() {
-            Some(Value::Win) => QUIET_REFUTATION_TURNS,
-            Some(Value::Draw) => 1,
-            _ => {
-                let holding = answer.turns.into_iter().find(|turn| turn.proved.bounds.low > Value::Loss);
-                return Ok(refutation(holding.as_slice()));
-            }
-        };
+        if answer.proved.value() < Some(Value::Draw) {
+            let holding = answer.turns.into_iter().find(|turn| turn.proved.bounds.low > Value::Loss);
+            return Ok(refutation(holding.as_slice()));
+        }
         let (mut playout, mut short) = (Playout::new(self, game, answer.proved), None);
         while playout.line.turns.len() < MAX_REFUTATION_TURNS && playout.advance()? {
             // Stones are counted only once the exchanges are over.
             let is_quiet = game.variant.is_quiet(&playout.game.position());
             let Some(so_far) = refutation(&playout.line.turns).filter(|it| is_quiet || it.ends_game) else { continue };
-            if so_far.ends_game || so_far.cost() > 0 || answer.proved.value() == Some(Value::Draw) {
+            if !wins || so_far.ends_game || so_far.cost() > 0 {
                 return Ok(Some(so_far));
             }
-            short = short.or((so_far.turns.len() >= shown).then_some(so_far));
+            short = short.or((so_far.turns.len() >= QUIET_REFUTATION_TURNS).then_some(so_far));
         }
         Ok(short.or_else(|| refutation(&playout.line.turns)))
     }

@@ -78,7 +78,8 @@ impl fmt::Display for Reason {
                 refutation.turns.iter().try_for_each(|turn| write!(f, " {turn}"))?;
                 match refutation.cost() {
                     _ if refutation.ends_game => write!(f, ", which ends the game."),
-                    0 => write!(f, "."),
+                    _ if !refutation.wins => write!(f, ", which holds."),
+                    0 => write!(f, ", which wins in the long run."),
                     1 => write!(f, ", which costs a stone."),
                     stones => write!(f, ", which costs {stones} stones."),
                 }
