@@ -78,6 +78,47 @@ fn a_line_runs_to_the_end_or_a_repetition() {
 }
 
 #[test]
+fn the_reasons_and_traps_are_in_the_text_and_in_json() {
+    let (sandbox, position) = (Sandbox::with_tables(), "9/W6W1/9/9/2B1B4 w");
+    let run = sandbox.run(&["probe", position, "--refute"]).exits(0).prints("Only a4-b4 does not lose.");
+    run.prints("Black would win by c1-b2.").prints("only turn; 6 of 10 replies lose").prints("a4-a3 is answered by ");
+    let plain = object(&sandbox.run(&["probe", position, "--json"]));
+    let notes =
+        Vec::from_iter(plain["notes"].as_array().unwrap().iter().map(|note| json!([note["kind"], note["move"]])));
+    assert_eq!(notes, [json!(["threat", "c1-b2"]), json!(["only-turn", "a4-b4"])]);
+    assert_eq!((&plain["moves"][0]["only"], plain["moves"][0].get("traps")), (&json!(true), None));
+    let full = object(&sandbox.feed(&["probe", "--batch", "-", "--json", "--traps", "--refute"], position));
+    assert_eq!((&full["moves"][0]["traps"]["losing"], &full["notes"][2]["wins"]), (&json!(6), &json!(true)));
+    assert_eq!(full["notes"].as_array().unwrap().len(), 1 + full["moves"].as_array().unwrap().len());
+    sandbox.feed(&["probe", "--batch", "-", "--traps"], position).exits(2).says("--json");
+}
+
+#[test]
+fn a_line_goes_on_beyond_the_tables_or_names_the_one_that_it_needs() {
+    let sandbox = Sandbox::with_tables();
+    let won = object(&sandbox.run(&["probe", "B3B/5/5/5/WWWWW w", "--json", "--line"]).exits(0));
+    let last = won["line"].as_array().unwrap().last().unwrap();
+    assert_eq!((&won["source"], &won["line_end"]), (&json!("search"), &json!("game-over")));
+    assert!(last["value"] == "win" && !last["fen"].as_str().unwrap().contains('B'), "{last}");
+    let drawn = ["probe", "start", "--line", "--time", "0s"];
+    let bare = Sandbox::new();
+    assert!(object(&bare.run(&[&drawn[..], &["--json"]].concat()))["line_needs"].is_string());
+    bare.run(&drawn).exits(0).prints("The line stops here: the table").says("fanorona build");
+}
+
+#[test]
+fn an_open_value_has_chances_in_the_text_and_on_request_in_json() {
+    let (sandbox, probe) = (Sandbox::new(), ["probe", BEYOND, "--time", "0s"]);
+    sandbox.run(&probe).exits(3).prints("estimate  about ").prints("which is no proof");
+    assert_eq!(object(&sandbox.run(&[&probe[..], &["--json"]].concat())).get("estimate"), None);
+    let answer = object(&sandbox.run(&[&probe[..], &["--json", "--estimate"]].concat()).exits(3));
+    for open in answer["moves"].as_array().unwrap().iter().chain([&answer]).filter(|it| it["value"] == "unknown") {
+        let sum: f64 = ["win", "draw", "loss"].iter().map(|value| open["estimate"][value].as_f64().unwrap()).sum();
+        assert!((sum - 1.0).abs() < 1e-9 && open["estimate"]["score"].is_i64(), "{open}");
+    }
+}
+
+#[test]
 fn an_unknown_value_exits_3_and_still_lists_the_turns() {
     let sandbox = Sandbox::with_tables();
     let run = sandbox.run(&["probe", BEYOND, "--time", "0s"]).exits(3).prints("value     unknown").prints("c1-b1");

@@ -4,6 +4,7 @@
 // Each keyword of a Python function is an argument here.
 #![allow(clippy::too_many_arguments)]
 
+mod answer;
 mod batch;
 mod building;
 mod certificate;

@@ -9,16 +9,16 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 
+use crate::answer::python_answer;
 use crate::convert::{
     ResultClass, absolute_folder, duration, parse, rules_named, table_error, thread_count, value_error, warn,
 };
 use crate::game::PyGame;
 use crate::position::{position_of, python_turn};
-use crate::tables::{open_tables, rated_turn};
+use crate::tables::open_tables;
 use crate::work::interruptible;
-use fanorona::{Engine, Limit, Oracle, OracleError, Search, Tablebase, Value};
+use fanorona::{Engine, Extras, Limit, Oracle, OracleError, Search, Tablebase, Value};
 
-static ANSWER: ResultClass = ResultClass::named("Answer");
 static BEST_TURN: ResultClass = ResultClass::named("BestTurn");
 
 /// Proved values of any position: from the tables, the built-in book, checked certificates and a proof search.
@@ -57,25 +57,35 @@ impl PyOracle {
         oracle.get().map(|_| oracle)
     }
 
-    /// What is proved of a position and of each of its turns.
+    /// What is proved of a position and of each of its turns, and why.
     ///
     /// What cannot be looked up gets a proof search of `time` seconds. By default that is a fixed amount of work, about a
-    /// second's, so that the answer is the same on any machine.
-    #[pyo3(signature = (position, rules = "standard", *, time = None))]
-    fn probe<'py>(&self, position: &Bound<'py, PyAny>, rules: &str, time: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+    /// second's, so that the answer is the same on any machine. The flags add what the options of `fanorona probe --json` do.
+    #[pyo3(signature = (
+        position, rules = "standard", *, time = None, line = false, estimate = false, traps = false, refute = false
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+    fn probe<'py>(
+        &self,
+        position: &Bound<'py, PyAny>,
+        rules: &str,
+        time: Option<f64>,
+        line: bool,
+        estimate: bool,
+        traps: bool,
+        refute: bool,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let (py, position, rules, oracle) = (position.py(), position_of(position)?, rules_named(rules)?, self.get()?);
         let search = time.map(duration).transpose()?.map_or(Search::Brief, Search::For);
-        let answer =
-            interruptible(py, self.threads, |stop| oracle.answer_unless_stopped(&position, rules, search, stop))?;
+        let extras = Extras { line, estimate, traps, refute };
+        let explain = |stop: &_| oracle.explain_unless_stopped(&position, rules, search, extras, stop);
+        let explained = interruptible(py, self.threads, explain)?;
         warn(py, oracle.take_warnings())?;
-        let answer = answer.map_err(|error| match error {
+        let explained = explained.map_err(|error| match error {
             OracleError::Table(error) => table_error(error),
             error => PyRuntimeError::new_err(error.to_string()),
         })?;
-        let turns: PyResult<Vec<_>> = answer.turns.iter().map(|turn| rated_turn(py, position, turn)).collect();
-        let (value, claim) = (answer.proved.value().map(Value::name), answer.proved.bounds.claim());
-        let source = answer.proved.source.map(|source| source.to_string());
-        ANSWER.make(py, (value, claim, source, answer.dtc, answer.dte, PyTuple::new(py, turns?)?))
+        python_answer(py, &explained)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (PathBuf, usize)) {

@@ -6,17 +6,17 @@ use pyo3::exceptions::PyFileNotFoundError;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
+use crate::answer::rated_turn;
 use crate::batch::{BitboardBatch, add_successors, bitboard_row, board_of_64_bits, distance_bytes, value_byte};
 use crate::convert::{
     MissingTableError, ResultClass, absolute_folder, parse, probe_error, rules_named, table_error, thread_count,
     value_error,
 };
-use crate::position::{position_of, python_turn};
+use crate::position::position_of;
 use crate::work::{CHUNK_ROWS, columns, interruptible, rows};
 use fanorona::{LineEnd, Position, Probe, ProbeError, RankedTurn, Sample, SampleError, Slice, Tablebase, Value};
 
 static PROBE: ResultClass = ResultClass::named("Probe");
-static RATED_TURN: ResultClass = ResultClass::named("RatedTurn");
 
 /// The base of `fanorona.Tablebase`, which adds the methods that use NumPy.
 #[pyclass(name = "Tablebase", module = "fanorona._native", frozen, subclass)]
@@ -164,12 +164,6 @@ impl PyTablebase {
 /// The tables are not mapped, since a mapped one that is copied over would kill the interpreter.
 pub fn open_tables(folder: &Path, cache_bytes: usize) -> PyResult<Tablebase> {
     Ok(Tablebase::with_cache(folder, cache_bytes).map_err(table_error)?.unmapped())
-}
-
-pub fn rated_turn<'py>(py: Python<'py>, before: Position, rated: &fanorona::ProvedTurn) -> PyResult<Bound<'py, PyAny>> {
-    let (turn, proved) = (python_turn(py, before, &rated.turn)?, rated.proved);
-    let (value, source) = (proved.value().map(Value::name), proved.source.map(|source| source.to_string()));
-    RATED_TURN.make(py, (turn, value, proved.bounds.claim(), source, rated.dtc, rated.dte, rated.sacrifice))
 }
 
 /// The value as one byte, and then the dtc and the dte as four each, little-endian.

@@ -7,6 +7,7 @@ import random
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,24 @@ def test_the_oracle_says_what_is_proved_and_how() -> None:
     for time in -1, float("nan"), float("inf"):
         with pytest.raises(ValueError, match="time must be"):
             Oracle().probe(Position.start(), time=time)
+
+
+def test_the_oracle_says_why() -> None:
+    answer = Oracle().probe("9/W6W1/9/9/2B1B4 w", line=True, traps=True, refute=True)
+    assert pickle.loads(pickle.dumps(answer)) == answer
+    assert answer.line is not None and (answer.line.end, answer.line.needs) == ("repetition", None)
+    assert all(one.turn.after == other.turn.before for one, other in pairwise(answer.line.turns))
+    assert [turn.traps is not None for turn in answer.turns] == [turn.value == "draw" for turn in answer.turns]
+    refuted = {note.turn: note.refutation for note in answer.notes if note.refutation}
+    assert set(refuted) == {turn.turn for turn in answer.turns if turn.value == "loss"} != set()
+    assert all(mistake and it.wins and it.turns[0].before == mistake.after for mistake, it in refuted.items())
+
+    threat = Oracle().probe("5/5/5/5/W1B2 w").notes[0]
+    assert threat.turn is not None and threat.turn.before.side_to_move == "black"
+    assert (threat.kind, str(threat)) == ("threat", "Threat: if White could pass, Black would win by c1-b1A.")
+
+    chances = Oracle().probe(Position.start(), time=0, estimate=True).turns[-1].estimate
+    assert chances is not None and chances.win == 0 and chances.draw + chances.loss == pytest.approx(1)
 
 
 def test_a_file_that_is_passed_over_gives_a_warning() -> None:

@@ -7,20 +7,10 @@ use serde::{Serialize, Serializer};
 use fanorona_oracle::{Answer, Chances, Explanation, ProofLine, Proved, ProvedTurn, Reason, Refutation, Traps};
 use fanorona_play::opening_name;
 use fanorona_rules::{Position, Turn, Value};
-use fanorona_tables::LineEnd;
 
 /// A value as every output spells it.
 pub fn value_name(value: Option<Value>) -> &'static str {
     value.map_or("unknown", Value::name)
-}
-
-/// Why a line ends, as JSON spells it.
-pub fn line_end_name(end: &LineEnd) -> &'static str {
-    match end {
-        LineEnd::GameOver => "game-over",
-        LineEnd::Repetition => "repetition",
-        _ => "unknown",
-    }
 }
 
 #[derive(Serialize, Default)]
@@ -164,7 +154,7 @@ impl<'a> From<&'a ProofLine> for LineJson<'a> {
     fn from(line: &'a ProofLine) -> Self {
         Self {
             line: TurnsJson(&line.turns),
-            line_end: line.end.as_ref().map_or("unknown", line_end_name),
+            line_end: line.end_name(),
             line_needs: line.needs().map(|missing| missing.table().to_string()),
         }
     }

@@ -26,7 +26,7 @@ mod tables;
 pub use app::turn_json;
 pub use context::{Api, ApiRequest, BuildCommand};
 pub use error::ApiError;
-pub use json::{line_end_name, value_name, write_answer, write_error};
+pub use json::{value_name, write_answer, write_error};
 pub use probe::duration;
 pub use review::{game_row_json, player_row_json, review_json};
 pub use routes::{ApiResponse, ApiRoute, ROUTES, Weight};

@@ -1,5 +1,7 @@
 //! The oracle over few tables, against the complete tables of small boards.
 
+mod coach;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::sync::atomic::AtomicBool;

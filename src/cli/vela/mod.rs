@@ -14,7 +14,7 @@ use super::options::VelaTerms;
 use super::remedy::{Remedy, damaged};
 use super::{Failure, Options, duration, note};
 use crate::{LineEnd, ProbeError, TableId};
-use fanorona_api::{line_end_name, turn_json, value_name};
+use fanorona_api::{turn_json, value_name};
 use fanorona_engine::{AlphaBeta, Score, SearchRequest};
 use fanorona_oracle::vela::VelaSolver;
 use fanorona_platform::Limits;
@@ -124,7 +124,7 @@ fn solve(variant: Variant, vela: Vela, options: &Options) -> Result<(Json, Strin
         object
     };
     let (moves, line): (Json, Json) = (turns.iter().map(valued).collect(), line.iter().map(turn_json).collect());
-    Ok((json!({ "value": value, "moves": moves, "line": line, "line_end": line_end_name(&end) }), text))
+    Ok((json!({ "value": value, "moves": moves, "line": line, "line_end": end.name() }), text))
 }
 
 /// Sees that every table is there which the search may come to, so that it cannot fail after minutes of work.

@@ -5,7 +5,22 @@ from fanorona._build import build
 from fanorona._errors import CertificateError, MissingTableError, TableError
 from fanorona._methods import require_calls as _require_calls
 from fanorona._native import VERSION, Certificate, Engine, Game, Oracle, Position, Proof, Turn, read_games
-from fanorona._results import Answer, BestTurn, Claim, Color, Probe, Progress, RatedTurn, Source, Value
+from fanorona._results import (
+    Answer,
+    BestTurn,
+    Chances,
+    Claim,
+    Color,
+    Line,
+    Note,
+    Probe,
+    Progress,
+    RatedTurn,
+    Refutation,
+    Source,
+    Traps,
+    Value,
+)
 from fanorona._svg import svg
 from fanorona._tables import LineTurn, Tablebase
 
@@ -23,13 +38,16 @@ __all__ = [
     "BestTurn",
     "Certificate",
     "CertificateError",
+    "Chances",
     "Claim",
     "Classes",
     "Color",
     "Engine",
     "Game",
     "LineTurn",
+    "Line",
     "MissingTableError",
+    "Note",
     "Oracle",
     "Position",
     "Probe",
@@ -37,11 +55,13 @@ __all__ = [
     "Progress",
     "Proof",
     "RatedTurn",
+    "Refutation",
     "Sample",
     "Source",
     "Successors",
     "TableError",
     "Tablebase",
+    "Traps",
     "Turn",
     "Value",
     "build",

@@ -121,7 +121,17 @@ class Scan:
 @final
 class Oracle:
     def __new__(cls, folder: _Path | None = None, threads: int = 1) -> Self: ...
-    def probe(self, position: Position | str, rules: str = "standard", *, time: float | None = None) -> Answer: ...
+    def probe(
+        self,
+        position: Position | str,
+        rules: str = "standard",
+        *,
+        time: float | None = None,
+        line: bool = False,
+        estimate: bool = False,
+        traps: bool = False,
+        refute: bool = False,
+    ) -> Answer: ...
 
 @final
 class Engine:

@@ -22,6 +22,30 @@ class Probe(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Chances:
+    """An estimate of an open value. The chances sum to 1, agree with any proved half, and prove nothing."""
+
+    win: float
+    draw: float
+    loss: float
+    score: int
+    """In hundredths of a stone. Beyond 10,000 either way the search saw the game decided."""
+
+
+@dataclass(frozen=True, slots=True)
+class Traps:
+    """The replies that lose after a sound turn."""
+
+    replies: int
+    losing: int
+    """Those that are proved to lose."""
+    unknown: int
+    """Those that may lose too."""
+    likeliest: Turn | None
+    """The losing reply that looks best at a glance."""
+
+
+@dataclass(frozen=True, slots=True)
 class RatedTurn:
     """A turn, and what is proved of it for its player. The distances are those of the position that it leads to."""
 
@@ -33,6 +57,52 @@ class RatedTurn:
     dte: int | None
     sacrifice: bool
     """Whether the opponent can capture after it."""
+    only: bool = False
+    """Whether the oracle has proved every other turn worse."""
+    estimate: Chances | None = None
+    traps: Traps | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A proved value played out. It has no turns unless the value is exact."""
+
+    turns: tuple[RatedTurn, ...]
+    end: Literal["game-over", "repetition", "unknown"]
+    needs: str | None
+    """The table for lack of which it stops."""
+
+
+@dataclass(frozen=True, slots=True)
+class Refutation:
+    """The opponent's answer to a mistake."""
+
+    turns: tuple[Turn, ...]
+    lost: int
+    """The stones that the player who erred loses in those turns."""
+    taken: int
+    """The stones that he captures in them, and with the mistake itself."""
+    cost: int
+    """How many more he loses than he captures, or 0."""
+    wins: bool
+    """Whether the opponent is proved to win, and not only to hold."""
+    ends_game: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A proved reason for a value."""
+
+    kind: Literal["threat", "zugzwang", "only-turn", "refutation"]
+    text: str
+    turn: Turn | None
+    """The opponent's threat, the only turn, or the mistake."""
+    claim: Claim | None
+    """What a pass is worth in a zugzwang, or what the only turn is."""
+    refutation: Refutation | None
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +118,9 @@ class Answer:
     dte: int | None
     turns: tuple[RatedTurn, ...]
     """Best first."""
+    notes: tuple[Note, ...] = ()
+    estimate: Chances | None = None
+    line: Line | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,11 @@ pub struct ProofLine {
 }
 
 impl ProofLine {
+    /// `game-over`, `repetition`, or `unknown` if the line stops early.
+    pub fn end_name(&self) -> &'static str {
+        self.end.as_ref().map_or("unknown", LineEnd::name)
+    }
+
     /// The table for lack of which the line stops.
     pub fn needs(&self) -> Option<&MissingTable> {
         if let Some(LineEnd::Missing(table)) = &self.end { Some(table) } else { None }

@@ -104,6 +104,17 @@ pub enum LineEnd {
     Missing(MissingTable),
 }
 
+impl LineEnd {
+    /// `game-over`, `repetition` or `unknown`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::GameOver => "game-over",
+            Self::Repetition => "repetition",
+            Self::Missing(_) => "unknown",
+        }
+    }
+}
+
 impl<K: Kernel> Prober<'_, K> {
     /// The best line from a position on this prober's board.
     pub fn best_line(&mut self, position: &Position) -> Result<Line, TableError> {
