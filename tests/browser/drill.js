@@ -91,7 +91,7 @@ visit(
         reply: { ...moves[1], claim: null },
       };
       for (const [name, json] of Object.entries(answers))
-        await page.route(`**/app/${name}?*`, (route) => route.fulfill({ json }));
+        await page.route(new RegExp(`app/${name}`), (route) => route.fulfill({ json }));
     },
   },
 );
