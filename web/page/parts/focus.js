@@ -1,7 +1,7 @@
 // The keyboard's focus and the scrolling, which templates cannot express. An element asks for them by its class:
 //
 // - `roving`: a list that is one tab stop, in which the up and down arrows go from button to button;
-// - `follows`: a list that scrolls to its current item, or else to its end;
+// - `follows`: a list that scrolls to its current item, or else to its tab stop or its end;
 // - `reveal` and `takes-focus`: an element that is scrolled into view, or focused, when it appears.
 
 /** @type {WeakMap<Element, unknown>} Each element's content when it was last scrolled to or focused. */
@@ -41,7 +41,7 @@ export function drawKeepingFocus(draw) {
   for (const element of all('.reveal'))
     if (hasChanged(element, element.textContent)) element.scrollIntoView({ block: 'nearest' });
   for (const element of all('.follows')) {
-    const current = all('[aria-current="true"]', element)[0] ?? all('li', element).at(-1);
+    const current = all('[aria-current="true"], button[tabindex="0"]', element)[0] ?? all('li', element).at(-1);
     if (current && hasChanged(element, current))
       element.scrollTop = current.offsetTop - (element.clientHeight - current.offsetHeight) / 2;
   }

@@ -76,7 +76,7 @@ export function turnList(cursor, marks = new Map()) {
   // The turns of a game that is over stay as they were played.
   const [isVariation, isFixed] = [forksTo(study, cursor.at).length > 0, study.last !== undefined];
   const mayCut = cursor.at > 0 && (isVariation || !isFixed);
-  return html`<section class="card turns">
+  return html`<section class="card turns ${study.tags.length > 0 ? 'of-record' : ''}">
     <div class="heading">
       <h2>${t.turnsTitle}</h2>
       ${when(isVariation && !isFixed, () => button(t.study.promote, () => change(study, (it) => promote(it, cursor.at)), 'small'))}
