@@ -7,6 +7,7 @@
 //! | values from the tables, or proved in any way | [`Tablebase`], [`Oracle`] |
 //! | random positions with their values, or all of a slice | [`Sample`], [`Scan`] |
 //! | games and their records, and a player | [`Game`], [`Engine`] |
+//! | a game's mistakes | [`Review`] |
 //! | checking a proof, and following it | [`Certificate`] |
 //!
 //! ```
@@ -41,8 +42,8 @@ pub use fanorona_oracle::{
     Search, Source, Traps,
 };
 pub use fanorona_platform::{MemoryStorage, Storage, StoredFile};
-pub use fanorona_play::{BestTurn, Engine, Game, GameError, Level, Limit, Status};
-pub use fanorona_rules::notation::{GameResult, RecordError};
+pub use fanorona_play::{BestTurn, Engine, Game, GameError, Level, Limit, Performance, Review, Status, Verdict, Worth};
+pub use fanorona_rules::notation::{GameResult, Mark, RecordError};
 pub use fanorona_rules::{
     Board, Capture, Color, Diagram, Message, NotationError, Point, Position, Rules, SetupError, Slice, Step, ToMessage,
     Turn, Value,

@@ -65,7 +65,7 @@ fn note<'py>(py: Python<'py>, position: Position, reason: &Reason) -> Object<'py
     NOTE.make(py, (reason.kind(), reason.to_string(), turn, reason.bounds().and_then(|it| it.claim()), refutation))
 }
 
-fn python_refutation<'py>(py: Python<'py>, mut position: Position, refutation: &Refutation) -> Object<'py> {
+pub fn python_refutation<'py>(py: Python<'py>, mut position: Position, refutation: &Refutation) -> Object<'py> {
     let turns =
         refutation.turns.iter().map(|turn| python_turn(py, std::mem::replace(&mut position, turn.after()), turn));
     let Refutation { lost, taken, wins, ends_game, .. } = *refutation;

@@ -12,6 +12,7 @@ mod convert;
 mod game;
 mod oracle;
 mod position;
+mod review;
 mod scan;
 mod tables;
 mod work;

@@ -15,9 +15,10 @@ use crate::convert::{
 };
 use crate::game::PyGame;
 use crate::position::{position_of, python_turn};
+use crate::review::python_review;
 use crate::tables::open_tables;
 use crate::work::interruptible;
-use fanorona::{Engine, Extras, Limit, Oracle, OracleError, Search, Tablebase, Value};
+use fanorona::{Engine, Extras, Limit, Oracle, OracleError, Review, Search, Tablebase, Value};
 
 static BEST_TURN: ResultClass = ResultClass::named("BestTurn");
 
@@ -76,20 +77,38 @@ impl PyOracle {
         refute: bool,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, position, rules, oracle) = (position.py(), position_of(position)?, rules_named(rules)?, self.get()?);
-        let search = time.map(duration).transpose()?.map_or(Search::Brief, Search::For);
-        let extras = Extras { line, estimate, traps, refute };
+        let (search, extras) = (search(time)?, Extras { line, estimate, traps, refute });
         let explain = |stop: &_| oracle.explain_unless_stopped(&position, rules, search, extras, stop);
         let explained = interruptible(py, self.threads, explain)?;
         warn(py, oracle.take_warnings())?;
-        let explained = explained.map_err(|error| match error {
-            OracleError::Table(error) => table_error(error),
-            error => PyRuntimeError::new_err(error.to_string()),
-        })?;
-        python_answer(py, &explained)
+        python_answer(py, &explained.map_err(oracle_error)?)
+    }
+
+    /// A game's mistakes and their refutations, as `fanorona analyze` finds them.
+    ///
+    /// The game gets a proof search of `time` seconds. By default that is a fixed amount of work, a few seconds' worth.
+    #[pyo3(signature = (game, *, time = None))]
+    fn review<'py>(&self, game: &Bound<'py, PyGame>, time: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, game, oracle) = (game.py(), PyGame::copy_of(game)?, self.get()?);
+        let search = search(time)?;
+        let review = interruptible(py, self.threads, |stop| Review::unless_stopped(&game, &oracle, search, stop))?;
+        warn(py, oracle.take_warnings())?;
+        python_review(py, &game, &review.map_err(oracle_error)?)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (PathBuf, usize)) {
         (py.get_type::<Self>(), (self.folder.clone(), self.threads))
+    }
+}
+
+fn search(seconds: Option<f64>) -> PyResult<Search> {
+    Ok(seconds.map(duration).transpose()?.map_or(Search::Brief, Search::For))
+}
+
+fn oracle_error(error: OracleError) -> PyErr {
+    match error {
+        OracleError::Table(error) => table_error(error),
+        error => PyRuntimeError::new_err(error.to_string()),
     }
 }
 

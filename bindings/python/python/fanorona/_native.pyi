@@ -5,7 +5,7 @@ from typing import ClassVar, Final, NoReturn, Self, TypeAlias, final
 
 from typing_extensions import disjoint_base
 
-from fanorona._results import Answer, BestTurn, Claim, Color, Probe, Progress, RatedTurn, Value
+from fanorona._results import Answer, BestTurn, Claim, Color, Probe, Progress, RatedTurn, Review, Value
 
 __all__ = [
     "VERSION",
@@ -132,6 +132,7 @@ class Oracle:
         traps: bool = False,
         refute: bool = False,
     ) -> Answer: ...
+    def review(self, game: Game, *, time: float | None = None) -> Review: ...
 
 @final
 class Engine:

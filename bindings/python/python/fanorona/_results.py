@@ -124,6 +124,51 @@ class Answer:
 
 
 @dataclass(frozen=True, slots=True)
+class Verdict:
+    """What a review knows of a turn, for its player and with the game's repetitions and limit."""
+
+    turn: Turn
+    before: Claim | None
+    """What is proved of the position before it."""
+    claim: Claim | None
+    mark: Literal["??", "?", "?!"] | None
+    """`??` loses the game and `?` lets a win go. `?!` is only estimated to be a mistake."""
+    presumed: bool
+    """Whether the mistake rests on a win that a repetition or the limit may yet draw."""
+    better: Turn | None
+    refutation: Refutation | None
+
+
+@dataclass(frozen=True, slots=True)
+class Performance:
+    """A side's turns in a game: all of them, those that kept a win or a draw, and those marked `?` and `??`."""
+
+    turns: int
+    kept: int
+    mistakes: int
+    blunders: int
+    share: float | None
+    """The share that kept the value, of those known to have kept or lowered it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """Where a game was won and lost. `str` gives its record with notes, in FGN."""
+
+    verdicts: tuple[Verdict, ...]
+    decided: int | None
+    """The index of the turn that decided the game."""
+    swing: int | None
+    """If that is not known, the index of the turn that is estimated to have cost the most."""
+    white: Performance
+    black: Performance
+    record: str
+
+    def __str__(self) -> str:
+        return self.record
+
+
+@dataclass(frozen=True, slots=True)
 class BestTurn:
     """The engine's choice. The value and the claim are proved, for its player and with the game's repetitions."""
 

@@ -107,6 +107,18 @@ impl Review {
     }
 
     /// Reviews a game as `fanorona analyze` does. [`Search::Brief`] is a few seconds' work for the whole game.
+    ///
+    /// ```
+    /// # mod fanorona { pub use {fanorona_oracle::*, fanorona_play::*}; }
+    /// use fanorona::{Game, Oracle, Review, Search};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let game: Game = "d3-e3A c3-d3A b3-c3W b4-b3A 0-1".parse()?;
+    /// let review = Review::of(&game, &Oracle::open(&folder)?, Search::Off)?;
+    /// assert_eq!(review.decided, Some(2));
+    /// assert!(review.to_string().contains("b3-c3W??"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn of(game: &Game, oracle: &Oracle, search: Search) -> Result<Self, OracleError> {
         Self::unless_stopped(game, oracle, search, &AtomicBool::new(false))
     }
