@@ -47,7 +47,7 @@ visit(
     await shows(page, fen);
     const { line } = (await ask('app/review', record)).analysis.moves[0].refutation;
     await page.locator('.board .refutation').first().waitFor();
-    assert.equal(await page.locator('.commentary .line button').count(), line.length);
+    assert.equal(await page.locator('.summary .line button').count(), line.length);
     await press(page, 'Better: a4-a3');
     await page.getByRole('heading', { name: 'White wins, proved' }).waitFor();
     assert.ok((await turnsListed(page)).startsWith(`${move}?? (a4-a3)`));
@@ -136,8 +136,8 @@ visit(
         row.replaceAll(/\s+/g, ' ').trim(),
       );
     const games = await rows('Games');
-    assert.ok(games[0].startsWith(`Game 1 Rasoa 0% of 1 ${NAME} 100% of`) && games[0].endsWith(`0-1 1. ${move}??`));
-    assert.equal(games[2], 'Game 3 rasoa 100% of 1 Black – * –');
+    assert.ok(games[0].startsWith(`Game 1 0-1 Rasoa 0% of 1 ${NAME} 100% of`) && games[0].endsWith(` 1. ${move}??`));
+    assert.equal(games[2], 'Game 3 * rasoa 100% of 1 Black – –');
     assert.equal((await rows('Players')).at(-1), 'Rasoa 50% of 2 2 0 0 1 1 0');
     await isUsable(page);
     await link.click();

@@ -75,8 +75,9 @@ function reviewed(cursor, href) {
   const isInGame = played === turns.length;
   // Before a marked turn, the board compares it with the better one.
   const coming = isInGame && findings?.turns[played]?.isNotable ? findings.turns[played] : undefined;
-  // After a mistake, it shows the refutation instead.
-  const refutation = isInGame && !coming ? findings?.turns[played - 1]?.refutation?.line : undefined;
+  const latest = findings?.turns[played - 1];
+  // After a mistake it shows the refutation, unless another marked turn follows.
+  const refutation = isInGame && !coming ? latest?.refutation?.line : undefined;
   const marks = { last: turns.at(-1), mistake: coming?.turn, preview: coming?.better, refutation };
   const scene = entry({ setup, marks, onTurn: (turn) => cursor.play([turn]) });
   if (coming && !scene.marks?.selected) {
@@ -92,7 +93,7 @@ function reviewed(cursor, href) {
     panel: [
       when(game.length > 1, () => summary(cursor, analysis)),
       isInGame
-        ? when(answer, (it) => commentary(cursor, findings?.turns[played - 1], it))
+        ? when(answer, (it) => commentary(cursor, latest, it, latest === findings?.key))
         : verdict(appraise(cursor), cursor),
       turnList(cursor, marked),
       heading(cursor, answer, href),

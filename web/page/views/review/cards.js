@@ -49,7 +49,7 @@ function refuted(cursor, { at, turn, refutation }) {
   if (!refutation) return nothing;
   const { study } = cursor;
   const first = Number.parseInt(turnNumber(study.setup.fen, pathTo(study, at).length, study.number));
-  return html`<p class="note">${t.review.refutation} ${costOf(refutation)}</p>
+  return html`<p class="note">${costOf(refutation)} ${t.review.refutation}</p>
     ${playableLine(turn.fen, refutation.line, (turns) => cursor.play(turns, at), { first })}`;
 }
 
@@ -94,13 +94,14 @@ export function summary(cursor, { key, answer, findings, failure, isWorking, dee
  * @param {Cursor} cursor
  * @param {Finding | undefined} finding
  * @param {Review} answer
+ * @param {boolean} isKey Whether the summary shows this turn, with its refutation.
  */
-export function commentary(cursor, finding, answer) {
+export function commentary(cursor, finding, answer, isKey) {
   const start = outcome(answer.claim, sideOf(cursor.study.setup.fen));
   return html`<section class="card commentary" aria-live="polite">
     <h2 class="title">${finding ? [stone(finding.side), finding.name] : t.review.beginning}</h2>
     <p>${finding?.text ?? `${start}.`}</p>
-    ${when(finding, (it) => refuted(cursor, it))}
+    ${when(!isKey && finding, (it) => refuted(cursor, it))}
     ${when(finding?.better && finding, (marked) => buttons(choices(cursor, marked)))}
   </section>`;
 }

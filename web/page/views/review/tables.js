@@ -114,15 +114,15 @@ function filledTables(file, rows) {
     const link = html`<a href=${address('review', { file, game })}>${t.record.game} ${game}</a>`;
     if (!row) return [link, t.record.badGame];
     const [white, black] = row.players.map((player) => html`${nameOf(player)} <small>${share(player)}</small>`);
-    return [link, white, black, row.result, turningPoint(row)];
+    return [html`${link} <small>${row.result}</small>`, white, black, turningPoint(row)];
   });
   const players = playersOf(Object.values(rows).filter((row) => row !== null));
   return [
-    table(words.games, [t.record.game, t.sides.white, t.sides.black, words.result, words.decided], games),
+    table(words.games, [t.record.game, t.sides.white, t.sides.black, words.decided], games),
     table(
       words.players,
-      [words.player, words.kept, words.games, words.wins, words.draws, words.losses, '??', '?'],
-      players.map((row) => [nameOf(row), share(row), ...COUNTS.map((count) => row[count])]),
+      [words.player, words.games, words.wins, words.draws, words.losses, '??', '?'],
+      players.map((row) => [html`${nameOf(row)} <small>${share(row)}</small>`, ...COUNTS.map((count) => row[count])]),
     ),
     note(words.key),
   ];
