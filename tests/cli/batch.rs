@@ -92,7 +92,7 @@ fn json_has_an_object_for_every_line() {
     let single =
         |position| serde_json::from_str(&sandbox.run(&["probe", "--json", position, "--time", "0s"]).stdout).unwrap();
     let error = json!({"fen": null, "value": "error", "claim": null, "source": null, "dtc": null, "dte": null, "moves": [],
-        "opening": null, "error": "the position has no stones"});
+        "notes": [], "opening": null, "error": "the position has no stones"});
     assert_eq!(objects, [single(LOST), error, single(BEYOND)]);
 }
 

@@ -14,7 +14,7 @@ use crate::convert::{
 };
 use crate::position::position_of;
 use crate::work::{CHUNK_ROWS, columns, interruptible, rows};
-use fanorona::{LineEnd, Position, Probe, ProbeError, RankedTurn, Sample, SampleError, Slice, Tablebase, Value};
+use fanorona::{LineEnd, Probe, ProbeError, RankedTurn, Sample, SampleError, Slice, Tablebase, Value};
 
 static PROBE: ResultClass = ResultClass::named("Probe");
 

@@ -1,7 +1,25 @@
 //! The chances of a win, a draw and a loss where the value is not proved.
+//!
+//! They come from the engine's score by an ordered logistic model: a value is a win once the score, with some noise, passes
+//! a margin, and a loss once it falls as far below zero. The margin narrows with more stones, since a lead is then harder
+//! to resist. `examples/fit_chances.rs` fits the model, and docs/why.md says how well it is calibrated.
 
 use fanorona_rules::{Position, Value};
 use fanorona_tables::Bounds;
+
+/// The fitted weights of [`model`].
+pub const WEIGHTS: [f64; 3] = [2.41, 3.78, -2.0];
+
+/// The chances of a win, a draw and a loss for a turn with some score, after which so many stones are left.
+///
+/// The weights are the log-odds of a stone's lead, those of the margin at 16 stones, and the margin's change with the
+/// logarithm of the stones. Beyond the counts of stones that it was fitted to, the margin stays as it is.
+pub fn model([slope, margin, narrowing]: [f64; 3], stones: u32, score: i32) -> [f64; 3] {
+    let margin = margin + narrowing * (f64::from(stones.clamp(7, 44)) / 16.0).ln();
+    let lead = slope * f64::from(score) / 100.0;
+    let [win, loss] = [lead, -lead].map(|lead| 1.0 / (1.0 + (margin - lead).exp()));
+    [win, 1.0 - win - loss, loss]
+}
 
 /// An estimate of a value that is not exact. It proves nothing.
 ///
@@ -31,10 +49,8 @@ impl Chances {
 
     /// The chances of a turn into a position, from what is proved of it and the engine's score.
     pub(crate) fn of_turn(after: &Position, bounds: Bounds, score: i32) -> Self {
-        let lead = (f64::from(score) / 100.0).asinh();
-        let margin = 3.0 - 0.0 * f64::from(after.stone_count());
-        let chance = |lead: f64| 1.0 / (1.0 + (margin - 2.0 * lead).exp());
-        Self::within(bounds, chance(lead), chance(-lead), score)
+        let [win, _, loss] = model(WEIGHTS, after.stone_count(), agreeing(bounds, score));
+        Self::within(bounds, win, loss, score)
     }
 
     /// The chances of a position, which are those of its best turns.
@@ -50,7 +66,11 @@ impl Chances {
         let round = |chance: f64, most: u8| ((100.0 * chance).round() as u8).clamp(1, most);
         let win = if may_win { round(win, 99 - u8::from(may_lose)) } else { 0 };
         let loss = if may_lose { round(loss, 99 - win) } else { 0 };
-        let score = if (score > 0 && !may_win) || (score < 0 && !may_lose) { 0 } else { score };
-        Self { win, draw: 100 - win - loss, loss, score }
+        Self { win, draw: 100 - win - loss, loss, score: agreeing(bounds, score) }
     }
+}
+
+/// A score, or 0 if it favours a side that is proved not to win.
+fn agreeing(bounds: Bounds, score: i32) -> i32 {
+    if (score > 0 && bounds.high < Value::Win) || (score < 0 && bounds.low > Value::Loss) { 0 } else { score }
 }

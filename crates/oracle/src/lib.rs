@@ -6,7 +6,7 @@ mod analysis;
 mod answer;
 pub mod book;
 pub mod certificates;
-mod chances;
+pub mod chances;
 pub mod closure;
 mod coach;
 mod knowledge;

@@ -98,6 +98,8 @@ pub struct Analysis {
     pub is_in_tables: bool,
     /// Whether a player should keep to the turns that follow the proof, even if another looks more promising.
     pub is_binding: bool,
+    /// Whether a strategy goes on from a turn that follows the proof, where the book would give only that turn.
+    pub(crate) has_strategy: bool,
     /// Whether the time ran out outside the proof search, so that asking again may show more.
     pub is_cut_short: bool,
     /// The positions that the engine searched for the estimates.
@@ -119,6 +121,7 @@ impl Analysis {
             answer: Answer::open(position),
             is_in_tables: false,
             is_binding: false,
+            has_strategy: false,
             is_cut_short: false,
             estimate_nodes: 0,
             damage: None,

@@ -43,6 +43,13 @@ enum Backing {
     Set,
 }
 
+impl Backing {
+    /// Whether a strategy is at hand for all that a turn is sure of. A set shows how not to lose, and never how to win.
+    fn secures(self, turn: &ProvedTurn) -> bool {
+        self >= Self::Search && (self != Self::Set || turn.proved.bounds.low < Value::Win)
+    }
+}
+
 impl Analyst<'_> {
     /// Narrows the bounds by every proof at hand and by a search, and marks the turns that follow the best proof.
     pub(super) fn consult_proofs(&mut self, terms: &Terms) {
@@ -89,6 +96,8 @@ impl Analyst<'_> {
         answer.seconds_left = answer.seconds_left.filter(|_| answer.proved.value().is_none());
         if !self.analysis.is_in_tables {
             self.analysis.is_binding = mark_turns(answer, &backings, terms, is_hurried);
+            let is_backed = |(turn, &backing): (&ProvedTurn, &Backing)| turn.follows_proof && backing.secures(turn);
+            self.analysis.has_strategy = answer.turns.iter().zip(&backings).any(is_backed);
         }
     }
 
@@ -136,11 +145,7 @@ impl Analyst<'_> {
     /// whether it proved anything.
     fn seek_strategy(&self, proofs: &Proofs<'_>, backings: &[Backing], limits: Limits) -> Result<bool, ProofError> {
         let Answer { position, proved: Proved { bounds, .. }, turns, .. } = &self.analysis.answer;
-        let backed = turns.iter().zip(backings).filter(|&(turn, &backing)| match turn.proved.bounds.low {
-            // A set shows how not to lose, and says nothing of how to win.
-            Value::Win => backing >= Backing::Search && backing != Backing::Set,
-            _ => backing >= Backing::Search,
-        });
+        let backed = turns.iter().zip(backings).filter(|(turn, backing)| backing.secures(turn));
         let secured = backed.map(|(turn, _)| turn.proved.bounds.low).max().unwrap_or(Value::Loss);
         if secured == bounds.high {
             return Ok(false);

@@ -120,12 +120,20 @@ struct Playout<'a> {
     game: GameSoFar<'a>,
     /// What the line so far proves for the side to move.
     proved: Proved,
+    /// The number of stones at which a search has found no strategy, so that each further turn need not pay for one.
+    searched_in_vain: Option<u32>,
     line: ProofLine,
 }
 
 impl<'a> Playout<'a> {
     fn new(coach: &'a Coach<'a>, game: &GameSoFar<'a>, proved: Proved) -> Self {
-        Self { coach, game: game.clone(), proved, line: ProofLine { turns: Vec::new(), end: None } }
+        Self {
+            coach,
+            game: game.clone(),
+            proved,
+            searched_in_vain: None,
+            line: ProofLine { turns: Vec::new(), end: None },
+        }
     }
 
     /// Adds a turn and says so, or else notes why the line ends.
@@ -184,17 +192,23 @@ impl<'a> Playout<'a> {
 
     /// A turn that follows the proof of a win or a draw. If none is at hand, the analysis is made again as a player's,
     /// which searches for a strategy.
-    fn keeping_turn(&self, analysis: &mut Analysis, value: Value) -> Result<Option<ProvedTurn>, OracleError> {
+    fn keeping_turn(&mut self, analysis: &mut Analysis, value: Value) -> Result<Option<ProvedTurn>, OracleError> {
+        let (variant, position) = (self.game.variant, self.game.position());
         let keeps = |turn: &&ProvedTurn| turn.follows_proof && turn.proved.bounds.low >= value;
-        let is_at_hand = |turn: &ProvedTurn| value == Value::Draw || !self.earlier().contains(&turn.turn.after());
-        if !analysis.is_in_tables && !analysis.answer.turns.iter().filter(keeps).any(is_at_hand) {
-            let (variant, position) = (self.game.variant, self.game.position());
+        // The book's winning turns come from many proofs, so unless they capture, they may wander for ever.
+        let may_wander = |turn: &ProvedTurn| value == Value::Win && !turn.turn.is_capture() && !analysis.has_strategy;
+        let is_wanted = match analysis.answer.turns.iter().find(keeps) {
+            Some(turn) => may_wander(turn) && self.searched_in_vain != Some(position.stone_count()),
+            None => true,
+        };
+        if is_wanted && !analysis.is_in_tables {
             if variant.vela_at(&position).is_none() && !Terms::of(&self.game).may_matter() {
                 // A search that knows the value does not give up on it, and seeks nothing better.
                 self.coach.oracle.knowledge(variant.board, variant.rules).keep_inferred(&position, self.proved);
             }
             *analysis =
                 self.coach.analyse(&self.game, Purpose::Play { with_runners_up: false }, self.coach.limits())?;
+            self.searched_in_vain = (!analysis.has_strategy).then(|| position.stone_count());
         }
         let turns: Vec<&ProvedTurn> = analysis.answer.turns.iter().filter(keeps).collect();
         Ok(match value {
