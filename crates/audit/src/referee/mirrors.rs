@@ -45,6 +45,14 @@ impl<S: Word> Mirrors<S> {
         images
     }
 
+    /// One of the [images](Self::of_set) of a set, by its place among them.
+    #[inline(always)]
+    pub fn image(&self, place: usize, set: S) -> S {
+        let parts =
+            (0..).zip(&self.bytes).map(|(byte, table)| table[usize::from((set >> (8 * byte)).wide() as u8)][place % 8]);
+        parts.fold(S::NONE, |image, part| image | part)
+    }
+
     /// The images of a position, in the same order.
     #[inline(always)]
     pub fn of(&self, stones: Sides<S>) -> [Sides<S>; 8] {

@@ -62,19 +62,24 @@ impl<S: Word> Referee<S> {
 
     /// The distinct positions after the legal turns, in order; none once the game is over.
     pub fn successors(&self, stones: Sides<S>) -> Vec<Sides<S>> {
-        let mut found = Vec::new();
+        let mut found = Vec::with_capacity(32);
+        self.append_successors(stones, &mut Vec::new(), &mut found);
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// Appends the position after each legal turn, once for each path. `pending` is scratch space.
+    pub fn append_successors(&self, stones: Sides<S>, pending: &mut Vec<MovingStone<S>>, found: &mut Vec<Sides<S>>) {
         let keep = |after| {
             found.push(after);
             ControlFlow::<()>::Continue(())
         };
         if self.capturers(stones).any() {
-            let _ = self.captures(stones, self.capturers(stones), &mut Vec::new(), keep);
+            let _ = self.captures(stones, self.capturers(stones), pending, keep);
         } else if stones.opponent.any() {
             let _ = self.paikas(stones, keep);
         }
-        found.sort_unstable();
-        found.dedup();
-        found
     }
 
     /// The mover's stones that can capture: those with an empty point ahead, and an enemy beyond it or behind them.

@@ -19,6 +19,7 @@ pub use memo::Memo;
 pub use placings::{Placings, sets_of};
 use rayon::prelude::*;
 pub use search::LaneSearch;
+pub(crate) use search::StepQuestion;
 
 use crate::referee::{Mirrors, Referee};
 use crate::{Material, Processor, Sides, TableEntry, Tables, Word};

@@ -55,7 +55,7 @@ impl<'a, S: Word> LaneSearch<'a, S> {
 
     /// Fills in the answer to every question.
     #[inline(always)]
-    pub(super) fn answer(&mut self, questions: &mut [StepQuestion<S>]) -> Result<(), ReadError> {
+    pub(crate) fn answer(&mut self, questions: &mut [StepQuestion<S>]) -> Result<(), ReadError> {
         let mut lanes = take(&mut self.lanes);
         lanes.resize_with(LANES, Lane::default);
         // The lanes below `busy` have work. A search starts from a frame whose only candidate is the question's turn.
