@@ -126,19 +126,9 @@ impl Cells {
         self.word(entry).store(word | u64::from(cell.0) << shift(entry), Relaxed);
     }
 
-    /// Changes a cell in one atomic step, and gives it as it was and as it is.
-    #[inline(always)]
-    pub fn update(&self, entry: u64, change: impl Fn(Cell) -> Cell) -> (Cell, Cell) {
-        let mut word = self.word(entry).load(Relaxed);
-        loop {
-            let before = Cell((word >> shift(entry)) as u8);
-            let after = change(before);
-            let changed = word ^ u64::from(before.0 ^ after.0) << shift(entry);
-            match self.word(entry).compare_exchange_weak(word, changed, Relaxed, Relaxed) {
-                Ok(_) => return (before, after),
-                Err(now) => word = now,
-            }
-        }
+    /// All the cells, for a time in which no thread shares them.
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        self.0.bytes_mut()
     }
 
     /// The cells of the page that begins at an entry.
@@ -149,14 +139,5 @@ impl Cells {
             *bytes = word.load(Relaxed).to_ne_bytes();
         }
         page
-    }
-
-    /// Changes each cell of a page that no other thread writes.
-    #[inline(always)]
-    pub fn change_page(&self, first: u64, change: impl Fn(Cell) -> Cell) {
-        let page = self.page(first).map(|cell| change(Cell(cell)).0);
-        for (&bytes, word) in page.as_chunks().0.iter().zip(&self.0[first as usize / 8..]) {
-            word.store(u64::from_ne_bytes(bytes), Relaxed);
-        }
     }
 }

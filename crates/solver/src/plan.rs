@@ -12,9 +12,9 @@ use fanorona_rules::Slice;
 use fanorona_tables::index::CHECKPOINT_SETS;
 use fanorona_tables::table::Metric;
 
-/// The program itself, and each thread's stack, lists and compressor.
+/// The program itself, and each thread's stack, lists, share of a round's portion and compressor.
 const BASE_BYTES: f64 = 32e6;
-const THREAD_BYTES: f64 = 8e6;
+const THREAD_BYTES: f64 = 18e6;
 /// Covers the error of sampled sizes, and pages that are only partly used.
 const MARGIN: f64 = 1.06;
 /// Without a limit on memory, memos get this many bytes, or as many as the rest of the build if that is more.

@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 
 use super::cell::Cell;
-use super::chunks::PAGE;
+use super::chunks::CHUNK;
 use super::observer::Observer;
 use super::paika::Paikas;
 use super::undo::Undoer;
@@ -28,7 +28,7 @@ pub fn solve<K: Kernel>(pair: &mut [WorkingSlice<K>], observer: &Observer<'_>) -
     // The first pass decided all distances up to 2, so its wins in 1 are spread in the same round as its wins in 2.
     let first = |working: &WorkingSlice<K>| -> u64 { working.counted(&[Cell::win(1), Cell::win(2), Cell::loss(2)]) };
     let mut frontiers: Vec<u64> = pair.iter().map(first).collect();
-    let mut distance = 2;
+    let (mut distance, mut undoer) = (2, Undoer::default());
     while frontiers.iter().any(|&frontier| frontier > 0) {
         if distance == u16::MAX {
             let (grid, slice) = (pair[0].index.rows().grid(), pair[0].index.slice());
@@ -38,7 +38,8 @@ pub fn solve<K: Kernel>(pair: &mut [WorkingSlice<K>], observer: &Observer<'_>) -
         let mut next = Vec::new();
         for target in 0..pair.len() {
             let source = pair.len() - 1 - target;
-            let decided = advance(&pair[source], &pair[target], distance, frontiers[source], observer)?;
+            let decided = BackwardRound { pair, source, target, distance, undoer: &mut undoer, observer }
+                .run(frontiers[source])?;
             pair[target].open -= decided;
             if distance >= Cell::DEEP {
                 pair[source].put_away(distance);
@@ -51,105 +52,92 @@ pub fn solve<K: Kernel>(pair: &mut [WorkingSlice<K>], observer: &Observer<'_>) -
     Ok(())
 }
 
-/// Decides the target's entries at `distance + 1` in the cheapest of three ways, and counts them.
-fn advance<K: Kernel>(
-    source: &WorkingSlice<K>,
-    target: &WorkingSlice<K>,
+/// One round, in one direction. `source` and `target` are places in the `pair`, and may be the same.
+struct BackwardRound<'a, 'o, K: Kernel> {
+    pair: &'a mut [WorkingSlice<K>],
+    source: usize,
+    target: usize,
     distance: u16,
-    frontier: u64,
-    observer: &Observer<'_>,
-) -> Result<u64, BuildError> {
-    let unwon = source.index.entries() - source.counted(&[Cell::win(1), Cell::win(2), Cell::VOID]);
-    let cheapest_spread = if distance == 2 { frontier.min(unwon) } else { frontier };
-    let gathering = target.open as f64 * GATHER_COST * f64::from(target.index.slice().mover());
-    if frontier == 0 {
-        Ok(0)
-    } else if distance < Cell::DEEP && gathering < cheapest_spread as f64 {
-        gather(source, target, distance, observer)
-    } else if cheapest_spread < frontier {
-        recount(source, target, observer)
-    } else {
-        let (win, loss) = (Cell::win(distance), Cell::loss(distance));
-        let (won, lost) = (Cell::win(distance + 1), Cell::loss(distance + 1));
-        let change = move |successor: Cell, cell: Cell| -> Cell {
-            let counted = select_unpredictable(cell == Cell::open(1), lost, Cell(cell.0.wrapping_sub(1)));
-            cell.after(successor == loss, won, counted)
-        };
-        let also = if distance == 2 { Cell::win(1) } else { win };
-        let chosen = move |cell: Cell| (cell == win) | (cell == loss) | (cell == also);
-        spread(source, target, distance, chosen, change, observer)
+    undoer: &'a mut Undoer<K::Set>,
+    observer: &'a Observer<'o>,
+}
+
+impl<K: Kernel> BackwardRound<'_, '_, K> {
+    /// Decides the target's entries at `distance + 1` in the cheapest of three ways, and counts them. The source has
+    /// `frontier` entries at `distance`.
+    fn run(mut self, frontier: u64) -> Result<u64, BuildError> {
+        let (source, target, distance) = (&self.pair[self.source], &self.pair[self.target], self.distance);
+        let unwon = source.index.entries() - source.counted(&[Cell::win(1), Cell::win(2), Cell::VOID]);
+        let cheapest_spread = if distance == 2 { frontier.min(unwon) } else { frontier };
+        let gathering = target.open as f64 * GATHER_COST * f64::from(target.index.slice().mover());
+        if frontier == 0 {
+            Ok(0)
+        } else if distance < Cell::DEEP && gathering < cheapest_spread as f64 {
+            gather(source, target, distance, self.observer)
+        } else if cheapest_spread < frontier {
+            self.recount()
+        } else {
+            let (win, loss, lost) = (Cell::win(distance), Cell::loss(distance), Cell::loss(distance + 1));
+            let also = if distance == 2 { Cell::win(1) } else { win };
+            self.spread(
+                move |cell| (cell == win) | (cell == loss) | (cell == also),
+                move |cell| select_unpredictable(cell == Cell::open(1), lost, Cell(cell.0.wrapping_sub(1))),
+            )
+        }
     }
-}
 
-/// The first round, for a source that is mostly won within two turns. In place of each win taking one from its
-/// predecessors' counts, the counts restart at 0 and each of the other entries adds one.
-fn recount<K: Kernel>(
-    source: &WorkingSlice<K>,
-    target: &WorkingSlice<K>,
-    observer: &Observer<'_>,
-) -> Result<u64, BuildError> {
-    target.chunks().flat_map_iter(|chunk| chunk.step_by(PAGE)).for_each(|page| {
-        target.cells.change_page(page, |cell| if cell.is_counting() { Cell::open(0) } else { cell });
-    });
-    let change = |successor: Cell, cell: Cell| -> Cell {
-        cell.after(successor == Cell::loss(2), Cell::win(3), Cell(cell.0.wrapping_add(1)))
-    };
-    let unwon = |cell: Cell| (cell != Cell::win(1)) & (cell != Cell::win(2)) & (cell != Cell::VOID);
-    let won = spread(source, target, 2, unwon, change, observer)?;
-    let lost = target.chunks().map_init(Vec::new, |hopeless, chunk| {
-        target.select(chunk, None, |cell| cell == Cell::open(0), hopeless);
-        hopeless.iter().for_each(|&entry| target.decide(entry, Cell::loss(3), 3));
-        hopeless.len() as u64
-    });
-    Ok(won + lost.sum::<u64>())
-}
+    /// The first round, for a source that is mostly won within two turns. In place of each win taking one from its
+    /// predecessors' counts, the counts restart at 0 and each of the other entries adds one.
+    fn recount(&mut self) -> Result<u64, BuildError> {
+        let restart = |cell: &mut u8| *cell = if Cell(*cell).is_counting() { Cell::open(0).0 } else { *cell };
+        self.pair[self.target].cells.bytes_mut().par_chunks_mut(CHUNK).for_each(|it| it.iter_mut().for_each(restart));
+        let unwon = |cell: Cell| (cell != Cell::win(1)) & (cell != Cell::win(2)) & (cell != Cell::VOID);
+        let (won, target) = (self.spread(unwon, |cell| Cell(cell.0.wrapping_add(1)))?, &self.pair[self.target]);
+        let lost = target.chunks().map_init(Vec::new, |hopeless, chunk| {
+            target.select(chunk, None, |cell| cell == Cell::open(0), hopeless);
+            hopeless.iter().for_each(|&entry| target.decide(entry, Cell::loss(3), 3));
+            hopeless.len() as u64
+        });
+        Ok(won + lost.sum::<u64>())
+    }
 
-/// Applies `change(successor, cell)` to a target's cell once for each of its turns that leads to a
-/// `chosen` cell of the source. Counts the entries that this decides, which are at `distance + 1`. Neither function
-/// should have a branch.
-fn spread<K: Kernel>(
-    source: &WorkingSlice<K>,
-    target: &WorkingSlice<K>,
-    distance: u16,
-    chosen: impl Fn(Cell) -> bool + Copy + Sync,
-    change: impl Fn(Cell, Cell) -> Cell + Copy + Sync,
-    observer: &Observer<'_>,
-) -> Result<u64, BuildError> {
-    let grid = *source.index.rows().grid();
-    let undoer = || Undoer::new(&source.index, &target.index);
-    let decided = source.chunks().map_init(undoer, |undoer, chunk| {
-        observer.check_stop()?;
-        run_inlined!(grid.kernel, || {
-            // The first pass leaves no stamps, so the first round scans every page.
-            source.select(chunk, (distance > 2).then_some(distance), chosen, &mut undoer.entries);
-            let mut decided = 0;
-            undoer.undo(
+    /// Undoes the steps into the source's `chosen` cells. A step to a loss at `distance` wins, and any other changes a
+    /// count by `counted`. Gives the number of entries that this decides. Neither function should have a branch.
+    fn spread(
+        &mut self,
+        chosen: impl Fn(Cell) -> bool + Copy + Sync,
+        counted: impl Fn(Cell) -> Cell + Sync,
+    ) -> Result<u64, BuildError> {
+        let (distance, mut decided) = (self.distance, 0);
+        let (loss, won) = (Cell::loss(distance), Cell::win(distance + 1));
+        loop {
+            self.observer.check_stop()?;
+            let source = &self.pair[self.source];
+            if !self.undoer.take_portion(
+                (&source.index, &self.pair[self.target].index),
+                // The first pass leaves no stamps, so the first round scans every page.
                 #[inline(always)]
-                |entry| grid.kernel.prefetch(target.cells.word(entry)),
+                |chunk, entries| source.select(chunk, (distance > 2).then_some(distance), chosen, entries),
                 #[inline(always)]
-                |links| {
-                    // Drop the links that would change nothing, which are most of them, to spare their atomic updates.
-                    let mut changing = 0;
-                    for at in 0..links.len() {
-                        let (link, cell) = (links[at], target.cell(links[at].entry));
-                        links[changing] = link;
-                        changing += usize::from(change(source.cell(link.successor), cell) != cell);
-                    }
-                    let mut closed = 0;
-                    for at in 0..changing {
-                        let (link, successor) = (links[at], source.cell(links[at].successor));
-                        let (before, after) = target.cells.update(link.entry, |cell| change(successor, cell));
-                        links[closed] = link;
-                        closed += usize::from(before.is_open() & !after.is_open());
-                    }
-                    links[..closed].iter().for_each(|link| target.stamp(link.entry, distance + 1));
-                    decided += closed as u64;
+                |entry| source.cell(entry) == loss,
+            ) {
+                return Ok(decided);
+            }
+            let WorkingSlice { index, cells, stamps, .. } = &mut self.pair[self.target];
+            decided += self.undoer.undo(
+                index,
+                cells.bytes_mut(),
+                #[inline(always)]
+                |entry, cell, wins| {
+                    let (before, after) = (Cell(*cell), Cell(*cell).after(wins, won, counted(Cell(*cell))));
+                    let is_decided = before.is_open() & !after.is_open();
+                    *cell = after.0;
+                    stamps.set_if(is_decided, entry, distance + 1);
+                    is_decided
                 },
             );
-            Ok(decided)
-        })
-    });
-    decided.sum()
+        }
+    }
 }
 
 /// The entries whose successors are prefetched together in a gathering round.
@@ -185,7 +173,7 @@ fn gather<K: Kernel>(
                         let cell = target.cell(entry).after(wins, Cell::win(distance + 1), counted);
                         target.cells.set(entry, cell);
                         if !cell.is_open() {
-                            target.stamp(entry, distance + 1);
+                            target.stamps.set_if(true, entry, distance + 1);
                             decided += 1;
                         }
                         start = end;

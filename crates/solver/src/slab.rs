@@ -34,12 +34,19 @@ impl Atomic for AtomicU64 {}
 pub struct SharedSlab<A: Atomic = AtomicU8> {
     start: *const A,
     len: usize,
-    _map: MmapMut,
+    map: MmapMut,
 }
 
 impl<A: Atomic> From<Slab> for SharedSlab<A> {
     fn from(mut slab: Slab) -> Self {
-        Self { start: slab.as_mut_ptr().cast(), len: slab.len() / size_of::<A>(), _map: slab }
+        Self { start: slab.as_mut_ptr().cast(), len: slab.len() / size_of::<A>(), map: slab }
+    }
+}
+
+impl<A: Atomic> SharedSlab<A> {
+    /// The plain bytes, for a time in which no thread shares them.
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.map
     }
 }
 
@@ -54,7 +61,7 @@ impl<A: Atomic> Deref for SharedSlab<A> {
     #[inline(always)]
     fn deref(&self) -> &[A] {
         // SAFETY: the mapping is writable, stays where it is until `self` drops, and is reached in no
-        // other way. It begins at a page, and so is aligned for any integer.
+        // other way while `self` is shared. It begins at a page, and so is aligned for any integer.
         unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
 }

@@ -1,7 +1,8 @@
 //! A slice while it is being solved.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -17,13 +18,23 @@ use fanorona_rules::{Kernel, Outcome, Value};
 /// How many pages ahead a scan prefetches.
 const PAGES_AHEAD: usize = 8;
 
+/// For each page, the low byte of the last distance that was set in it. A scan for one distance skips the other pages.
+pub struct Stamps(SharedSlab);
+
+impl Stamps {
+    /// Notes that an entry was given a distance, if it `was`. There is no branch.
+    #[inline(always)]
+    pub fn set_if(&self, was: bool, entry: u64, distance: u16) {
+        let unused = AtomicU8::new(0);
+        select_unpredictable(was, &self.0[entry as usize / PAGE], &unused).store(distance as u8, Relaxed);
+    }
+}
+
 /// The cells of one slice.
 pub struct WorkingSlice<K: Kernel> {
     pub index: SliceIndex<K>,
     pub cells: Cells,
-    /// For each page, the low byte of the last distance that was set in it. A scan for one distance skips the other
-    /// pages.
-    stamps: SharedSlab,
+    pub stamps: Stamps,
     /// The distances of the archived cells, sorted by entry once the slice is solved.
     pub archive: Vec<(u64, u16)>,
     /// How many entries each kind of cell had after the first pass.
@@ -64,7 +75,7 @@ impl<K: Kernel> WorkingSlice<K> {
         })?;
         let census = census.map(AtomicU64::into_inner);
         let open = census[..=usize::from(Cell::SAFE.0)].iter().sum();
-        let stamps = slab(index.entries().div_ceil(PAGE as u64))?.into();
+        let stamps = Stamps(slab(index.entries().div_ceil(PAGE as u64))?.into());
         Ok(Self { index, cells: Cells::new(cells), stamps, archive: Vec::new(), census, open })
     }
 
@@ -83,17 +94,11 @@ impl<K: Kernel> WorkingSlice<K> {
         self.cells.get(entry)
     }
 
-    /// Notes that an entry was given a distance.
-    #[inline(always)]
-    pub fn stamp(&self, entry: u64, distance: u16) {
-        self.stamps[entry as usize / PAGE].store(distance as u8, Relaxed);
-    }
-
     /// Decides a cell of a page that no other thread writes.
     #[inline(always)]
     pub fn decide(&self, entry: u64, cell: Cell, distance: u16) {
         self.cells.set(entry, cell);
-        self.stamp(entry, distance);
+        self.stamps.set_if(true, entry, distance);
     }
 
     /// Moves a distance of [`Cell::DEEP`] or more from its cells to the archive, which frees their code for a later
@@ -123,7 +128,7 @@ impl<K: Kernel> WorkingSlice<K> {
     ) {
         found.clear();
         let (mut pages, mut count) = ([0; CHUNK / PAGE], 0);
-        for (first, stamp) in chunk.clone().step_by(PAGE).zip(&self.stamps[chunk.start as usize / PAGE..]) {
+        for (first, stamp) in chunk.clone().step_by(PAGE).zip(&self.stamps.0[chunk.start as usize / PAGE..]) {
             pages[count % pages.len()] = first;
             // A page that holds this distance may have been stamped with the next one since.
             count += usize::from(distance.is_none_or(|distance| stamp.load(Relaxed).wrapping_sub(distance as u8) <= 1));

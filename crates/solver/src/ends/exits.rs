@@ -8,6 +8,10 @@ use fanorona_bulk::SliceIndex;
 use fanorona_rules::{Bits, Grid, Kernel, Stones, Value, run_inlined};
 use fanorona_tables::table::packed_value;
 
+/// An entry's distance and its count. The distance is the shortest found so far for a win, and so odd, and the longest
+/// for a loss, and so even. A loss counts its quiet turns whose distances are still unknown; other counts are 0.
+pub type DteCell = [u8; 2];
+
 /// In place of a distance: a draw, or a win to which no way has been found yet.
 pub const NO_DISTANCE: u8 = u8::MAX;
 /// The most exits that a thread keeps.
@@ -39,10 +43,10 @@ impl<'a, K: Kernel> DteFirstPass<'a, K> {
         Self { index, values, level_search, search, kept: Vec::new(), doubtful: Vec::new() }
     }
 
-    /// Fills both bytes of the entries from `first` on.
-    pub fn fill(&mut self, first: u64, distances: &mut [u8], waiting: &mut [u8]) {
+    /// Fills the cells of the entries from `first` on.
+    pub fn fill(&mut self, first: u64, cells: &mut [DteCell]) {
         let (index, values, grid) = (self.index, self.values, *self.index.rows().grid());
-        let entries = first..first + distances.len() as u64;
+        let entries = first..first + cells.len() as u64;
         // A draw needs no search. Any other entry's value leaves half of the window.
         let window = |entry: u64| -> Option<ByteSpan> {
             let value = packed_value(values, entry as usize);
@@ -51,8 +55,8 @@ impl<'a, K: Kernel> DteFirstPass<'a, K> {
         let mut record_best = |entry: u64, score: i32, quiet_turns: u32| {
             let (value, place) = (packed_value(values, entry as usize), (entry - first) as usize);
             let is_open = value == Value::Draw || score == 0;
-            distances[place] = if is_open { NO_DISTANCE } else { ByteSpan::distance(score) as u8 };
-            waiting[place] = if value == Value::Loss { quiet_turns as u8 } else { 0 };
+            let distance = if is_open { NO_DISTANCE } else { ByteSpan::distance(score) as u8 };
+            cells[place] = [distance, if value == Value::Loss { quiet_turns as u8 } else { 0 }];
         };
         if let Some(search) = &mut self.level_search {
             return search.value_exits(

@@ -16,12 +16,13 @@ use super::levels::{ByteScore, Levels};
 use super::observer::Observer;
 use super::slab::{Slab, slab};
 use super::solved::SolvedSlices;
+use super::undo::Undoer;
 use super::{BuildError, Progress};
 use fanorona_bulk::{SliceIndex, write_ends};
 use fanorona_rules::Kernel;
 use fanorona_tables::table::{Kind, Metric, Table, TableError, TableFault, TableId};
 pub use search::ByteSpan;
-use working::WorkingEnds;
+use working::{WorkingEnds, spread};
 
 /// Reads a finished slice's scores, for searches from positions of up to `most_stones`.
 pub fn scores<K: Kernel>(table: &Table, index: &SliceIndex<K>, most_stones: u32) -> Result<Slab, BuildError> {
@@ -63,6 +64,7 @@ pub fn build<K: Kernel>(
 
 /// Spreads each distance in turn. An exit may bring in a longer distance after a gap, so an empty round is not the end.
 fn solve<K: Kernel>(pair: &mut [WorkingEnds<K>], observer: &Observer<'_>) -> Result<(), BuildError> {
+    let mut undoer = Undoer::default();
     for distance in 0..=MAX_DTE + 1 {
         for source in 0..pair.len() {
             let target = pair.len() - 1 - source;
@@ -70,7 +72,7 @@ fn solve<K: Kernel>(pair: &mut [WorkingEnds<K>], observer: &Observer<'_>) -> Res
                 continue;
             }
             observer.report(Progress::Spreading(distance.into()));
-            if pair[source].spread(&pair[target], distance, observer)? > 0 {
+            if spread(pair, (source, target), distance, &mut undoer, observer)? {
                 if distance > MAX_DTE {
                     return Err(BuildError::DistanceOverflow(pair[source].table.id()));
                 }

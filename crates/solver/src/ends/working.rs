@@ -1,19 +1,21 @@
 //! A slice while its distances to the end are being found.
 
-use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+use std::hint::select_unpredictable;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::exits::{DteFirstPass, NO_DISTANCE};
+use super::exits::{DteCell, DteFirstPass, NO_DISTANCE};
 use crate::BuildError;
-use crate::chunks::{PAGE, chunks, first_pass_length, scan_page};
+use crate::chunks::{PAGE, first_pass_length, scan_page};
 use crate::levels::{ByteScore, Levels};
 use crate::observer::Observer;
-use crate::slab::{SharedSlab, slab, unpacked_values};
+use crate::slab::{Slab, slab, unpacked_values};
 use crate::solved::SolvedSlices;
 use crate::undo::Undoer;
 use fanorona_bulk::SliceIndex;
-use fanorona_rules::{Kernel, Outcome, run_inlined};
+use fanorona_rules::{Kernel, Outcome};
 use fanorona_tables::table::Table;
 
 /// Two bytes for each entry of a slice.
@@ -21,10 +23,8 @@ pub struct WorkingEnds<K: Kernel> {
     /// Its finished values.
     pub table: Table,
     pub index: SliceIndex<K>,
-    /// For a win the shortest distance found so far, which is odd. For a loss the longest, which is even.
-    distances: SharedSlab,
-    /// For a loss, its quiet turns whose distances are still unknown; otherwise 0.
-    waiting: SharedSlab,
+    /// A [`DteCell`] for each entry.
+    cells: Slab,
     /// Whether some entry may have each distance.
     pub due: [bool; 256],
 }
@@ -39,85 +39,87 @@ impl<K: Kernel> WorkingEnds<K> {
         observer: &Observer<'_>,
     ) -> Result<Self, BuildError> {
         let values = unpacked_values(&table, &index)?;
-        let (mut distances, mut waiting) = (slab(index.entries())?, slab(index.entries())?);
-        let (due, length) = ([const { AtomicBool::new(false) }; 256], first_pass_length(distances.len()));
-        distances.chunks_mut(length).zip(waiting.chunks_mut(length)).enumerate().par_bridge().try_for_each_init(
+        let mut cells = slab(2 * index.entries())?;
+        let (due, length) = ([const { AtomicBool::new(false) }; 256], first_pass_length(index.entries() as usize));
+        cells.as_chunks_mut().0.chunks_mut(length).enumerate().par_bridge().try_for_each_init(
             || DteFirstPass::new(&index, &values, solved, levels),
-            |pass, (chunk, (distances, waiting))| {
-                pass.fill((chunk * length) as u64, distances, waiting);
-                for is_due in distances.iter().map(|&distance| &due[usize::from(distance)]) {
+            |pass, (chunk, cells)| {
+                pass.fill((chunk * length) as u64, cells);
+                for is_due in cells.iter().map(|&[distance, _]| &due[usize::from(distance)]) {
                     // Threads that only read a flag can all keep it in their caches.
                     if !is_due.load(Relaxed) {
                         is_due.store(true, Relaxed);
                     }
                 }
-                observer.advance(distances.len() as u64)
+                observer.advance(cells.len() as u64)
             },
         )?;
         let due = due.map(AtomicBool::into_inner);
-        Ok(Self { table, index, distances: distances.into(), waiting: waiting.into(), due })
+        Ok(Self { table, index, cells, due })
     }
 
-    /// Spreads this slice's entries at `distance` to their predecessors in the target, and counts those entries. Every
-    /// shorter distance must have been spread. Only longer distances are written, so the order of the threads does not
-    /// matter.
-    pub fn spread(&self, target: &Self, distance: u8, observer: &Observer<'_>) -> Result<usize, BuildError> {
-        let (kernel, are_wins, next) = (self.index.rows().grid().kernel, distance % 2 == 1, distance + 1);
-        let undoer = || Undoer::new(&self.index, &target.index);
-        let spread = chunks(self.distances.len()).map_init(undoer, |undoer, chunk| {
-            observer.check_stop()?;
-            run_inlined!(kernel, || {
-                undoer.entries.clear();
-                let pages = self.distances[chunk.start as usize..chunk.end as usize].chunks(PAGE);
-                for (first, page) in chunk.step_by(PAGE).zip(pages) {
-                    let mut bytes = [NO_DISTANCE; PAGE];
-                    bytes.iter_mut().zip(page).for_each(|(byte, distance)| *byte = distance.load(Relaxed));
-                    scan_page(first, &bytes, |other| other == distance, &mut undoer.entries);
-                }
-                if !are_wins {
-                    undoer.entries.retain(|&entry| self.waiting[entry as usize].load(Relaxed) == 0);
-                }
-                let changed = if are_wins { &target.waiting } else { &target.distances };
-                undoer.undo(
-                    |entry| kernel.prefetch(&changed[entry as usize]),
-                    #[inline(always)]
-                    |links| {
-                        for entry in links.iter().map(|link| link.entry as usize) {
-                            let (distance, waiting) = (&target.distances[entry], &target.waiting[entry]);
-                            if are_wins { count_down(distance, waiting, next) } else { shorten(distance, next) }
-                        }
-                    },
-                );
-                Ok(undoer.entries.len())
-            })
-        });
-        spread.sum()
+    fn cells(&self) -> &[DteCell] {
+        self.cells.as_chunks().0
+    }
+
+    /// Lists the entries of a chunk whose distance is final, and is this one.
+    #[inline(always)]
+    fn select(&self, chunk: Range<u64>, distance: u8, found: &mut Vec<u64>) {
+        found.clear();
+        let pages = self.cells()[chunk.start as usize..chunk.end as usize].chunks(PAGE);
+        for (first, page) in chunk.step_by(PAGE).zip(pages) {
+            let mut flags = [0; PAGE];
+            flags.iter_mut().zip(page).for_each(|(flag, &cell)| *flag = u8::from(cell == [distance, 0]));
+            scan_page(first, &flags, |flag| flag != 0, found);
+        }
     }
 
     /// An entry's result, once every distance has been spread.
     #[inline(always)]
     pub fn outcome(&self, entry: u64) -> Outcome {
-        match (self.distances[entry as usize].load(Relaxed), self.waiting[entry as usize].load(Relaxed)) {
-            (NO_DISTANCE, _) | (_, 1..) => Outcome::Draw,
-            (distance, 0) if distance % 2 == 1 => Outcome::Win(distance.into()),
-            (distance, 0) => Outcome::Loss(distance.into()),
+        match self.cells()[entry as usize] {
+            [NO_DISTANCE, _] | [_, 1..=u8::MAX] => Outcome::Draw,
+            [distance, 0] if distance % 2 == 1 => Outcome::Win(distance.into()),
+            [distance, 0] => Outcome::Loss(distance.into()),
         }
     }
 }
 
-/// Records a turn that wins in `next`. All threads of a round write the same distance, so a plain store is enough.
-#[inline(always)]
-fn shorten(distance: &AtomicU8, next: u8) {
-    if distance.load(Relaxed) > next {
-        distance.store(next, Relaxed);
+/// Spreads the source's entries at `distance` to their predecessors in the target, and says whether there were any
+/// such entries. Every shorter distance must have been spread. Only longer distances are written, so the order of the
+/// entries does not matter.
+pub fn spread<K: Kernel>(
+    pair: &mut [WorkingEnds<K>],
+    (source, target): (usize, usize),
+    distance: u8,
+    undoer: &mut Undoer<K::Set>,
+    observer: &Observer<'_>,
+) -> Result<bool, BuildError> {
+    let (next, has_any) = (distance + 1, AtomicBool::new(false));
+    while undoer.take_portion(
+        (&pair[source].index, &pair[target].index),
+        #[inline(always)]
+        |chunk, entries| {
+            pair[source].select(chunk, distance, entries);
+            has_any.fetch_or(!entries.is_empty(), Relaxed);
+        },
+        |_| distance.is_multiple_of(2),
+    ) {
+        observer.check_stop()?;
+        let WorkingEnds { index, cells, .. } = &mut pair[target];
+        undoer.undo(
+            index,
+            cells.as_chunks_mut().0,
+            #[inline(always)]
+            |_, cell: &mut DteCell, wins| {
+                let [distance, waiting] = *cell;
+                // The last quiet turn of a loss to be counted is the longest, but an exit may be longer still.
+                let counted =
+                    [select_unpredictable(waiting == 1, distance.max(next), distance), waiting.saturating_sub(1)];
+                *cell = if wins { [distance.min(next), waiting] } else { counted };
+                false
+            },
+        );
     }
-}
-
-/// Records a turn that loses in `next`. The last quiet turn to be recorded is the longest, but an exit may be longer
-/// still.
-#[inline(always)]
-fn count_down(distance: &AtomicU8, waiting: &AtomicU8, next: u8) {
-    if waiting.load(Relaxed) > 0 && waiting.fetch_sub(1, Relaxed) == 1 {
-        distance.store(distance.load(Relaxed).max(next), Relaxed);
-    }
+    Ok(has_any.into_inner())
 }
