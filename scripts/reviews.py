@@ -11,25 +11,14 @@ import collections
 import json
 import re
 import statistics
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from arena.engine import FANORONA
+from shares import Json, run
 
-Json = dict[str, Any]
 LEVELS = ["beginner", "easy", "medium"]
 DECIDED = re.compile(r"\{The game was decided by (White|Black)'s (\d+)\.+ (\S+)\.\}")
-
-
-def run(args: argparse.Namespace, tables: Path, *words: str, text: str = "") -> str:
-    command = [args.fanorona, *words, "--tables", str(tables), "--threads", "1"]
-    done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        sys.exit(f"error: {' '.join(command)} failed:\n{done.stderr}")
-    return done.stdout
 
 
 def play(args: argparse.Namespace, number: int) -> str:
@@ -70,6 +59,7 @@ def main() -> None:
     parser.add_argument("--limit", metavar="N", help="play with this NoCaptureLimit")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--fanorona", default=FANORONA, metavar="PATH", help="[default: %(default)s]")
+    parser.set_defaults(board="sivy")
     args = parser.parse_args()
     games = [play(args, number) for number in range(args.games)]
     noted = re.split(r"(?<=\n)\n(?=\[)", run(args, args.tables, "analyze", "-", text="\n".join(games)))

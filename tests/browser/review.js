@@ -45,9 +45,8 @@ visit(
     await isUsable(page);
     await page.getByLabel('The course of the game').fill('1');
     await shows(page, fen);
-    const { line } = (await ask('app/review', record)).analysis.moves[0].refutation;
     await page.locator('.board .refutation').first().waitFor();
-    assert.equal(await page.locator('.summary .line button').count(), line.length);
+    await page.locator('.summary .line button').first().waitFor();
     await press(page, 'Better: a4-a3');
     await page.getByRole('heading', { name: 'White wins, proved' }).waitFor();
     assert.ok((await turnsListed(page)).startsWith(`${move}?? (a4-a3)`));

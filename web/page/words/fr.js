@@ -362,7 +362,7 @@ export const fr = {
     presumed: (value) => `${value} (présumé)`,
     presumption: 'Un gain présumé est prouvé, sauf si une répétition ou la limite l’annule.',
     mistakeUnless: 'Une erreur, si rien n’annule',
-    refutation: 'La riposte :',
+    refutation: 'La riposte :',
     tables: {
       title: 'Les parties de ce fichier',
       begin: (games) => `Analyser les ${count(games, 'partie')}`,

@@ -25,7 +25,7 @@ use fanorona_oracle::{
     Analysis, Coach, GameSoFar, GameValues, History, Inquiry, NODES_PER_SECOND, Oracle, OracleError, Purpose,
     Refutation, Search,
 };
-use fanorona_platform::{Deadline, Instant, Limits};
+use fanorona_platform::{Deadline, Instant, Limits, NoWaiting};
 use fanorona_rules::notation::{GameResult, Record};
 use fanorona_rules::{Color, Position, Turn, Value};
 use fanorona_tables::table::TableError;
@@ -95,7 +95,7 @@ impl Review {
 
         let nodes = limits.nodes.unwrap_or(Self::ESTIMATE_NODES);
         let reviewer = Reviewer { engine, oracle, positions: &positions, history, nodes, deadline };
-        reviewer.explain(&mut verdicts, decided, proof_limits);
+        let damaged_distances = reviewer.explain(&mut verdicts, decided, proof_limits);
         reviewer.estimate(&mut verdicts);
         let swing = largest_swing(&game, &verdicts, loser).filter(|_| decided.is_none());
         let GameValues { without_terms: alone, bounds, damage, failure: unproved } = values;
@@ -103,7 +103,17 @@ impl Review {
         let last_unknown = (0..positions.len()).rev().find(is_unknown).map(|at| positions[at]);
         let (mut record, first) = (record.clone(), Worth::new(bounds[0], alone[0]));
         notes::remove_notes(&mut record);
-        Self { record, result, verdicts, first, decided, swing, last_unknown, damage, unproved }
+        Self {
+            record,
+            result,
+            verdicts,
+            first,
+            decided,
+            swing,
+            last_unknown,
+            damage: damage.or(damaged_distances),
+            unproved,
+        }
     }
 
     /// Reviews a game as `fanorona analyze` does. [`Search::Brief`] is a few seconds' work for the whole game.
@@ -192,8 +202,10 @@ struct Reviewer<'a> {
 }
 
 impl Reviewer<'_> {
-    /// Adds a better turn and a refutation to each mistake, and first to the turn that `decided` the game.
-    fn explain(&self, verdicts: &mut [Verdict], decided: Option<usize>, proof_limits: Limits) {
+    /// Adds a better turn and a refutation to each mistake, and first to the turn that `decided` the game. Gives any
+    /// table that a refutation found damaged.
+    fn explain(&self, verdicts: &mut [Verdict], decided: Option<usize>, proof_limits: Limits) -> Option<TableError> {
+        let mut damage = None;
         let others = (0..verdicts.len()).rev().filter(|&at| Some(at) != decided && verdicts[at].is_mistake());
         for at in decided.into_iter().chain(others.collect::<Vec<_>>()).take_while(|_| !self.deadline.has_passed()) {
             let share = if Some(at) == decided { DECIDING_SHARE } else { MISTAKE_SHARE };
@@ -203,8 +215,12 @@ impl Reviewer<'_> {
                 ..proof_limits
             };
             verdicts[at].better = self.turn_worth(at, verdicts[at].before);
-            verdicts[at].refutation = self.refutation(at, verdicts[at].after, limits);
+            match self.refutation(at, verdicts[at].after, limits) {
+                Err(OracleError::Table(error)) => damage = damage.or(Some(error)),
+                found => verdicts[at].refutation = found.ok().flatten(),
+            }
         }
+        damage
     }
 
     /// The game up to a place. It has no terms if the value in question is only presumed to survive them.
@@ -222,9 +238,15 @@ impl Reviewer<'_> {
         best.filter(|best| best.proved.bounds.low >= worth.presumed.low).map(|best| best.turn)
     }
 
-    /// The answer to the mistake at a place. A damaged table leaves it without one, and the values have met that damage.
-    fn refutation(&self, at: usize, worth: Worth, limits: Limits) -> Option<Refutation> {
-        Coach::new(self.oracle?, limits, self.deadline.stop).refutation(&self.game_at(at + 1, worth)).ok()?
+    /// The answer to the mistake at a place.
+    fn refutation(&self, at: usize, worth: Worth, limits: Limits) -> Result<Option<Refutation>, OracleError> {
+        let (Some(oracle), game) = (self.oracle, self.game_at(at + 1, worth)) else { return Ok(None) };
+        let within = |limits: Limits| Coach::new(oracle, limits, self.deadline.stop).refutation(&game);
+        // Each piece of the tables that a browser fetches runs the whole review again, so only the first turn may ask for any.
+        let at_hand = NoWaiting::begin();
+        let found = within(limits)?;
+        drop(at_hand);
+        if found.is_some() { Ok(found) } else { within(Limits::nodes(0)) }
     }
 
     /// Adds estimates wherever a value is not proved. The time that is left is shared out, so that a slow machine makes
