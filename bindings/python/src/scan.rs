@@ -6,7 +6,7 @@ use pyo3::types::PyByteArray;
 use crate::batch::{bitboard_row, board_of_64_bits, distance_bytes, value_byte};
 use crate::convert::{parse, probe_error, rules_named, thread_count, value_error};
 use crate::tables::PyTablebase;
-use crate::work::columns;
+use crate::work::{ByteColumns, columns};
 use fanorona::{Class, Filter, Scan, TableId, Value};
 
 /// The pieces that each thread reads between two returns to Python.
@@ -17,7 +17,9 @@ const PIECES_PER_THREAD: usize = 4;
 pub struct PyScan {
     scan: Scan,
     threads: usize,
-    next_piece: usize,
+    next_piece: u64,
+    /// The arrays of the pieces that were read last.
+    parts: Vec<ByteColumns<6>>,
 }
 
 #[pymethods]
@@ -44,24 +46,25 @@ impl PyScan {
         let dtc = dtc.map(|(least, most)| least..=most);
         let scan = tables.tables.scan(id, Filter { with_captures: !quiet, value, dtc, only_turn, zugzwang });
         let scan = scan.and_then(Scan::with_dte).map_err(probe_error)?;
-        Ok(Self { scan, threads: thread_count(threads)?, next_piece: 0 })
+        let threads = thread_count(threads)?;
+        Ok(Self { scan, threads, next_piece: 0, parts: ByteColumns::parts(PIECES_PER_THREAD * threads) })
     }
 
     /// The arrays of `fanorona.Classes` for the next few pieces, which may be empty. None after the last.
     fn read<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Vec<Bound<'py, PyByteArray>>>> {
-        let pieces = self.next_piece..self.next_piece + PIECES_PER_THREAD * self.threads;
-        if pieces.start as u64 >= self.scan.pieces() {
+        if self.next_piece >= self.scan.pieces() {
             return Ok(None);
         }
-        let arrays = columns::<6>(py, pieces.clone(), self.threads, |piece, out| {
-            let visited = self.scan.visit(piece as u64, &mut |Class { position, weight, probe, .. }| {
-                let (sets, value) = (bitboard_row(position), value_byte(Some(probe.value)));
-                let [dtc, dte] = [probe.dtc, probe.dte].map(distance_bytes);
-                out.push([&sets[..8], &sets[8..], &value, &dtc, &dte, &i64::from(*weight).to_le_bytes()]);
-            });
+        let arrays = columns(py, &mut self.parts, self.threads, |part, out| {
+            let visited =
+                self.scan.visit(self.next_piece + part as u64, &mut |Class { position, weight, probe, .. }| {
+                    let (sets, value) = (bitboard_row(position), value_byte(Some(probe.value)));
+                    let [dtc, dte] = [probe.dtc, probe.dte].map(distance_bytes);
+                    out.push([&sets[..8], &sets[8..], &value, &dtc, &dte, &i64::from(*weight).to_le_bytes()]);
+                });
             visited.map(drop).map_err(probe_error)
         })?;
-        self.next_piece = pieces.end;
+        self.next_piece += self.parts.len() as u64;
         Ok(Some(arrays))
     }
 }

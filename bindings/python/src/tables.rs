@@ -13,7 +13,7 @@ use crate::convert::{
     value_error,
 };
 use crate::position::position_of;
-use crate::work::{CHUNK_ROWS, columns, interruptible, rows};
+use crate::work::{ByteColumns, CHUNK_ROWS, columns, interruptible, rows};
 use fanorona::{LineEnd, Probe, ProbeError, RankedTurn, Sample, SampleError, Slice, Tablebase, Value};
 
 static PROBE: ResultClass = ResultClass::named("Probe");
@@ -123,7 +123,7 @@ impl PyTablebase {
     ) -> PyResult<Vec<Bound<'py, PyByteArray>>> {
         let (batch, rules) = (BitboardBatch::for_tables(movers, opponents, board, &self.tables)?, rules_named(rules)?);
         let snapshot = py.detach(|| self.tables.snapshot()).map_err(table_error)?;
-        columns(py, 0..batch.count().div_ceil(CHUNK_ROWS), thread_count(threads)?, |part, out| {
+        columns(py, &mut ByteColumns::parts(batch.count().div_ceil(CHUNK_ROWS)), thread_count(threads)?, |part, out| {
             let mut numbers = (part * CHUNK_ROWS..batch.count()).take(CHUNK_ROWS);
             numbers.try_for_each(|number| add_successors(&batch.position(number)?, rules, &snapshot, out))
         })

@@ -6,7 +6,6 @@
 //! variables and joins use pthreads there.
 
 use std::io::Write;
-use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -99,9 +98,16 @@ pub fn rows<const BYTES: usize>(
 }
 
 /// The bytes of several arrays whose length is not known beforehand.
+/// Threads write to neighbouring ones, which must not share a line of the processor's cache.
+#[repr(align(128))]
 pub struct ByteColumns<const N: usize>(pub [Vec<u8>; N]);
 
 impl<const N: usize> ByteColumns<N> {
+    /// So many empty parts for [`columns`].
+    pub fn parts(count: usize) -> Vec<Self> {
+        (0..count).map(|_| Self([const { Vec::new() }; N])).collect()
+    }
+
     /// Appends an item's bytes to each of the first arrays.
     #[inline(always)]
     pub fn push<const FIRST: usize>(&mut self, items: [&[u8]; FIRST]) {
@@ -111,22 +117,21 @@ impl<const N: usize> ByteColumns<N> {
     }
 }
 
-/// Arrays that are made in numbered parts on several threads. Of several errors, the first part's is raised.
-pub fn columns<const N: usize>(
-    py: Python<'_>,
-    parts: Range<usize>,
+/// Arrays that are made in numbered parts on several threads. Of several errors, the first part's is raised. The parts are
+/// emptied first, so a caller can use their memory again.
+pub fn columns<'py, const N: usize>(
+    py: Python<'py>,
+    parts: &mut [ByteColumns<N>],
     threads: usize,
     fill: impl Fn(usize, &mut ByteColumns<N>) -> PyResult<()> + Sync,
-) -> PyResult<Vec<Bound<'_, PyByteArray>>> {
-    let parts = interruptible(py, threads.min(parts.len()).max(1), |stop| {
-        let make = |number| {
-            let mut part = ByteColumns([const { Vec::new() }; N]);
-            if stop.load(Relaxed) { Err(PyKeyboardInterrupt::new_err(())) } else { fill(number, &mut part) }?;
-            Ok(part)
+) -> PyResult<Vec<Bound<'py, PyByteArray>>> {
+    interruptible(py, threads.min(parts.len()).max(1), |stop| {
+        let make = |(number, part): (usize, &mut ByteColumns<N>)| {
+            part.0.iter_mut().for_each(Vec::clear);
+            if stop.load(Relaxed) { Err(PyKeyboardInterrupt::new_err(())) } else { fill(number, part) }
         };
-        parts.into_par_iter().with_max_len(1).map(make).collect::<Vec<PyResult<_>>>()
-    })?;
-    let parts: Vec<_> = parts.into_iter().collect::<PyResult<_>>()?;
+        parts.par_iter_mut().enumerate().with_max_len(1).map(make).find_first(Result::is_err).unwrap_or(Ok(()))
+    })??;
     let join = |column: usize| {
         let pieces = || parts.iter().map(|part| &part.0[column]);
         PyByteArray::new_with(py, pieces().map(Vec::len).sum(), |mut bytes| {

@@ -67,6 +67,12 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// A value with its distance, which a draw drops.
+    #[inline(always)]
+    pub fn new(value: Value, distance: u16) -> Self {
+        [Self::Loss(distance), Self::Draw, Self::Win(distance)][value as usize]
+    }
+
     /// The value alone.
     #[inline(always)]
     pub fn value(self) -> Value {

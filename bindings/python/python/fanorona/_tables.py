@@ -188,18 +188,16 @@ def _chunks(scan: _native.Scan, size: int, left: int) -> Iterator[list[NDArray[A
     """The arrays of at most `left` classes, cut to one size whatever the scan gives at a time."""
     import numpy as np
 
-    held = [(bytearray(), np.dtype(kind)) for kind in _CLASS_ARRAYS]
-
-    def count() -> int:
-        return len(held[0][0]) // held[0][1].itemsize
-
-    while True:
-        while count() < min(size, left) and (arrays := scan.read()):
-            for (column, _), array in zip(held, arrays, strict=True):
-                column.extend(array)
-        if not (taken := min(size, left, count())):
-            return
-        yield [np.frombuffer(column[: taken * kind.itemsize], kind) for column, kind in held]
-        for column, kind in held:
-            del column[: taken * kind.itemsize]
-        left -= taken
+    held: list[list[NDArray[Any]]] = []
+    room = size
+    while left and (arrays := scan.read()):
+        rest = [np.frombuffer(array, kind)[:left] for array, kind in zip(arrays, _CLASS_ARRAYS, strict=True)]
+        left -= len(rest[0])
+        while len(rest[0]):
+            held.append([array[:room] for array in rest])
+            rest, room = [array[room:] for array in rest], room - len(held[-1][0])
+            if not room:
+                yield [np.concatenate(parts) for parts in zip(*held, strict=True)]
+                held, room = [], size
+    if held:
+        yield [np.concatenate(parts) for parts in zip(*held, strict=True)]

@@ -1,5 +1,7 @@
 //! One block of distances. It can be decoded whole, or cached in a compact form and read an entry at a time.
 
+use std::hint::select_unpredictable;
+
 use super::codec::{VALUES_PER_WORD, to_words, value_in_words};
 use fanorona_rules::{Outcome, Value};
 
@@ -31,13 +33,14 @@ impl DistanceBlock {
 
     /// The outcome of every entry.
     pub(super) fn outcomes(&self) -> Vec<Outcome> {
-        let (mut win, mut loss) = (0.., self.wins..);
+        let (mut win, mut loss) = (0, self.wins);
         let byte = |place: usize| *self.planes.get(place).unwrap_or(&0);
-        let distance = |number: usize| u16::from_le_bytes([byte(number), byte(self.decided + number)]);
-        let outcome = |place| match value_in_words(|number| self.values[number], place) {
-            Value::Win => Outcome::Win(win.next().map_or(0, distance)),
-            Value::Draw => Outcome::Draw,
-            Value::Loss => Outcome::Loss(loss.next().map_or(0, distance)),
+        let outcome = |place| {
+            // A draw reads a distance too, and drops it. That avoids a branch that could not be predicted.
+            let value = value_in_words(|number| self.values[number], place);
+            let number = select_unpredictable(value == Value::Win, win, loss);
+            (win, loss) = (win + usize::from(value == Value::Win), loss + usize::from(value == Value::Loss));
+            Outcome::new(value, u16::from_le_bytes([byte(number), byte(self.decided + number)]))
         };
         (0..self.entries).map(outcome).collect()
     }

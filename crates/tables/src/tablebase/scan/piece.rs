@@ -68,7 +68,7 @@ impl PieceScan<'_> {
                 let outcome = match entry {
                     Some(entry) => stored.outcome(entry)?,
                     None if filter.with_captures => {
-                        outcome(valuer.best_capture(stones, capturers).map_err(|it| *it)?, 1)
+                        Outcome::new(valuer.best_capture(stones, capturers).map_err(|it| *it)?, 1)
                     }
                     None => continue,
                 };
@@ -101,11 +101,6 @@ impl Filter {
         self.value.is_none_or(|wanted| wanted == value)
             && self.dtc.as_ref().is_none_or(|range| dtc.is_some_and(|dtc| range.contains(&dtc)))
     }
-}
-
-#[inline(always)]
-fn outcome(value: Value, distance: u16) -> Outcome {
-    [Outcome::Loss(distance), Outcome::Draw, Outcome::Win(distance)][value as usize]
 }
 
 /// The blocks of a table that a piece has read. They bypass the probe's cache, since no other piece needs most of them.
@@ -141,7 +136,7 @@ impl<'a> DecodedBlocks<'a> {
             Some(metric) => self.table.outcomes(metric, block)?,
             None => {
                 let packed = self.table.values(block)?;
-                (0..4 * packed.len()).map(|place| outcome(packed_value(&packed, place), 0)).collect()
+                (0..4 * packed.len()).map(|place| Outcome::new(packed_value(&packed, place), 0)).collect()
             }
         };
         let place = (block - self.first) as usize;

@@ -13,7 +13,7 @@ use fanorona_rules::{Bits, Board, Grid, Kernel, Slice, Stones, Value, run_inline
 
 /// A position with more stones is left to the probe's search. Its captures lead to too many positions to remember, and
 /// exact values cost more than the bounds that alpha-beta needs.
-const MAX_STONES: u32 = 12;
+const MAX_STONES: u32 = 10;
 /// A word of the memo has two bits for each of this many positions in its low half, and a tag in its high half.
 const PER_WORD: u64 = 16;
 
