@@ -11,7 +11,7 @@ import sys
 from matplotlib import rcParams
 from matplotlib.figure import Figure
 
-COLORS = {"wins": "#17629e", "losses": "#ad4409"}
+STYLES = {"wins": {"marker": "^", "color": "#17629e"}, "losses": {"marker": "v", "color": "#ad4409"}}
 
 
 def main() -> None:
@@ -23,18 +23,18 @@ def main() -> None:
         sys.exit("error: standard input has no slice with distances: pipe `fanorona stats --json` into this script")
 
     # Text stays text, and the same counts give the same file.
-    rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "fanorona", "axes.formatter.use_mathtext": False})
+    rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "fanorona"})
     columns = min(len(slices), 2)
     rows = math.ceil(len(slices) / columns)
     figure = Figure(figsize=(4.5 * columns, 2.8 * rows), layout="constrained")
     for place, stats in enumerate(slices, 1):
         axes = figure.add_subplot(rows, columns, place, title=stats["slice"], xlabel="dtc", ylabel="positions")
-        for name, color in COLORS.items():
-            counts = stats[f"{name}_by_dtc"]
-            edges = [dtc - 0.5 for dtc in range(len(counts) + 1)]
-            axes.stairs(counts, edges, color=color, label=name, linestyle="-" if name == "wins" else "--")
+        for name, style in STYLES.items():
+            counts = {dtc: count for dtc, count in enumerate(stats[f"{name}_by_dtc"]) if count}
+            axes.plot(list(counts), list(counts.values()), style["marker"], color=style["color"], label=name, ms=4)
         axes.set_yscale("log")
         axes.set_ylim(bottom=0.5)
+        axes.minorticks_off()
         axes.legend(frameon=False)
     figure.savefig(image, metadata={"Date": None} if image.endswith(".svg") else None)
 
