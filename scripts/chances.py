@@ -58,7 +58,7 @@ def prove(args: argparse.Namespace) -> list[list[Json]]:
 
 
 def samples(args: argparse.Namespace, pairs: list[list[Json]]) -> Iterator[Sample]:
-    """The estimates are made with no search, which is quicker, so a value counts only if the search adds nothing to it."""
+    """For speed the estimates are made with no search, so a value counts only if the search adds nothing to it."""
     fens = "\n".join(few["fen"] for few, _ in pairs)
     lines = run(args, args.few, "probe", "--batch", "-", "--json", "--estimate", text=fens).splitlines()
     for (few, more), line in zip(pairs, lines, strict=True):

@@ -8,7 +8,7 @@ use fanorona_rules::{Position, Value};
 use fanorona_tables::Bounds;
 
 /// The fitted weights of [`model`].
-pub const WEIGHTS: [f64; 3] = [2.41, 3.78, -2.0];
+pub const WEIGHTS: [f64; 3] = [2.42, 3.80, -2.00];
 
 /// The chances of a win, a draw and a loss for a turn with some score, after which so many stones are left.
 ///

@@ -1,5 +1,7 @@
 //! Traps: the replies that lose after a turn that does not.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::{Coach, LOOK_UP, SIDE_SHARE};
@@ -22,13 +24,15 @@ impl Coach<'_> {
         // Two paths to one position get one answer.
         let mut by_result = FxHashMap::default();
         for turn in sound {
-            let after = turn.turn.after();
-            if !by_result.contains_key(&after) {
-                let limits = if turn.proved.source <= Some(Source::Tables) { LOOK_UP } else { shared };
-                let replies = self.replies(game, &turn.turn, limits)?;
-                by_result.insert(after, self.count_traps(&game.after(&turn.turn), replies));
+            turn.traps = match by_result.entry(turn.turn.after()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let limits = if turn.proved.source <= Some(Source::Tables) { LOOK_UP } else { shared };
+                    let replies = self.replies(game, &turn.turn, limits)?;
+                    new.insert(self.count_traps(&game.after(&turn.turn), replies))
+                }
             }
-            turn.traps = by_result[&after].clone();
+            .clone();
         }
         Ok(())
     }
