@@ -10,6 +10,8 @@ use fanorona_rules::{Position, Value};
 /// Each turn that gets an estimate of its own makes the engine's search shallower. So only this many of the best get the
 /// whole search, and the others a second one of half the length.
 const MAX_DEEPENED_TURNS: usize = 24;
+/// Where the tables show the best turn, the others' estimates get this share of the limits, so that the answer stays quick.
+const SETTLED_SHARE: f64 = 0.2;
 /// The most memory of the search. Each has its own, so that no estimate depends on an earlier one.
 const MAX_HASH_BYTES: u64 = 8 << 20;
 
@@ -20,6 +22,7 @@ impl Analyst<'_> {
         let Some(limits) = self.inquiry.estimates.filter(|_| answer.turns.iter().any(ProvedTurn::is_open)) else {
             return;
         };
+        let limits = if self.analysis.is_in_tables { limits.share(SETTLED_SHARE) } else { limits };
         let mut open: Vec<Position> = answer.turns.iter().filter(|it| it.is_open()).map(|it| it.turn.after()).collect();
         let engine = AlphaBeta::new(limits.nodes.unwrap_or(u64::MAX).saturating_mul(8).min(MAX_HASH_BYTES) as usize);
         let request = self.game.search_request(self.oracle, self.inquiry.stop);

@@ -88,10 +88,14 @@ impl Oracle {
         stop: &AtomicBool,
     ) -> Result<Explanation, OracleError> {
         let game = GameSoFar::lone(Variant::plain(position.board(), rules), position);
+        let coach = Coach::new(self, search.into(), stop);
+        // A time covers the explanation too, so the values must leave some of it.
+        let share = if extras.line || extras.refute { 0.5 } else { 1.0 - 2.0 * SIDE_SHARE };
+        let limits = Limits { time: coach.limits.share(share).time, ..coach.limits };
         let estimates = extras.estimate.then_some(Limits::nodes(ESTIMATE_NODES));
-        let inquiry = Inquiry { estimates, ..Inquiry::new(Purpose::Turns, search.into(), stop) };
+        let inquiry = Inquiry { estimates, ..Inquiry::new(Purpose::Turns, limits, stop) };
         let answer = Analysis::new(Some(self), &game, &inquiry).into_answer()?;
-        Coach::new(self, search.into(), stop).explain(&game, answer, extras)
+        coach.explain(&game, answer, extras)
     }
 }
 
@@ -134,6 +138,11 @@ impl<'a> Coach<'a> {
         let left = self.limits.after(self.began.elapsed());
         // With no time at all, a player's analysis would cut its look-ups short too.
         if left.time.is_some_and(|time| time.is_zero()) { LOOK_UP } else { left }
+    }
+
+    /// The limits of a question on the side.
+    fn side_limits(&self) -> Limits {
+        self.limits.share(SIDE_SHARE).and(self.limits())
     }
 
     /// An analysis, unless a table was damaged or the proof search failed.

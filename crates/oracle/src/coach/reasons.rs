@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use super::{Coach, LOOK_UP, Refutation, SIDE_SHARE};
+use super::{Coach, LOOK_UP, Refutation};
 use crate::answer::or_drawn;
 use crate::{Answer, GameSoFar, Lookup, OracleError, Purpose, Source, Terms};
 use fanorona_rules::{Turn, Value};
@@ -116,7 +116,7 @@ impl Coach<'_> {
             lookup.damage.map_or(Ok(-bounds), Err)?
         } else {
             let lone = GameSoFar::lone(game.variant, &position);
-            -self.analyse(&lone, Purpose::Value, self.limits().share(SIDE_SHARE))?.answer.proved.bounds
+            -self.analyse(&lone, Purpose::Value, self.side_limits())?.answer.proved.bounds
         };
         let mut threat = None;
         if alone.high == Value::Loss && !passed.is_drawn() {

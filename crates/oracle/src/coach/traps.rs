@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::{Coach, LOOK_UP, SIDE_SHARE};
+use super::{Coach, LOOK_UP};
 use crate::{Answer, GameSoFar, OracleError, ProvedTurn, Purpose, Source, Terms, Traps};
 use fanorona_engine::{AlphaBeta, SearchRequest};
 use fanorona_platform::Limits;
@@ -20,7 +20,7 @@ impl Coach<'_> {
         let least = answer.proved.bounds.low;
         let is_sound = |turn: &&mut ProvedTurn| turn.proved.bounds.low == Value::Draw && least < Value::Win;
         let sound: Vec<&mut ProvedTurn> = answer.turns.iter_mut().filter(is_sound).take(MAX_WEIGHED).collect();
-        let shared = self.limits().share(SIDE_SHARE / sound.len().max(1) as f64);
+        let shared = self.side_limits().share(1.0 / sound.len().max(1) as f64);
         // Two paths to one position get one answer.
         let mut by_result = FxHashMap::default();
         for turn in sound {
