@@ -7,11 +7,11 @@ use std::fmt;
 
 use super::{Coach, LOOK_UP, Refutation};
 use crate::answer::or_drawn;
-use crate::{Answer, GameSoFar, Lookup, OracleError, Purpose, Source, Terms};
+use crate::{Answer, GameSoFar, Lookup, OracleError, ProvedTurn, Purpose, Source, Terms, likeliest_turns};
 use fanorona_rules::{Turn, Value};
 use fanorona_tables::Bounds;
 
-/// Where the tables settle a position, its pass gets this share of a probe's budget, so that the answer stays quick.
+/// The first look at a pass gets this share of a probe's budget. It is the only one where the tables settle the position.
 const PASS_SHARE: f64 = 0.02;
 /// No more mistakes than this are refuted in one position, which may have thousands.
 const MAX_REFUTED: usize = 32;
@@ -110,24 +110,30 @@ impl Coach<'_> {
     fn pass(&self, game: &GameSoFar<'_>, tables_only: bool) -> Result<(Bounds, Option<Turn>), OracleError> {
         let Some(passed) = game.passed() else { return Ok((Bounds::ANY, None)) };
         let (position, terms) = (passed.position(), Terms::of(game));
-        let alone = if tables_only {
-            let mut lookup = Lookup::new(Some(self.oracle), game.variant);
-            let bounds = lookup.proved(&position, PASS_SHARE).bounds;
-            lookup.damage.map_or(Ok(-bounds), Err)?
-        } else {
+        let mut lookup = Lookup::new(Some(self.oracle), game.variant);
+        let mut alone = -lookup.proved(&position, PASS_SHARE).bounds;
+        // A capture that the tables give as won needs no distances to show progress, so most threats are found at once.
+        let is_won_by_capture =
+            alone.high == Value::Loss && passed.limit.is_none() && !game.variant.is_quiet(&position);
+        let captures =
+            is_won_by_capture.then(|| likeliest_turns(game.variant, &position, LOOK_UP.deadline(self.stop)).0);
+        let wins = |turn: &Turn| lookup.proved(&turn.after(), PASS_SHARE).bounds.high == Value::Loss;
+        let mut threat = captures.into_iter().flatten().find(wins);
+        lookup.damage.map_or(Ok(()), Err)?;
+        if alone.value().is_none() && !tables_only {
             let lone = GameSoFar::lone(game.variant, &position);
-            -self.analyse(&lone, Purpose::Value, self.side_limits())?.answer.proved.bounds
-        };
-        let mut threat = None;
-        if alone.high == Value::Loss && !passed.is_drawn() {
+            alone = -self.analyse(&lone, Purpose::Value, self.side_limits())?.answer.proved.bounds;
+        }
+        if threat.is_none() && alone.high == Value::Loss && !passed.is_drawn() {
             // A player's analysis is the quicker, but has no deadline for checking a win against a limit.
             let purpose =
                 if passed.limit.is_some() { Purpose::Turns } else { Purpose::Play { with_runners_up: false } };
             let best = self.analyse(&passed, purpose, LOOK_UP)?.answer.turns.into_iter().next();
             // The passed game knows nothing of this one's repetitions, which only a capture or a sacrifice ends.
-            threat = best.filter(|best| best.proved.bounds.low == Value::Win && !terms.may_repeat(best));
+            let holds = |best: &ProvedTurn| best.proved.bounds.low == Value::Win && !terms.may_repeat(best);
+            threat = best.filter(holds).map(|best| best.turn);
         }
-        Ok((if terms.may_matter() { or_drawn(alone) } else { alone }, threat.map(|threat| threat.turn)))
+        Ok((if terms.may_matter() { or_drawn(alone) } else { alone }, threat))
     }
 
     /// The refutations of the turns that are proved worse than the position, in the answer's order.

@@ -27,7 +27,9 @@ impl Coach<'_> {
             turn.traps = match by_result.entry(turn.turn.after()) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
-                    let limits = if turn.proved.source <= Some(Source::Tables) { LOOK_UP } else { shared };
+                    // As with values, an answer that needed no search gets one only if it was given time.
+                    let searches = turn.proved.source == Some(Source::Search) || shared.time.is_some();
+                    let limits = if searches { shared } else { LOOK_UP };
                     let replies = self.replies(game, &turn.turn, limits)?;
                     new.insert(self.count_traps(&game.after(&turn.turn), replies))
                 }
