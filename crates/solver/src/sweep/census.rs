@@ -1,4 +1,4 @@
-//! Counts a slice's positions by the value of their best capture. A sweep does that some ten times as fast as a search of
+//! Counts a slice's positions by the value of their best capture. A sweep does that many times as fast as a search of
 //! each, but needs the smaller slices in memory.
 
 use std::collections::BTreeMap;
@@ -22,6 +22,8 @@ use fanorona_tables::table::{Table, TableId};
 
 /// The mover's sets that one job sweeps.
 const JOB_SETS: u64 = 256;
+/// A count's vectors reach to sets of one more point than a build's. Their tables take about this much for each such set.
+const VICTIM_SET_BYTES: f64 = 80.0;
 const LOW_BITS: u64 = u64::MAX / 3;
 
 /// A count of a slice's positions by the value of their best capture. A quiet position counts as lost.
@@ -90,10 +92,11 @@ impl Task for CaptureCensus<'_> {
 
     fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
         let (points, slice, pair) = (grid.board().size(), self.id.slice, Pair::of(self.id.slice));
-        let cost =
-            || SweepCost::of(&Sizes::sample(grid, pair.name().mover()), pair, rayon::current_num_threads(), |_| 0.0);
+        let sizes = Sizes::sample(grid, pair.name().mover());
+        let cost = SweepCost::of(&sizes, pair, rayon::current_num_threads(), |_| 0.0);
+        let bytes = cost.map(|cost| cost.bytes + sizes.sets(slice.opponent()) * VICTIM_SET_BYTES);
         // Against one stone, a vector is too short to repay the paths that fill it.
-        if slice.opponent() == 1 || cost().is_none_or(|cost| cost.bytes > self.memory as f64) {
+        if slice.opponent() == 1 || bytes.is_none_or(|bytes| bytes > self.memory as f64) {
             return Ok(None);
         }
         let (sweep, symmetries) = (self.load(grid)?, grid.symmetries());
