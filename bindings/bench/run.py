@@ -97,7 +97,7 @@ def time_whole_slice(tables: fanorona.Tablebase) -> None:
         began, used = time.perf_counter(), sum(os.times()[:4])
         found = count()
         seconds, used = time.perf_counter() - began, sum(os.times()[:4]) - used
-        each = f", {1e9 * seconds / found:.1f} ns each" if found > 1e6 else ""
+        each = f", {1e9 * seconds / found:.1f} ns each" if found > 1e7 else ""
         print(f"{work}: {found:,} in {seconds:.2f} s{each}; {used:.2f} s of processor time")
 
     timed("all quiet classes as arrays", lambda: sum(map(len, tables.scan("4v3"))))
@@ -107,7 +107,7 @@ def time_whole_slice(tables: fanorona.Tablebase) -> None:
 
 
 def time_turns() -> None:
-    position, calls = fanorona.Position("3WW4/W8/9/2B6/1B1B5 w"), 20_000
+    position, calls = fanorona.Position("7B1/W8/1W4B2/2W3B2/7W1 w"), 20_000
     best = min(timeit.repeat(lambda: position.turns(), number=calls, repeat=TURNS))
     print(f"Position.turns(), for {len(position.turns())} turns: {1e9 * best / calls:,.0f} ns")
 
