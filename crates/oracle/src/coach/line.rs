@@ -17,6 +17,8 @@ use fanorona_tables::{LineEnd, MissingTable};
 const DEFENCE_NODES: u64 = 20_000;
 /// The memory of that choice.
 const DEFENCE_HASH_BYTES: usize = 1 << 18;
+/// No more turns than this are searched one by one for the next of a line.
+const MAX_SEARCHED_TURNS: usize = 40;
 /// A drawn line sets traps for this many turns, and then heads for a repetition.
 const TESTING_TURNS: usize = 24;
 /// Beyond the tables, where each takes milliseconds, only this many turns of a position are weighed for their traps.
@@ -209,6 +211,10 @@ impl<'a> Playout<'a> {
             *analysis =
                 self.coach.analyse(&self.game, Purpose::Play { with_runners_up: false }, self.coach.limits())?;
             self.searched_in_vain = (!analysis.has_strategy).then(|| position.stone_count());
+            if !analysis.answer.turns.iter().any(|turn| keeps(&turn)) {
+                self.seek_among_turns(&analysis.answer, value)?;
+                *analysis = self.coach.analyse(&self.game, Purpose::Turns, LOOK_UP)?;
+            }
         }
         let turns: Vec<&ProvedTurn> = analysis.answer.turns.iter().filter(keeps).collect();
         Ok(match value {
@@ -216,6 +222,20 @@ impl<'a> Playout<'a> {
             _ => turns.first().copied(),
         }
         .cloned())
+    }
+
+    /// Searches each turn briefly, until one is proved to have a value. Such a search may end in the book's wins, and it
+    /// finds a sacrifice that a search of the whole position would come to last.
+    fn seek_among_turns(&self, answer: &Answer, value: Value) -> Result<(), OracleError> {
+        let able = Vec::from_iter(answer.turns.iter().filter(|turn| turn.proved.bounds.high >= value));
+        let limits = self.coach.limits().share(1.0 / able.len().max(1) as f64);
+        for after in able.iter().take(MAX_SEARCHED_TURNS).map(|turn| turn.turn.after()) {
+            let analysis = self.coach.analyse(&GameSoFar::lone(self.game.variant, &after), Purpose::Value, limits)?;
+            if -analysis.answer.proved.bounds.high >= value {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Of some turns that draw, the one into a new position that leaves the largest share of losing replies. If none
