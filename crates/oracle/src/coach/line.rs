@@ -13,7 +13,7 @@ use fanorona_platform::{Limits, NoWaiting};
 use fanorona_rules::{Position, Turn, Value};
 use fanorona_tables::{LineEnd, MissingTable};
 
-/// Beyond the tables, the work of the engine's choice of a defence. A limit on time would make the line depend on the machine.
+/// The engine's work on a defence beyond the tables. A limit on time would make the line depend on the machine.
 const DEFENCE_NODES: u64 = 20_000;
 /// The memory of that choice.
 const DEFENCE_HASH_BYTES: usize = 1 << 18;
@@ -140,15 +140,15 @@ impl<'a> Playout<'a> {
 
     /// Adds a turn and says so, or else notes why the line ends.
     fn advance(&mut self) -> Result<bool, OracleError> {
-        let (position, is_drawn) = (self.game.position(), self.proved.value() == Some(Value::Draw));
+        let (position, is_draw) = (self.game.position(), self.proved.value() == Some(Value::Draw));
         let has_come_round = self.earlier().contains(&position);
-        if self.game.is_threefold() || (is_drawn && has_come_round) {
+        if self.game.is_threefold() || (is_draw && has_come_round) {
             self.line.end = Some(LineEnd::Repetition);
             return Ok(false);
         } else if self.game.is_drawn() || self.game.variant.winner(&position).is_some() {
             self.line.end = Some(LineEnd::GameOver);
             return Ok(false);
-        } else if self.coach.stop.load(Relaxed) || (is_drawn && self.line.turns.len() >= MAX_DRAWN_TURNS) {
+        } else if self.coach.stop.load(Relaxed) || (is_draw && self.line.turns.len() >= MAX_DRAWN_TURNS) {
             return Ok(false);
         }
         let mut analysis = self.coach.analyse(&self.game, Purpose::Turns, LOOK_UP)?;
