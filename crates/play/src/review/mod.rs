@@ -223,11 +223,16 @@ impl Reviewer<'_> {
         damage
     }
 
-    /// The game up to a place. It has no terms if the value in question is only presumed to survive them.
+    /// The game at a place, with its last turn. It has no terms if the value in question is only presumed to survive them.
+    ///
+    /// Earlier positions are left out unless a repetition needs them, since an analysis would follow the game from its
+    /// start through the certificates, which take long to unpack.
     fn game_at(&self, at: usize, worth: Worth) -> GameSoFar<'_> {
-        let game = self.history.game_at(at);
-        let positions = self.positions[at.saturating_sub(1)..=at].into();
-        if worth.is_presumed() { GameSoFar { positions, limit: None, ..game } } else { game }
+        let (game, has_terms, stones) =
+            (self.history.game_at(at), !worth.is_presumed(), self.positions[at].stone_count());
+        let since_capture = self.positions.partition_point(|position| position.stone_count() > stones);
+        let first = if has_terms && self.history.is_repeating(at) { since_capture } else { at.saturating_sub(1) };
+        GameSoFar { positions: self.positions[first..=at].into(), limit: game.limit.filter(|_| has_terms), ..game }
     }
 
     /// A turn that keeps the value of the position at a place.

@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::{Remark, Review, old_wording, wording};
 use crate::Language;
-use fanorona_rules::notation::{Entry, Mark, Record, Sequence};
+use fanorona_rules::notation::{Entry, GameResult, Mark, Record, Sequence};
 
 /// The tag that lists the marks which a review gave, as in `7.?? 12...?`. Any other mark is the user's.
 const MARKS_TAG: &str = "ReviewMarks";
-/// The notes may take as many bytes as the game itself, or this many if the game is shorter.
-const MIN_ROOM: usize = 300;
+/// The notes may take as many bytes as the game itself. A fragment of a game has room for this many, however short it is.
+const FRAGMENT_ROOM: usize = 300;
 
 impl Review {
     /// The record with this review's notes, marks and variations in place of any earlier review's. The user's stay.
@@ -22,7 +22,7 @@ impl Review {
     /// The game's main line with this review's notes alone, for [`add_notes`].
     ///
     /// Every marked turn gets its mark. The [remarks](Self::remarks) follow in their order, for as long as the record stays
-    /// within twice the length of the game. The first is always written.
+    /// within twice the length of the game. That on the deciding turn is always written, and abridged if that makes it fit.
     pub fn notes(&self, language: Language) -> Record {
         let mut notes = self.record.clone();
         notes.main = self.record.main.entries.iter().map(|entry| entry.turn.clone()).collect();
@@ -33,23 +33,27 @@ impl Review {
         notes.main.entries.iter_mut().zip(&self.verdicts).for_each(|(entry, verdict)| entry.mark = verdict.mark());
         list_marks(&mut notes, 0..self.verdicts.len());
 
-        let (mut length, most) = (notes.to_string().len(), game_length + game_length.max(MIN_ROOM));
-        for (rank, remark) in self.remarks().into_iter().enumerate() {
-            let entry = self.noted(remark, language);
-            length += notes_length(&entry, &notes.number(remark.index));
-            if length > most && rank > 0 {
-                break;
-            }
+        let is_fragment = is_set_up || self.result == GameResult::Unfinished;
+        let room = if is_fragment { game_length.max(FRAGMENT_ROOM) } else { game_length };
+        let mut left = (game_length + room).saturating_sub(notes.to_string().len());
+        for remark in self.remarks() {
+            let (number, is_deciding) = (notes.number(remark.index), self.decided == Some(remark.index));
+            let spare_turns = remark.refutation.filter(|_| is_deciding).map_or(0, |it| it.turns.len() - 1);
+            let fits = |entry: &Entry| notes_length(entry, &number) <= left;
+            let fitting = (0..=spare_turns).map(|left_out| self.noted(remark, left_out, language)).find(fits);
+            let Some(entry) = fitting.or_else(|| is_deciding.then(|| self.noted(remark, 0, language))) else { break };
+            left = left.saturating_sub(notes_length(&entry, &number));
             notes.main.entries[remark.index] = entry;
         }
         notes
     }
 
-    /// A turn with its mark, a comment on what it leads to, and the better turn as a variation.
-    fn noted(&self, Remark { index, better, refutation }: Remark<'_>, language: Language) -> Entry {
+    /// A turn with its mark, a comment on what it leads to, and the better turn as a variation. The last
+    /// `left_out` turns of its refutation are not written.
+    fn noted(&self, Remark { index, better, refutation }: Remark<'_>, left_out: usize, language: Language) -> Entry {
         let verdict = &self.verdicts[index];
         let mut entry = Entry { mark: verdict.mark(), ..self.turn(index).clone().into() };
-        entry.comments.extend(self.consequence(index, refutation).map(|it| language.render(&it)));
+        entry.comments.extend(self.abridged_consequence(index, refutation, left_out).map(|it| language.render(&it)));
         let worth = verdict.before.phrase().filter(|_| verdict.is_mistake()).unwrap_or_else(wording::preferred);
         let better = better.map(|turn| Entry { comments: vec![language.render(&worth)], ..turn.clone().into() });
         entry.variations.extend(better.map(|entry| Sequence { comments: Vec::new(), entries: vec![entry] }));

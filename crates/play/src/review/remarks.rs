@@ -70,6 +70,16 @@ impl Review {
 
     /// What a mistake leads to, with the `refutation` as a numbered line.
     pub fn consequence(&self, at: usize, refutation: Option<&Refutation>) -> Option<Message> {
+        self.abridged_consequence(at, refutation, 0)
+    }
+
+    /// The same, with an ellipsis in place of the last `left_out` turns of the line.
+    pub(super) fn abridged_consequence(
+        &self,
+        at: usize,
+        refutation: Option<&Refutation>,
+        left_out: usize,
+    ) -> Option<Message> {
         let (verdict, player) = (&self.verdicts[at], self.player(at));
         let outcome = wording::outcome(verdict.after, player).filter(|_| verdict.is_mistake())?;
         let Some(refutation) = refutation else { return Some(outcome) };
@@ -77,7 +87,9 @@ impl Review {
             number if played == at + 1 || !number.ends_with("...") => format!("{number} {turn}"),
             _ => turn.to_string(),
         };
-        let line: Vec<String> = (at + 1..).zip(&refutation.turns).map(numbered).collect();
-        Some(wording::refuted(&outcome, &line.join(" "), player, refutation.cost()))
+        let shown = &refutation.turns[..refutation.turns.len() - left_out];
+        let line =
+            (at + 1..).zip(shown).map(numbered).collect::<Vec<_>>().join(" ") + if left_out > 0 { "..." } else { "" };
+        Some(wording::refuted(&outcome, &line, player, refutation.cost()))
     }
 }

@@ -93,6 +93,18 @@ fn over_complete_tables_each_mistake_is_marked_and_refuted_and_the_notes_stay_sh
 }
 
 #[test]
+fn an_abridged_refutation_keeps_its_cost_and_is_known_for_a_note() {
+    let folder = tempfile::tempdir().unwrap();
+    Build::new(&folder, Board::SIVY, Rules::Standard).stones(3).run().unwrap();
+    let game: Game = "[FEN \"2W6/W8/3B5/9/9 b\"] d3-d2".parse().unwrap();
+    let review = review(&game, Some(&Oracle::open(&folder).unwrap()), 0);
+    let refutation = review.verdicts[0].refutation.as_ref().unwrap();
+    let note = review.abridged_consequence(0, Some(refutation), refutation.turns.len() - 1).unwrap().to_string();
+    assert_eq!(note, format!("proved: White wins; 2. {}... costs Black a stone", refutation.turns[0]));
+    assert!(is_note(&note));
+}
+
+#[test]
 fn the_notes_of_release_0_2_are_known_and_comments_like_them_are_the_users() {
     for note in [
         "The earliest turn proved to lose is Black's 1... d3-c3. It decided the game; d3-d4 is proved not to lose.",
