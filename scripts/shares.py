@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Measures how many positions of real games the oracle answers, and exits 1 if two of its answers contradict.
 
-The games are fresh ones of `play --side none --no-capture-limit 30`, a third at `medium` and the rest at `hard`.
+The games are fresh, and are drawn after 30 turns without a capture. By default a third are between `medium` and itself,
+and the rest at `hard`. With `--players people` they take the openings in turn, as a traditional match does, and are
+between weak and careless players that the book was not made from.
 """
 
 import argparse
@@ -16,7 +18,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from arena.engine import FANORONA
+from arena import game as arena
+from arena.engine import FANORONA, Engine
 
 Json = dict[str, Any]
 VALUES = {
@@ -28,6 +31,9 @@ VALUES = {
     None: {-1, 0, 1},
 }
 OPENING_TURNS = 6
+NO_CAPTURE_LIMIT = 30
+# Stand-ins for people: how many turns each looks ahead, and the share of his turns that he plays without looking.
+PEOPLE = [(1, 0.4), (1, 0.15), (2, 0.25), (2, 0.1), (3, 0.15), (4, 0.05)]
 
 
 def run(args: argparse.Namespace, tables: Path, *words: str, text: str = "") -> str:
@@ -38,11 +44,38 @@ def run(args: argparse.Namespace, tables: Path, *words: str, text: str = "") -> 
     return done.stdout
 
 
-def play(args: argparse.Namespace, scratch: Path, number: int) -> Json:
+def play_levels(args: argparse.Namespace, path: Path, number: int) -> None:
+    options = ["--side", "none", "--no-capture-limit", str(NO_CAPTURE_LIMIT), "--seed", str(args.seed * 1000 + number)]
+    run(args, path.parent, "play", *options, "--level", "hard" if number % 3 else "medium", "--save", str(path))
+
+
+def play_people(args: argparse.Namespace, path: Path, number: int) -> None:
+    rng = random.Random(args.seed * 1000 + number)
+    options = [f"Variant={args.board}", f"NoCaptureLimit={NO_CAPTURE_LIMIT}", "TablePath="]
+    with Engine([args.fanorona, "engine"], options) as engine:
+
+        def person(depth: int, carelessness: float) -> arena.Player:
+            def choose(game: arena.Game, now: arena.Standing) -> str:
+                if rng.random() >= carelessness:
+                    return engine.best(game.position(), f"depth {depth}")
+                # A long chain catches the eye. Each capture is written with an A or a W.
+                return rng.choices(now.turns, [3 ** sum(map(turn.count, "AW")) for turn in now.turns])[0]
+
+            return choose
+
+        openings = arena.standing(engine, arena.Game()).turns
+        game = arena.Game(turns=[openings[number % len(openings)]])
+        arena.play(engine, game, [person(*rng.choice(PEOPLE)) for _ in arena.COLOURS])
+    path.write_text(game.record(arena.form(options)), encoding="utf-8")
+
+
+PLAYERS = {"levels": play_levels, "people": play_people}
+
+
+def play(args: argparse.Namespace, scratch: Path, number: int, players: str = "levels") -> Json:
     """One game, as `analyze` describes it with no search, and the file that holds it."""
-    path, level = scratch / f"{number}.fgn", "hard" if number % 3 else "medium"
-    options = ["--side", "none", "--no-capture-limit", "30", "--level", level, "--seed", str(args.seed * 1000 + number)]
-    run(args, scratch, "play", *options, "--save", str(path))
+    path = scratch / f"{number}.fgn"
+    PLAYERS[players](args, path, number)
     game: Json = json.loads(run(args, scratch, "analyze", str(path), "--json", "--time", "0s", "--nodes", "0"))
     return {**game, "path": path, "fens": [game["fen"], *(move["fen"] for move in game["moves"])]}
 
@@ -84,6 +117,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", type=Path, nargs="+", help="folders to measure; games are analysed over the first")
     parser.add_argument("--board", default="sivy")
+    parser.add_argument("--players", choices=PLAYERS, default="levels", help="[default: %(default)s]")
     parser.add_argument("--games", type=int, default=60)
     parser.add_argument("--sample", type=int, default=400, help="positions to search [default: %(default)s]")
     parser.add_argument("--jobs", type=int, default=2)
@@ -92,7 +126,7 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(args.jobs) as pool:
         scratch = Path(name)
-        games = list(pool.map(lambda number: play(args, scratch, number), range(args.games)))
+        games = list(pool.map(lambda number: play(args, scratch, number, args.players), range(args.games)))
         said = look_up(args, scratch, [fen for game in games for fen in game["fens"][:OPENING_TURNS]])
         report(f"no tables and no search, before each of the first {OPENING_TURNS} turns", said)
 
