@@ -3,6 +3,7 @@
 mod archive;
 mod attempt;
 pub mod files;
+mod fortresses;
 mod journal;
 
 use std::num::NonZeroU16;
@@ -19,6 +20,7 @@ use fanorona_bulk::machine_memory;
 use fanorona_certificate::{Claim, PROOFS_FOLDER};
 use fanorona_oracle::proof::{Guide, ProofError, Prover, Question};
 use fanorona_rules::SliceSet;
+use fortresses::StoredFortresses;
 
 pub use attempt::failure;
 
@@ -100,28 +102,35 @@ pub fn run(args: ProveArgs, options: &Options) -> Result<(), Failure> {
     let out = args.out.as_ref().unwrap_or(&proofs);
     let is_folder = args.out.is_none() || out.is_dir() || out.to_string_lossy().ends_with(is_separator);
     let question = args.claim.map_or(Question::Value, Question::Whether);
-    let prover = new_prover(resting)?;
+    // A folder that is named may be collecting jobs, whose proofs others must cite. No part can cite a set, and a proof
+    // that rests on a fortress becomes one.
+    let collects_jobs = (args.out.is_some() && is_folder) || args.jobs.is_some();
+    let fortresses = StoredFortresses::new(&tables, (board, rules), installed);
+    let given = |stones| fortresses.all.bounds(stones);
+    let mut prover = new_prover(resting)?;
+    let relief = (installed == resting && !collects_jobs).then_some(&fortresses);
+    prover.given = &given;
     let archive = Archive::open(&tables, (&position, rules, question), (out, is_folder))?;
     let request = args.request(&position);
     let order = &ProofOrder { position, question, request, archive, began, time: args.time, json: args.json, options };
-    let attempt = Attempt::begin(order, &prover, Vec::new())?;
+    let attempt = Attempt::begin(order, &prover, relief, Vec::new())?;
     if let Some(count) = args.jobs {
         return attempt.list_jobs(count.get().into());
     }
-    // A folder that is named may be collecting jobs, whose proofs others must cite. No part can cite a set.
-    let needs_parts = attempt.answer().is_some() || (args.out.is_some() && is_folder);
+    let needs_parts = attempt.has_parts() || collects_jobs;
     if let Some(set) = attempt.earlier_set().filter(|_| !needs_parts) {
         return attempt.store_set(set, None);
     } else if needs_parts || installed == resting || resting.settles(position.stones::<u128>()) {
-        return prove_in_parts(attempt);
+        return prove_over_own_tables(attempt);
     }
     drop(attempt);
 
     // A proof over all the tables only steers the set, so it may cite any certificate that is believed.
     let mut believed = Certificate::built_in(board, rules).unwrap_or_else(|_| Certificate::empty(board, rules));
     add_believed(&mut believed, &proofs, &tables, &|_| {});
-    let steering = new_prover(installed)?;
-    let mut attempt = Attempt::begin(order, &steering, believed.parts().cloned().collect())?;
+    let mut steering = new_prover(installed)?;
+    steering.given = &given;
+    let mut attempt = Attempt::begin(order, &steering, Some(&fortresses), believed.parts().cloned().collect())?;
     attempt.search()?;
     match attempt.answer() {
         None => return attempt.give_up(),
@@ -130,13 +139,18 @@ pub fn run(args: ProveArgs, options: &Options) -> Result<(), Failure> {
         Some(_) => drop(attempt),
     }
     drop(steering);
-    prove_in_parts(Attempt::begin(order, &new_prover(resting)?, Vec::new())?)
+    prove_over_own_tables(Attempt::begin(order, &new_prover(resting)?, None, Vec::new())?)
 }
 
-fn prove_in_parts(mut attempt: Attempt<'_>) -> Result<(), Failure> {
+/// The certificate has parts, unless the proof rests on a fortress.
+fn prove_over_own_tables(mut attempt: Attempt<'_>) -> Result<(), Failure> {
     attempt.search()?;
     match attempt.answer() {
-        Some(claims) => attempt.store_parts(&claims),
+        Some(claims) if attempt.has_parts() => attempt.store_parts(&claims),
+        Some(claims) => {
+            let resting = attempt.prover.horizon;
+            attempt.close_set(&claims, resting)
+        }
         None => attempt.give_up(),
     }
 }

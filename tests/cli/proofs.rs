@@ -250,3 +250,19 @@ fn a_set_begins_from_the_built_in_certificate_and_is_stored_with_the_tables() {
     ];
     assert!(!sandbox.run(&game).exits(0).prints("Draw: ").stderr.contains("no proof is at hand"));
 }
+
+#[test]
+fn a_standoff_that_stalls_the_search_is_held_by_a_fortress() {
+    const STANDOFF: &str = "9/4W4/B2B2W2/9/4W4 w";
+    let sandbox = Sandbox::new();
+    sandbox.run(&["build", "--slice", "2v2"]).exits(0);
+    let (proofs, name) = (sandbox.tables().join("proofs"), "9x5-standard-against-3");
+    fs::create_dir_all(&proofs).unwrap();
+    fs::write(proofs.join(format!("{name}.fortress")), "FANOFORT").unwrap();
+    let run = sandbox.run(&["prove", STANDOFF, "--out", "a.proof"]).exits(0);
+    run.prints("\tdraw").says(&format!("{name}.fortress is damaged; it is passed over"));
+    assert_eq!(fs::read(proofs.join(format!("{name}.fortress"))).unwrap(), b"FANOFORT");
+    // The certificate needs no fortress.
+    fs::remove_file(proofs.join(format!("{name}.2.fortress"))).unwrap();
+    assert_eq!(sandbox.run(&["check", "a.proof"]).exits(0).stdout, format!("{STANDOFF}\tdraw\n"));
+}

@@ -9,6 +9,7 @@ pub mod certificates;
 pub mod chances;
 pub mod closure;
 mod coach;
+pub mod fortress;
 mod knowledge;
 mod oracle;
 pub mod proof;

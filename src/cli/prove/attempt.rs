@@ -12,6 +12,7 @@ use serde_json::json;
 
 use super::archive::Archive;
 use super::files::{damaged, unusable, write_file};
+use super::fortresses::StoredFortresses;
 use super::journal::Journal;
 use crate::cli::build::default_slices;
 use crate::cli::interrupt::stoppable;
@@ -44,14 +45,21 @@ pub struct ProofOrder<'a> {
 
 pub struct Attempt<'a> {
     order: &'a ProofOrder<'a>,
-    prover: &'a Prover<'a>,
+    pub prover: &'a Prover<'a>,
+    /// The fortresses from which the prover is given bounds, if he may use any.
+    fortresses: Option<&'a StoredFortresses<'a>>,
     journal: Journal,
     progress: ProofProgress,
 }
 
 impl<'a> Attempt<'a> {
     /// Hands the prover all the earlier work that rests on no more tables than he has, beginning with some `others`.
-    pub fn begin(order: &'a ProofOrder<'a>, prover: &'a Prover<'a>, others: Vec<Arc<Part>>) -> Result<Self, Failure> {
+    pub fn begin(
+        order: &'a ProofOrder<'a>,
+        prover: &'a Prover<'a>,
+        fortresses: Option<&'a StoredFortresses<'a>>,
+        others: Vec<Arc<Part>>,
+    ) -> Result<Self, Failure> {
         // The folder of the work may be left from a run that had other rights.
         let work = order.archive.work_folder();
         work.parent().into_iter().chain([&*work]).try_for_each(|it| check_writable(it).map_err(unusable(it)))?;
@@ -59,13 +67,25 @@ impl<'a> Attempt<'a> {
         parts.splice(..0, others.into_iter().chain(order.archive.earlier.parts().cloned()));
         parts.retain(|part| part.slices.iter().all(|&slice| prover.horizon.contains(slice)));
         prover.library.add_all(prover.board, &parts);
+        // What is left out may rest on a fortress. The journal has each part after those that it cites.
+        parts.retain(|part| prover.library.find(about(&part.root, part.claim)).is_none());
+        if let Some(fortresses) = fortresses.filter(|_| !parts.is_empty()) {
+            fortresses.load(prover.memory);
+            let is_supported = |part: &Arc<Part>| part.cites.iter().all(|&cite| prover.verdict(cite) == Some(true));
+            parts.into_iter().filter(is_supported).for_each(|part| prover.library.add(part));
+        }
         journal.stored = prover.library.since(0).len();
-        Ok(Self { order, prover, journal, progress: ProofProgress::default() })
+        Ok(Self { order, prover, fortresses, journal, progress: ProofProgress::default() })
     }
 
     /// The claims that answer the question, if they are proved by now.
     pub fn answer(&self) -> Option<Vec<Claim>> {
         self.prover.answer(&self.order.position, self.order.question)
+    }
+
+    /// Whether the question is answered by parts that rest on no fortress.
+    pub fn has_parts(&self) -> bool {
+        self.answer().is_some_and(|claims| self.prover.stands_alone(&self.order.position, &claims))
     }
 
     /// A stored set that answers the question, and rests on no more tables than the prover has.
@@ -95,8 +115,9 @@ impl<'a> Attempt<'a> {
         let (ticker, showing, began) = (Ticker::start(), Periodic::every(PROGRESS_INTERVAL), self.order.began);
         stoppable(|stop| {
             let (run, library) = (self.resume(stop)?, &self.prover.library);
+            let (fortresses, deadline) = (self.fortresses, self.deadline(stop));
             let saving = RefCell::new((&mut self.journal, Ok(())));
-            let searched = run.run(&|| {
+            let tick = || {
                 if showing.is_due() {
                     ticker.show(standing(&run.progress(), began));
                     let (journal, saved) = &mut *saving.borrow_mut();
@@ -104,7 +125,11 @@ impl<'a> Attempt<'a> {
                         *saved = journal.save(library, &run.take_notes()).inspect_err(|_| run.stop());
                     }
                 }
-            });
+            };
+            let searched = match fortresses {
+                None => run.run(&tick),
+                Some(fortresses) => fortresses.relieve(&run, &tick, deadline, &|line| ticker.show(line)),
+            };
             let (journal, saved) = saving.into_inner();
             let saved = saved.and_then(|()| journal.save(library, &run.take_notes()));
             self.progress = run.progress();
@@ -191,13 +216,15 @@ impl<'a> Attempt<'a> {
         self.prover.library.supporting(claims.iter().map(|&claim| about(&self.order.position, claim)).collect())
     }
 
-    /// All that is proved of the position. What some claims do not imply of that, the checker confirms now.
+    /// All that parts prove of the position. What some claims do not imply of that, the checker confirms now.
     fn confirm_all_but(&self, claims: &[Claim]) -> Result<Bounds, Failure> {
-        let proved = self.prover.proved(&self.order.position);
-        if claims.iter().map(|&claim| bounds_of(claim)).fold(Bounds::ANY, Bounds::and) != proved {
-            self.check(&self.supporting(&Claim::ALL), None)?;
+        let bounds = |claims: &[Claim]| claims.iter().map(|&claim| bounds_of(claim)).fold(Bounds::ANY, Bounds::and);
+        let proved =
+            Vec::from_iter(Claim::ALL.into_iter().filter(|&it| self.prover.stands_alone(&self.order.position, &[it])));
+        if bounds(claims) != bounds(&proved) {
+            self.check(&self.supporting(&proved), None)?;
         }
-        Ok(proved)
+        Ok(bounds(&proved))
     }
 
     /// Runs the checker on a set, or else on some parts.
@@ -216,7 +243,8 @@ impl<'a> Attempt<'a> {
             ProofCheck { memory: Some(*memory as u64), listener, ..ProofCheck::new(*board, *rules, &parts, &sets) };
         let checked = if set.is_some() { check.run(tables.folder()).map(drop) } else { check.probe_parts(tables) };
         checked.map_err(|error| {
-            Failure::failed(format_args!("the finished proof did not pass its check: {error}")).help(CHECK_ADVICE)
+            let failure = Failure::failed(format_args!("the finished proof did not pass its check: {error}"));
+            self.suspecting_fortresses(failure.help(CHECK_ADVICE))
         })
     }
 
@@ -255,7 +283,20 @@ impl<'a> Attempt<'a> {
     }
 
     fn failure(&self, error: ProofError) -> Failure {
-        failure(error, self.order.options)
+        let is_false = matches!(error, ProofError::Contradiction | ProofError::Unanswered(_));
+        let failure = failure(error, self.order.options);
+        if is_false { self.suspecting_fortresses(failure) } else { failure }
+    }
+
+    /// Adds advice on the stored fortresses to a failure that a false one could cause.
+    fn suspecting_fortresses(&self, failure: Failure) -> Failure {
+        self.fortresses.iter().flat_map(|it| it.paths()).fold(failure, |failure, path| {
+            failure.help(format_args!(
+                "or delete {} and {}, which are made again",
+                quoted(&path),
+                quoted(&self.journal.folder)
+            ))
+        })
     }
 }
 

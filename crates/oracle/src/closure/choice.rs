@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use fanorona_certificate::Claim;
 use fanorona_rules::{Bits, Grid, Kernel, Stones, Symmetry, Value, run_inlined};
 use fanorona_tables::tablebase::ProbeError;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -60,14 +61,16 @@ pub struct ResponseChooser<'a, K: Kernel> {
     rows: &'a SetRows<K::Set>,
     grid: Grid<K>,
     leaves: RestingTables<'a, K>,
+    steering: RestingTables<'a, K>,
     /// By the prover's stones in any orientation, and the number of the opponent's.
     steps: FxHashMap<RowKey<K::Set>, KeptSteps<'a, K::Set>>,
 }
 
 impl<'a, K: Kernel> ResponseChooser<'a, K> {
     pub fn new(closure: &'a Closure<'a>, rows: &'a SetRows<K::Set>, grid: Grid<K>) -> Self {
-        let leaves = RestingTables::new(grid, closure.tables, &closure.resting);
-        Self { closure, rows, grid, leaves, steps: FxHashMap::default() }
+        let [leaves, steering] =
+            [&closure.resting, &closure.steering].map(|it| RestingTables::new(grid, closure.tables, it));
+        Self { closure, rows, grid, leaves, steering, steps: FxHashMap::default() }
     }
 
     /// The cheapest answer in a position with the prover to move. `depth` counts the forced captures that led to it.
@@ -97,15 +100,15 @@ impl<'a, K: Kernel> ResponseChooser<'a, K> {
     fn cheapest_of(&mut self, turns: Vec<Stones<K::Set>>, depth: u32) -> Result<Response<K::Set>, ProbeError> {
         let (mut best, mut least, mut quiet) = (Response::Unknown, f32::INFINITY, Vec::with_capacity(turns.len()));
         for next in turns.into_iter().filter(|&next| !self.closure.resting.settles(next)) {
-            let cost = if !self.closure.steering.settles(next) {
-                self.closure
-                    .top
-                    .contains(&self.grid.symmetries().canonical(next).cast())
-                    .then(|| self.first_guess(next))
+            let is_beyond = !self.closure.steering.settles(next);
+            let cost = if is_beyond && self.closure.top.contains(&self.canonical(next)) {
+                Some(self.first_guess(next))
+            } else if is_beyond && self.closure.fortress.is_none() {
+                None
             } else if is_quiet(&self.grid, next) {
                 quiet.push((self.first_guess(next), next));
                 None
-            } else if self.leaves.prober.reaches(next, Value::Win)? {
+            } else if self.steering_value(next)? == Value::Win {
                 None
             } else {
                 Some(self.cost_of_captures(next, depth, least)?)
@@ -117,7 +120,7 @@ impl<'a, K: Kernel> ResponseChooser<'a, K> {
         quiet.sort_by(|one, other| one.0.total_cmp(&other.0));
         let mut compared = 0;
         for (guess, next) in quiet {
-            let share = match self.leaves.prober.value(next)? {
+            let share = match self.steering_value(next)? {
                 Value::Win => continue,
                 Value::Draw => 1.0,
                 Value::Loss => WON_SHARE,
@@ -132,6 +135,39 @@ impl<'a, K: Kernel> ResponseChooser<'a, K> {
             }
         }
         Ok(best)
+    }
+
+    /// The most that the opponent, who is to move, can get according to the steering tables or the fortress. Where he
+    /// must capture, a loss may count as a draw.
+    fn steering_value(&mut self, stones: Stones<K::Set>) -> Result<Value, ProbeError> {
+        let (closure, is_forced) = (self.closure, !is_quiet(&self.grid, stones));
+        let is_held = if closure.steering.settles(stones) {
+            if !is_forced {
+                return self.steering.prober.value(stones);
+            }
+            self.steering.is_safe(stones)?
+        } else {
+            closure.fortress_shows(self.canonical(stones), Claim::NotWin)
+                || is_forced && self.is_safe_sacrifice(stones)?
+        };
+        Ok(if is_held { Value::Draw } else { Value::Win })
+    }
+
+    /// Whether each of the opponent's captures lets the prover capture into the steering tables, or step into the
+    /// fortress.
+    fn is_safe_sacrifice(&mut self, stones: Stones<K::Set>) -> Result<bool, ProbeError> {
+        for reply in successors(&self.grid, stones) {
+            if !self.closure.fortress_shows(self.canonical(reply), Claim::NotLoss)
+                && !self.steering.has_safe_capture(reply)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn canonical(&self, stones: Stones<K::Set>) -> Stones<u128> {
+        self.grid.symmetries().canonical(stones).cast()
     }
 
     /// The cost of a position in which the opponent must capture. It is not summed further than `enough`.

@@ -1,6 +1,6 @@
 //! What a set is to prove, and the larger proof that steers it.
 
-use fanorona_certificate::{Claim, Part, Walk};
+use fanorona_certificate::{Claim, Part, Walk, bounds_of};
 use std::sync::Arc;
 
 use fanorona_rules::{Grid, Portable, Position, Rules, SliceSet, Stones};
@@ -8,7 +8,7 @@ use fanorona_tables::Tablebase;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::proof::{ProofError, Prover, about};
+use crate::proof::{Given, ProofError, Prover, about};
 
 /// The search for a set that proves some claims of not losing about one position.
 pub struct Closure<'a> {
@@ -23,13 +23,15 @@ pub struct Closure<'a> {
     pub(super) steering: SliceSet,
     /// The canonical positions beyond the steering tables that the steering proof moves to.
     pub(super) top: FxHashSet<Stones<u128>>,
+    /// What a fortress shows beyond those, if the steering proof rests on one.
+    pub(super) fortress: Option<Given<'a>>,
     /// The bytes for the set.
     pub(super) memory: u64,
 }
 
 impl<'a> Closure<'a> {
     /// The search for a set that proves some claims of not losing from the `resting` tables alone. The prover must have
-    /// proved the claims. His proof and his larger tables steer.
+    /// proved the claims. His proof, his larger tables and any fortress that he was given steer.
     pub fn new(
         prover: &Prover<'a>,
         position: Position,
@@ -47,6 +49,12 @@ impl<'a> Closure<'a> {
         };
         let reached = parts.par_iter().with_max_len(1).map(beyond_tables).collect::<Result<Vec<_>, ProofError>>()?;
         let top = reached.into_iter().flatten().map(|stones| symmetries.canonical(stones)).collect();
-        Ok(Self { tables, rules, position, claims, resting, steering, top, memory: memory as u64 })
+        let fortress = (!prover.stands_alone(&position, claims)).then_some(prover.given);
+        Ok(Self { tables, rules, position, claims, resting, steering, top, fortress, memory: memory as u64 })
+    }
+
+    /// Whether a fortress shows a claim about some canonical stones.
+    pub(super) fn fortress_shows(&self, stones: Stones<u128>, claim: Claim) -> bool {
+        self.fortress.is_some_and(|given| bounds_of(claim).contains(given(stones)))
     }
 }

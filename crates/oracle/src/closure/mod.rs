@@ -8,8 +8,9 @@ mod player;
 mod rows;
 mod search;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use goal::Closure;
+pub(crate) use leaves::RestingTables;
 pub use player::SafeSet;
 pub use search::{Growth, SaveSet};

@@ -73,8 +73,8 @@ impl Closure<'_> {
         (all, bytes)
     }
 
-    /// The work in a checkpoint. `None` if it was done for other claims or slices, or steered by tables or a proof that
-    /// are gone.
+    /// The work in a checkpoint. `None` if it was done for other claims or slices, or steered by tables, a proof or a
+    /// fortress that are gone.
     fn load<S: Bits>(&self, saved: &CertificateFile) -> Option<SetRows<S>> {
         let (Set { roots, slices, .. }, mut rows) = (self.set_of(std::iter::empty()), SetRows::default());
         let mut fits =
@@ -82,7 +82,11 @@ impl Closure<'_> {
         for (place, set) in saved.sets.iter().enumerate().rev() {
             fits.then_some(())?;
             let mut add = |stones: Stones<u128>| {
-                fits &= self.steering.settles(stones) || self.top.contains(&stones);
+                let is_sacrifice = || !Position::from_stones(saved.board, stones, Color::White).is_quiet(self.rules);
+                fits &= self.steering.settles(stones)
+                    || self.top.contains(&stones)
+                    || self.fortress_shows(stones, Claim::NotWin)
+                    || self.fortress.is_some() && is_sacrifice();
                 rows.insert(stones.cast(), place > 0);
             };
             unpack(saved.board, &set.blocks, &mut add).ok()?;

@@ -26,12 +26,12 @@ fn safe_turn(player: &SafeSet, position: &Position) -> Option<Turn> {
     listed.or_else(|| turns.iter().find(|turn| player.is_safe(&turn.after(), tables()).unwrap())).cloned()
 }
 
-fn board() -> Board {
+pub fn board() -> Board {
     Board::new(5, 3).unwrap()
 }
 
 /// All of 5x3, under every rule set.
-fn tables() -> &'static Tablebase {
+pub fn tables() -> &'static Tablebase {
     static TABLES: LazyLock<(Tablebase, TempDir)> = LazyLock::new(|| {
         let folder = TempDir::new().unwrap();
         for &rules in Rules::ALL {
@@ -46,7 +46,7 @@ fn tables() -> &'static Tablebase {
 fn closure<'a>(position: Position, rules: Rules, claims: &'a [Claim], stones: u32) -> Closure<'a> {
     let (tables, inventory) = (tables(), tables().inventory(board(), rules));
     let (resting, steering, top) = (inventory.horizon(stones), inventory.horizon(u32::MAX), Default::default());
-    Closure { tables, rules, position, claims, resting, steering, top, memory: u64::MAX }
+    Closure { tables, rules, position, claims, resting, steering, top, fortress: None, memory: u64::MAX }
 }
 
 fn deadline(stop: &AtomicBool) -> Deadline<'_> {
@@ -90,7 +90,7 @@ fn position(stones: Stones<u128>) -> Position {
     Position::from_stones(board(), stones, Color::White)
 }
 
-fn random_stones(random: &mut Rng, board: Board, mover: usize, opponent: usize) -> Stones<u128> {
+pub fn random_stones(random: &mut Rng, board: Board, mover: usize, opponent: usize) -> Stones<u128> {
     let mut points: Vec<u128> = (0..board.size()).map(|point| 1 << point).collect();
     random.shuffle(&mut points);
     Stones { mover: points[..mover].iter().sum(), opponent: points[mover..][..opponent].iter().sum() }

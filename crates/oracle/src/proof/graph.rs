@@ -356,7 +356,8 @@ pub fn successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>) -> Vec<Ston
 
 /// The same positions in an order that is quicker to make. Only captures can reach one position in two ways, so only
 /// they are sorted.
-fn list_successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>, into: &mut Vec<Stones<K::Set>>) {
+#[inline]
+pub fn list_successors<K: Kernel>(grid: &Grid<K>, stones: Stones<K::Set>, into: &mut Vec<Stones<K::Set>>) {
     into.clear();
     let ControlFlow::<Infallible>::Continue(()) = run_inlined!(grid.kernel, || {
         grid.successors(

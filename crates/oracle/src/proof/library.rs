@@ -37,6 +37,12 @@ impl Library {
         order.into_iter().for_each(|place| self.add(Arc::clone(&parts[place])));
     }
 
+    /// Whether parts prove some statements, with all that they cite.
+    pub fn stands_alone(&self, statements: Vec<Statement>) -> bool {
+        let parts = self.supporting(statements.clone());
+        statements.iter().chain(parts.iter().flat_map(|part| &part.cites)).all(|&it| self.find(it).is_some())
+    }
+
     /// Whether a statement is true, if it or its contrary is proved.
     pub fn verdict(&self, statement: Statement) -> Option<bool> {
         let (proved, contrary) = (self.proved(), Statement { claim: statement.claim.contrary(), ..statement });

@@ -11,6 +11,7 @@ mod library;
 mod prover;
 mod run;
 mod selection;
+mod stall;
 #[cfg(test)]
 mod tests;
 mod top;
@@ -18,10 +19,11 @@ mod worker;
 
 pub use error::ProofError;
 pub use fanorona_certificate::{CertificateFile, Claim, Part, Walk, bounds_of};
-pub(crate) use graph::successors;
+pub(crate) use graph::{list_successors, successors};
 pub use guide::{Guide, train_guide};
 pub use library::{Library, about};
 pub use prover::{Given, Prover, Question};
 pub(crate) use run::SearchMemory;
 pub use run::{ProofProgress, ProofRun};
+pub use stall::{Relief, ReliefRound};
 pub use top::{JobEstimate, Note};

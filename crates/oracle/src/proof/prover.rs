@@ -111,6 +111,11 @@ impl<'a> Prover<'a> {
         question.answers().into_iter().find(|claims| claims.iter().all(is_proved))
     }
 
+    /// Whether its own parts prove some claims, with no help from what is [given](Self::given).
+    pub fn stands_alone(&self, position: &Position, claims: &[Claim]) -> bool {
+        self.library.stands_alone(claims.iter().map(|&claim| about(position, claim)).collect())
+    }
+
     /// The visits, guesses and probes of all its searches, each weighted by about what it costs.
     pub fn work(&self) -> u64 {
         self.work.load(Relaxed)

@@ -1,18 +1,20 @@
 //! One search from start to finish: threads take jobs from the top tree, and plan again when a job goes badly.
 
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use fanorona_certificate::{Claim, Statement};
-use fanorona_platform::{Deadline, NoWaiting, threads};
+use fanorona_platform::{Deadline, Instant, NoWaiting, threads};
 use fanorona_rules::{Instructions, Position};
 
 use super::error::ProofError;
 use super::job::MAX_WORK;
 use super::library::about;
 use super::prover::{Prover, Question};
-use super::top::{JobEstimate, NODE_BYTES, Note, ProofPlan, TopTree, Worker};
+use super::stall::{Relief, StallWatch};
+use super::top::{JobEstimate, NODE_BYTES, Note, ProofPlan, TopNode, TopTree, Worker};
 use super::worker::NewWorker;
 
 /// Split the work left into this many jobs for each thread, but keep a job's estimate within `JOB_SIZES`: small jobs
@@ -34,7 +36,9 @@ pub struct ProofRun<'a> {
     max_work: u64,
     shared: Mutex<Agenda>,
     changed: Condvar,
+    /// Whether the threads must end their work, if only to give way to a relief.
     is_over: AtomicBool,
+    is_stopped: AtomicBool,
 }
 
 /// What the threads share.
@@ -90,21 +94,34 @@ impl Prover<'_> {
     }
 
     pub(crate) fn new_memory(&self) -> SearchMemory<'_> {
-        SearchMemory { workers: (0..self.threads).map(|_| self.new_worker().into()).collect(), last: None }
+        self.memory_of(self.search_bytes())
+    }
+
+    fn memory_of(&self, bytes: usize) -> SearchMemory<'_> {
+        SearchMemory { workers: (0..self.threads).map(|_| self.worker_within(bytes).into()).collect(), last: None }
+    }
+
+    /// The bytes for all threads' searches. Beside the top tree's share, as much again is left for the parts and for
+    /// writing them.
+    fn search_bytes(&self) -> usize {
+        self.memory - 2 * (self.memory / Self::TOP_TREE_DIVISOR)
     }
 
     fn new_worker(&self) -> Box<dyn Worker + '_> {
-        // Beside the top tree's share, as much again is left for the parts and for writing them.
-        let memory = (self.memory - 2 * (self.memory / Self::TOP_TREE_DIVISOR)) / self.threads;
-        Instructions::default().dispatch(self.board, self.rules, NewWorker(self, memory))
+        self.worker_within(self.search_bytes())
+    }
+
+    /// One of the workers that share so many bytes.
+    fn worker_within(&self, bytes: usize) -> Box<dyn Worker + '_> {
+        Instructions::default().dispatch(self.board, self.rules, NewWorker(self, bytes / self.threads))
     }
 }
 
 impl<'a> ProofRun<'a> {
     /// A search that has not begun.
     pub fn new(prover: &'a Prover<'a>, position: Position, question: Question, deadline: Deadline<'a>) -> Self {
-        let (shared, changed, is_over) = Default::default();
-        Self { prover, position, question, deadline, max_work: u64::MAX, shared, changed, is_over }
+        let (shared, changed, is_over, is_stopped) = Default::default();
+        Self { prover, position, question, deadline, max_work: u64::MAX, shared, changed, is_over, is_stopped }
     }
 
     /// Rebuilds the top tree of an earlier search from the notes that were [taken](Self::take_notes) from it.
@@ -126,8 +143,51 @@ impl<'a> ProofRun<'a> {
         self.run_with(&self.prover.new_memory(), tick)
     }
 
+    /// As [`run`](Self::run), but a search that is stalled takes turns with a relief, which then gets two thirds of its
+    /// memory.
+    pub fn run_with_relief(&self, tick: &dyn Fn(), relief: &Relief<'_>) -> Result<(), ProofError> {
+        let (bytes, mut memory, mut is_sharing) = (self.prover.search_bytes(), self.prover.new_memory(), false);
+        let watch = RefCell::new(StallWatch::new(relief.patience));
+        loop {
+            self.run_with(&memory, &|| {
+                tick();
+                if !self.is_over() && watch.borrow_mut().is_stalled(|| self.standoffs(relief.suits)) {
+                    self.is_over.store(true, Relaxed);
+                }
+            })?;
+            let (standoffs, began) = (watch.borrow_mut().take_stalling(), Instant::now());
+            let is_answered = self.prover.answer(&self.position, self.question).is_some();
+            if standoffs.is_empty() || is_answered || self.is_stopped.load(Relaxed) || self.deadline.has_passed() {
+                return Ok(());
+            }
+            if !std::mem::replace(&mut is_sharing, true) {
+                memory = self.prover.memory_of(bytes / 3);
+            }
+            (relief.round)(&standoffs, bytes - bytes / 3)?;
+            watch.borrow_mut().resume_after(began.elapsed());
+            self.shared().is_stale = true;
+            self.is_over.store(false, Relaxed);
+        }
+    }
+
+    /// The plan's first positions that suit a relief, each with its share of the plan's work. Where the plan is to prove
+    /// a win or a loss, the relief's task is the contrary.
+    fn standoffs(&self, suits: &dyn Fn(Statement) -> bool) -> Vec<(Statement, f64)> {
+        let Agenda { top, aim, .. } = &mut *self.shared();
+        let roots = Vec::from_iter(aim.iter().filter_map(|&claim| top.place(about(&self.position, claim))));
+        let plan = ProofPlan::new(top, &roots);
+        let all: f64 = roots.iter().map(|&root| plan.costs[root]).sum();
+        let standoff = |&TopNode { statement, .. }: &TopNode| {
+            let claim = if statement.claim.may_loop() { statement.claim } else { statement.claim.contrary() };
+            let (task, cost) = (Statement { claim, ..statement }, plan.costs[top.place(statement)?]);
+            (cost > 0.0 && suits(task)).then_some((task, cost / all))
+        };
+        roots.iter().filter(|_| all.is_finite()).flat_map(|&root| plan.frontier(top, root, standoff)).collect()
+    }
+
     /// Ends every thread's work soon.
     pub fn stop(&self) {
+        self.is_stopped.store(true, Relaxed);
         self.end(Ok(()));
     }
 

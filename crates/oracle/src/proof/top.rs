@@ -181,19 +181,28 @@ impl ProofPlan {
 
     /// The jobs that stand between a root of finite cost and its proof, with their estimates.
     pub fn jobs(&self, top: &TopTree, root: usize) -> Vec<(Statement, JobEstimate)> {
-        let (mut open, mut met, mut jobs) = (vec![root], vec![false; top.nodes.len()], Vec::new());
+        let job = |node: &TopNode| match node.status {
+            TopStatus::Open(estimate) => Some((node.statement, estimate)),
+            _ => None,
+        };
+        self.frontier(top, root, job)
+    }
+
+    /// What `pick` gives of the nodes that the plan reaches from a root. The walk goes no deeper than those.
+    pub fn frontier<T>(&self, top: &TopTree, root: usize, pick: impl Fn(&TopNode) -> Option<T>) -> Vec<T> {
+        let (mut open, mut met, mut picked) = (vec![root], vec![false; top.nodes.len()], Vec::new());
         while let Some(place) = open.pop() {
             let node = &top.nodes[place];
             match &node.status {
                 _ if std::mem::replace(&mut met[place], true) => {}
-                TopStatus::Open(estimate) => jobs.push((node.statement, *estimate)),
+                _ if let Some(item) = pick(node) => picked.push(item),
                 TopStatus::Split(below) if node.statement.claim.prover_moves() => {
                     open.push(below[self.choices[place] as usize]);
                 }
                 _ => open.extend(top.below(place)),
             }
         }
-        jobs
+        picked
     }
 
     /// How the plan proves a statement.
