@@ -105,9 +105,18 @@ impl PyTablebase {
                 probe => Ok(probe_row(Some(probe.map_err(probe_error)?))),
             });
         }
-        let snapshot = py.detach(|| self.tables.snapshot()).map_err(table_error)?;
+        // A snapshot spares each row the search for missing tables, but listing the folder takes longer than a few rows.
+        let snapshot = (count > CHUNK_ROWS).then(|| py.detach(|| self.tables.snapshot()));
+        let snapshot = snapshot.transpose().map_err(table_error)?;
         rows(py, count, threads, |number| {
-            snapshot.search(&batch.position(number)?, rules).map(value_byte).map_err(table_error)
+            let position = batch.position(number)?;
+            let value = match &snapshot {
+                Some(snapshot) => snapshot.search(&position, rules),
+                None => {
+                    self.tables.value(&position, rules).map(Some).or_else(|error| error.into_missing().map(|_| None))
+                }
+            };
+            value.map(value_byte).map_err(table_error)
         })
     }
 
