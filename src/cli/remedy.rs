@@ -1,5 +1,6 @@
 //! What to build when a table is missing or damaged.
 
+use std::cell::OnceCell;
 use std::convert::Infallible;
 use std::fmt::Display;
 use std::ops::ControlFlow;
@@ -28,6 +29,8 @@ pub struct Remedy {
     slices: Vec<Slice>,
     /// The position, which a proof search may settle where no build can.
     position: Option<Position>,
+    /// The build's time, once it has been estimated, or `None` if it is out of reach.
+    time: OnceCell<Option<Duration>>,
 }
 
 impl Remedy {
@@ -58,23 +61,25 @@ impl Remedy {
         }
         slices.sort();
         slices.dedup();
-        Self { board: position.board(), slices, position: Some(*position) }
+        Self { board: position.board(), slices, position: Some(*position), time: OnceCell::new() }
     }
 
     /// One slice, with all below it.
     pub fn for_slice(board: Board, slice: Slice) -> Self {
-        Self { board, slices: vec![slice.min(slice.reversed())], position: None }
+        Self { board, slices: vec![slice.min(slice.reversed())], position: None, time: OnceCell::new() }
     }
 
     /// Builds the slices, if that is within reach.
     pub fn apply(&self, options: &Options) -> Result<(), Failure> {
-        let Some((build, _)) = self.build(options)? else { return Ok(()) };
-        build::perform(build, &options.folder()?, self.board, options)
+        if self.estimate(options)?.is_none() {
+            return Ok(());
+        }
+        build::perform(build_of(self.board, &self.slices, options)?, &options.folder()?, self.board, options)
     }
 
     /// How long the build would take, if it is within reach.
     pub fn time(&self, options: &Options) -> Option<Duration> {
-        self.build(options).ok().flatten().map(|(_, time)| time)
+        self.estimate(options).ok().flatten()
     }
 
     /// Whether building a slice would build all of these.
@@ -82,21 +87,22 @@ impl Remedy {
         self.slices.iter().all(|&own| slice.reaches(own))
     }
 
-    /// The build and its time, unless this machine has too little memory for it or would need more than a day.
-    fn build(&self, options: &Options) -> Result<Option<(Build<'static>, Duration)>, Failure> {
-        if self.slices.iter().any(|slice| sets::count(self.board.size(), slice.mover()) > MAX_SETS) {
+    /// The build's time, unless this machine has too little memory for it or would need more than a day.
+    fn estimate(&self, options: &Options) -> Result<Option<Duration>, Failure> {
+        if let Some(&time) = self.time.get() {
+            return Ok(time);
+        } else if self.slices.iter().any(|slice| sets::count(self.board.size(), slice.mover()) > MAX_SETS) {
             return Ok(None);
         }
-        let build = build_of(self.board, &self.slices, options)?;
-        let estimate = build.quick_estimate()?;
-        Ok((estimate.least_memory <= machine_memory() && estimate.time <= MAX_BUILD_TIME)
-            .then_some((build, estimate.time)))
+        let estimate = build_of(self.board, &self.slices, options)?.quick_estimate()?;
+        let is_in_reach = estimate.least_memory <= machine_memory() && estimate.time <= MAX_BUILD_TIME;
+        Ok(*self.time.get_or_init(|| is_in_reach.then_some(estimate.time)))
     }
 
     /// The command that builds the slices, or why there is none.
     pub fn help(&self, options: &Options) -> Message {
         // If the estimate fails, so will the command, and it will say why.
-        if let Ok(None) = self.build(options) {
+        if let Ok(None) = self.estimate(options) {
             let command = self.position.map(|position| options.position_command("prove", &position, ""));
             return message!(
                 "building the tables up to {slices} is out of reach: it needs more memory than this machine has, or more than a day{proof}",

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::levels::LevelSize;
 use fanorona_bulk::RowRecord;
-use fanorona_rules::{Board, Grid, Instructions, Kernel, Rules, Slice, Task};
+use fanorona_rules::{Board, Grid, Instructions, Kernel, Rules, Slice, Task, run_inlined};
 use fanorona_tables::index::{Row, sets};
 
 /// Sets are counted one by one up to this many, and sampled beyond.
@@ -30,19 +30,21 @@ impl Sizes {
     pub fn sample<K: Kernel>(grid: Grid<K>, most: u32) -> Self {
         let (points, symmetries) = (grid.board().size(), grid.symmetries());
         let of_size = |size: u32| -> Vec<f64> {
-            let (all, mut row) = (sets::count(points, size), Row::new(grid, most));
-            let (taken, mut counts) = (all.min(SAMPLE), vec![0.0; most as usize + 1]);
-            for draw in 0..taken {
-                // Multiples of the golden ratio cover the numbers evenly, and follow no pattern of the sets.
-                let spread = (u128::from(draw.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * u128::from(all)) >> 64;
-                let opponent: K::Set = sets::nth(points, size, if taken == all { draw } else { spread as u64 });
-                let share = f64::from(symmetries.fixing(opponent).count_ones()) / f64::from(symmetries.count());
-                row.set(opponent);
-                for (mover, count) in (0..).zip(&mut counts) {
-                    *count += row.len(mover) as f64 * share * all as f64 / taken as f64;
+            run_inlined!(grid.kernel, || {
+                let (all, mut row) = (sets::count(points, size), Row::new(grid, most));
+                let (taken, mut counts) = (all.min(SAMPLE), vec![0.0; most as usize + 1]);
+                for draw in 0..taken {
+                    // Multiples of the golden ratio cover the numbers evenly, and follow no pattern of the sets.
+                    let spread = (u128::from(draw.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * u128::from(all)) >> 64;
+                    let opponent: K::Set = sets::nth(points, size, if taken == all { draw } else { spread as u64 });
+                    let share = f64::from(symmetries.fixing(opponent).count_ones()) / f64::from(symmetries.count());
+                    row.set(opponent);
+                    for (mover, count) in (0..).zip(&mut counts) {
+                        *count += row.len(mover) as f64 * share * all as f64 / taken as f64;
+                    }
                 }
-            }
-            counts
+                counts
+            })
         };
         Self {
             points,
