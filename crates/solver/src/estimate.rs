@@ -101,13 +101,13 @@ pub(super) fn step_seconds(sizes: &Sizes, plan: &MemoryPlan, step: usize) -> f64
     slowdown * solving + filling + sizes.sets(pair.name().mover()) * SET_SECONDS
 }
 
-// These processor times are fitted to builds on an AMD Zen 3.
+// These processor times are fitted to builds on an AMD Zen 5. A Zen 3 takes about twice as long.
 
 /// What a set of the larger side costs the index.
-const SET_SECONDS: f64 = 100e-9;
+const SET_SECONDS: f64 = 60e-9;
 /// What a swept pair costs for each entry, and for each result of its vectors.
-const SWEPT_ENTRY_SECONDS: f64 = 140e-9;
-const RESULT_SECONDS: f64 = 4.5e-9;
+const SWEPT_ENTRY_SECONDS: f64 = 78e-9;
+const RESULT_SECONDS: f64 = 2.5e-9;
 /// How much slower a board is that does not fit one machine word.
 const WIDE_BOARD_SLOWDOWN: f64 = 2.6;
 
@@ -117,8 +117,8 @@ fn searched_entry_seconds(metric: Metric, points: u32, pair: Slice) -> f64 {
     let (points, weaker) = (f64::from(points), f64::from(pair.opponent()));
     let contact = f64::from(pair.mover()) * weaker / points;
     match metric {
-        Metric::Dtc => 2.2e-9 * points + 45e-12 * points * points * weaker.powf(1.3) + 1.3e-6 * contact.powf(2.9),
-        Metric::Dte => 800e-9 + 7e-6 * contact.powf(2.2),
+        Metric::Dtc => 1.25e-9 * points + 25e-12 * points * points * weaker.powf(1.3) + 0.75e-6 * contact.powf(2.9),
+        Metric::Dte => 200e-9 + 1.75e-6 * contact.powf(2.2),
     }
 }
 

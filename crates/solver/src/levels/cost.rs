@@ -32,12 +32,10 @@ impl LevelSize {
     }
 }
 
-/// What a pair costs for each entry, with levels of up to `top` stones. Each stone above them lengthens the search, unless
-/// the weaker side runs out first.
+/// What a pair costs for each entry, with levels of up to `top` stones. Each stone above them lengthens the search,
+/// although less so against a side that is much weaker.
 pub fn entry_seconds(metric: Metric, pair: Slice, top: u32) -> f64 {
-    let (stones, above) = (f64::from(pair.stones()), pair.stones().saturating_sub(top).min(2 * pair.opponent()));
-    let evenness = f64::from(pair.opponent()) / f64::from(pair.mover());
-    let (growth, backward_pass): (f64, f64) = if metric == Metric::Dtc { (1.55, 60e-9) } else { (1.85, 150e-9) };
-    let search = if above == 0 { 22e-9 } else { 36e-9 * growth.powi(above as i32) };
-    backward_pass + stones * search * evenness.powf(0.4)
+    let (above, evenness) = (pair.stones().saturating_sub(top), f64::from(pair.opponent()) / f64::from(pair.mover()));
+    let search = if above == 0 { 0.0 } else { 450e-9 * 1.55f64.powi(above as i32) * (1.6 * evenness).min(1.0) };
+    (190e-9 + search) * if metric == Metric::Dtc { 1.0 } else { 1.5 }
 }
