@@ -66,13 +66,15 @@ pub struct Refutation {
     pub wins: bool,
     /// Whether the game is then over.
     pub ends_game: bool,
+    /// Whether the exchanges are then over. Until they are, the stones lost so far say nothing.
+    pub is_settled: bool,
 }
 
 impl Refutation {
-    /// How many more stones the player loses than he captures. It is 0 where the loss comes later, and where the mistake
-    /// only gives up a win.
+    /// How many more stones the player loses than he captures. It is 0 where the loss comes later, where the mistake
+    /// only gives up a win, and where the line ends within an exchange.
     pub fn cost(&self) -> u32 {
-        self.lost.saturating_sub(self.taken)
+        if self.is_settled { self.lost.saturating_sub(self.taken) } else { 0 }
     }
 }
 
@@ -96,7 +98,9 @@ impl Coach<'_> {
             let last = turns.last()?.turn.after();
             let [lost, taken] = [player, !player].map(|color| before.count(color) - last.count(color));
             let turns = turns.iter().map(|turn| turn.turn.clone()).collect();
-            Some(Refutation { turns, lost, taken, wins, ends_game: game.variant.winner(&last).is_some() })
+            let ends_game = game.variant.winner(&last).is_some();
+            let is_settled = ends_game || game.variant.is_quiet(&last);
+            Some(Refutation { turns, lost, taken, wins, ends_game, is_settled })
         };
         if answer.proved.value() < Some(Value::Draw) {
             let holding = answer.turns.into_iter().find(|turn| turn.proved.bounds.low > Value::Loss);
@@ -104,9 +108,7 @@ impl Coach<'_> {
         }
         let (mut playout, mut short) = (Playout::new(self, game, answer.proved), None);
         while playout.line.turns.len() < MAX_REFUTATION_TURNS && playout.advance()? {
-            // Stones are counted only once the exchanges are over.
-            let is_quiet = game.variant.is_quiet(&playout.game.position());
-            let Some(so_far) = refutation(&playout.line.turns).filter(|it| is_quiet || it.ends_game) else { continue };
+            let Some(so_far) = refutation(&playout.line.turns).filter(|it| it.is_settled) else { continue };
             if !wins || so_far.ends_game || so_far.cost() > 0 {
                 return Ok(Some(so_far));
             }

@@ -3,32 +3,34 @@
 use fanorona_rules::notation::Mark;
 
 /// Their sentences. A `0` stands for turns and numbers, and a name in braces for each of its [`CHOICES`].
+///
+/// The page's "No mistake was found" is left out, since a person may well have written that.
 const SENTENCES: &[&str] = &[
-    "The earliest turn proved to lose is {side}'s 0",
-    "The game may have been lost before it.",
-    "It decided the game.",
-    "It decided the game; 0 is proved not to lose.",
+    "{earliest}",
+    "{earliest} The game may have been lost before it.",
+    "{earliest} It decided the game.",
+    "{earliest} It decided the game; 0 is proved not to lose.",
     "The game was decided by {side}'s 0 is proved not to lose.",
     "The game was decided by {side}'s 0 which loses {unless}.",
     "The game was decided by {side}'s 0 which loses {unless}; 0 is proved not to lose.",
     "proved: {claim}; before this turn, {claim}",
     "proved: {claim}, and wins {unless}",
-    "estimated at 0 stones",
+    "estimated at +0.00 stones",
     "estimated to win",
     "estimated to lose",
-    "{headline}: 0",
-    "No mistake was found",
+    "{headline}: {turn}",
     "Before this turn: {outcome}. After it: {outcome}.",
     "Before this turn: {outcome}. After it: {side} wins, {unless}.",
     "{known}The engine prefers 0 (≈ {score}).",
-    "{titre} : 0",
-    "Aucune erreur n’a été trouvée",
+    "{titre} : {turn}",
     "Avant ce coup : {issue}. Après : {issue}.",
     "Avant ce coup : {issue}. Après : Les {camp} gagnent, sauf si une répétition ou la limite annule.",
     "{connu}Le moteur préfère 0 (≈ {valeur}).",
 ];
 
 const CHOICES: &[(&str, &[&str])] = &[
+    ("{earliest}", &["The earliest turn proved to lose is {side}'s 0"]),
+    ("{turn}", &["0", "0 a0-a0?"]),
     ("{side}", &["White", "Black"]),
     ("{unless}", &["unless a repetition or the limit draws"]),
     ("{claim}", &["{side} wins", "{side} does not lose", "a draw"]),

@@ -105,6 +105,18 @@ fn an_abridged_refutation_keeps_its_cost_and_is_known_for_a_note() {
 }
 
 #[test]
+fn a_refutation_that_ends_within_an_exchange_has_no_cost() {
+    let folder = tempfile::tempdir().unwrap();
+    Build::new(&folder, Board::SIVY, Rules::Standard).stones(3).run().unwrap();
+    let game: Game = "[FEN \"2W6/W8/3B5/9/9 b\"] d3-d2".parse().unwrap();
+    let review = review(&game, Some(&Oracle::open(&folder).unwrap()), 0);
+    let mut refutation = review.verdicts[0].refutation.clone().unwrap();
+    assert_eq!((refutation.is_settled, refutation.cost()), (true, 1));
+    refutation.is_settled = false;
+    assert!(!review.consequence(0, Some(&refutation)).unwrap().to_string().contains("costs"));
+}
+
+#[test]
 fn the_notes_of_release_0_2_are_known_and_comments_like_them_are_the_users() {
     for note in [
         "The earliest turn proved to lose is Black's 1... d3-c3. It decided the game; d3-d4 is proved not to lose.",
@@ -123,6 +135,12 @@ fn the_notes_of_release_0_2_are_known_and_comments_like_them_are_the_users() {
         "",
         "1985",
         "a draw",
+        "No mistake was found",
+        "estimated at 2 stones",
+        "It decided the game.",
+        "The game may have been lost before it.",
+        "proved: White wins, by 2. c5-c4A!!",
+        "proved: White wins, by 2. c5-c4A (1-0, Rakoto2019)",
         "White wins",
         "proved to win, I think",
         "The game was decided by the clock.",

@@ -101,12 +101,31 @@ pub fn kept_mark(note: &str) -> Option<Mark> {
     note.split_whitespace().find_map(Mark::read)
 }
 
-/// A text's words, each followed by a space, with [`ANY`] for each run of words that hold a digit.
+/// A text's words, each followed by a space, with [`ANY`] for each run of turns and numbers.
 fn outline(text: &str) -> String {
-    let general = |word| if str::contains(word, |it: char| it.is_ascii_digit()) { ANY } else { word };
-    let mut words: Vec<&str> = text.split_whitespace().map(general).collect();
+    let mut words: Vec<&str> = text.split_whitespace().map(|word| placeholder(word).unwrap_or(word)).collect();
     words.dedup_by(|one, other| [*one, *other] == [ANY; 2]);
     words.iter().flat_map(|word| [word, " "]).collect()
+}
+
+/// What stands for a turn or a number as a review writes them, with any punctuation that follows. A turn with a mark and
+/// a score in hundredths have placeholders of their own, since few sentences hold those.
+fn placeholder(word: &str) -> Option<&'static str> {
+    let word = word.trim_end_matches(['.', ',', ';', ')']);
+    let consists = |text: &str, others: &str| text.chars().all(|it| it.is_ascii_digit() || others.contains(it));
+    let is_turn =
+        |text: &str| text.contains('-') && text.starts_with(char::is_lowercase) && consists(text, "abcdefghijklmAW-");
+    let unsigned = word.strip_prefix(['+', '-', '−']).unwrap_or(word);
+    if !word.contains(|it: char| it.is_ascii_digit()) {
+        None
+    } else if consists(unsigned, ".,") {
+        let is_score = unsigned != word && word.rsplit_once('.').is_some_and(|(_, decimals)| decimals.len() == 2);
+        Some(if is_score { "+0.00" } else { ANY })
+    } else if is_turn(word) {
+        Some(ANY)
+    } else {
+        is_turn(word.trim_end_matches(['?', '!'])).then_some("a0-a0?")
+    }
 }
 
 /// Every sentence that a review writes.
