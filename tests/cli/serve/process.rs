@@ -50,7 +50,8 @@ fn every_route_in_the_openapi_document_answers() {
     let paths = document["paths"].as_object().unwrap();
     assert!(["/probe", "/mainline", "/tables"].iter().all(|path| paths.contains_key(*path)));
     for (path, item) in paths {
-        let path = format!("{path}?fen=start&level=easy");
-        if item["get"].is_object() { server.get(&path) } else { server.post(&path, "d3-e3A") }.ok();
+        let path = format!("{path}?fen=start&level=easy&slice=2v1");
+        let example = item["post"]["requestBody"]["content"]["application/octet-stream"]["example"].as_str();
+        if item["get"].is_object() { server.get(&path) } else { server.post(&path, example.unwrap_or("d3-e3A")) }.ok();
     }
 }
