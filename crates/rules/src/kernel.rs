@@ -18,6 +18,9 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     /// A set for each axis.
     type Axes: Axes<Self::Set>;
 
+    /// Whether [`extract`](Self::extract) and [`deposit`](Self::deposit) are single instructions.
+    const HAS_PEXT: bool = false;
+
     /// The four sets as one value.
     fn axes(self, sets: [Self::Set; 4]) -> Self::Axes;
 

@@ -40,6 +40,7 @@ fn with_features<R>(work: impl FnOnce() -> R) -> R {
 impl super::Kernel for Tuned {
     type Set = u64;
     type Axes = Lanes;
+    const HAS_PEXT: bool = true;
 
     #[inline(always)]
     fn axes(self, [a, b, c, d]: [u64; 4]) -> Lanes {

@@ -89,16 +89,22 @@ impl Job {
 pub(super) fn step_seconds(sizes: &Sizes, plan: &MemoryPlan, step: usize) -> f64 {
     let pair = plan.pairs[step];
     let entries: f64 = pair.slices().map(|slice| sizes.entries(slice)).sum();
+    let (slowdown, level_slowdown) = match sizes.has_pext {
+        true => (1.0, 1.0),
+        false if sizes.points < u64::BITS => (PORTABLE_SLOWDOWN, PORTABLE_LEVEL_SLOWDOWN),
+        false => (WIDE_BOARD_SLOWDOWN, PORTABLE_LEVEL_SLOWDOWN),
+    };
     let solving = match plan.sweeps.get(&step) {
-        Some(sweep) => entries * SWEPT_ENTRY_SECONDS + sweep.results * RESULT_SECONDS,
-        None if plan.top_level > 0 => entries * entry_seconds(plan.metric, pair.name(), plan.top_level),
-        None => entries * searched_entry_seconds(plan.metric, sizes.points, pair.name()),
+        Some(sweep) => slowdown * (entries * SWEPT_ENTRY_SECONDS + sweep.results * RESULT_SECONDS),
+        None if plan.top_level > 0 => {
+            level_slowdown * entries * entry_seconds(plan.metric, pair.name(), plan.top_level)
+        }
+        None => slowdown * entries * searched_entry_seconds(plan.metric, sizes.points, pair.name()),
     };
     let filled = (0..step).map(|earlier| plan.level_of(earlier)).max().unwrap_or(0);
     let filling: f64 =
         (filled + 1..=plan.level_of(step)).map(|stones| sizes.levels[stones as usize].seconds(plan.metric)).sum();
-    let slowdown = if sizes.points < u64::BITS { 1.0 } else { WIDE_BOARD_SLOWDOWN };
-    slowdown * solving + filling + sizes.sets(pair.name().mover()) * SET_SECONDS
+    solving + level_slowdown * filling + sizes.sets(pair.name().mover()) * SET_SECONDS
 }
 
 // These processor times are fitted to builds on an AMD Zen 5. A Zen 3 takes about twice as long.
@@ -108,7 +114,10 @@ const SET_SECONDS: f64 = 60e-9;
 /// What a swept pair costs for each entry, and for each result of its vectors.
 const SWEPT_ENTRY_SECONDS: f64 = 78e-9;
 const RESULT_SECONDS: f64 = 2.5e-9;
-/// How much slower a board is that does not fit one machine word.
+/// How much slower the portable kernel is: in general, in levels, which lean on `pext`, and on a board that does not fit
+/// one machine word.
+const PORTABLE_SLOWDOWN: f64 = 1.7;
+const PORTABLE_LEVEL_SLOWDOWN: f64 = 4.0;
 const WIDE_BOARD_SLOWDOWN: f64 = 2.6;
 
 /// What a searched pair costs for each entry. The cost grows with the chance that two stones meet, which is the product

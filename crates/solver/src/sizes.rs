@@ -1,5 +1,8 @@
 //! How large the slices of a board are, estimated in milliseconds from a sample of opponent's sets.
 
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use rayon::prelude::*;
 
 use super::levels::LevelSize;
@@ -19,6 +22,8 @@ pub struct Sizes {
     /// The bytes of a set, and of a resident row.
     pub word_bytes: f64,
     pub record_bytes: f64,
+    /// As [`Kernel::HAS_PEXT`].
+    pub has_pext: bool,
     /// The levels by their stones, from 0, if the board can have any. These sizes are exact.
     pub levels: Vec<LevelSize>,
     /// By the opponent's count less one: the number of rows, and then the entries for each mover's count from 1.
@@ -26,8 +31,20 @@ pub struct Sizes {
 }
 
 impl Sizes {
-    /// The sizes of the slices in which neither side has more than `most` stones.
-    pub fn sample<K: Kernel>(grid: Grid<K>, most: u32) -> Self {
+    /// The sizes of the slices in which neither side has more than `most` stones. They are kept, since a batch of probes
+    /// may estimate a build for each of many missing tables.
+    pub fn sample<K: Kernel>(grid: Grid<K>, most: u32) -> Arc<Self> {
+        type Samples = BTreeMap<(Board, Rules, u32, bool), Arc<Sizes>>;
+        static KEPT: Mutex<Samples> = Mutex::new(BTreeMap::new());
+        let (kept, key) =
+            (|| KEPT.lock().unwrap_or_else(PoisonError::into_inner), (grid.board(), grid.rules, most, K::HAS_PEXT));
+        let known = kept().get(&key).cloned();
+        let sizes = known.unwrap_or_else(|| Self::sample_afresh(grid, most).into());
+        kept().insert(key, Arc::clone(&sizes));
+        sizes
+    }
+
+    fn sample_afresh<K: Kernel>(grid: Grid<K>, most: u32) -> Self {
         let (points, symmetries) = (grid.board().size(), grid.symmetries());
         let of_size = |size: u32| -> Vec<f64> {
             run_inlined!(grid.kernel, || {
@@ -51,6 +68,7 @@ impl Sizes {
             symmetries: symmetries.count().into(),
             word_bytes: size_of::<K::Set>() as f64,
             record_bytes: size_of::<RowRecord<K::Set>>() as f64,
+            has_pext: K::HAS_PEXT,
             levels: if most > 1 { LevelSize::all(grid) } else { Vec::new() },
             counts: (1..=most).into_par_iter().map(of_size).collect(),
         }

@@ -16,7 +16,7 @@ use super::chunks::CHUNK;
 use fanorona_bulk::SliceIndex;
 use fanorona_rules::{Bits, Kernel, Stones, run_inlined};
 
-/// A thread adds no more entries to a portion once it has listed this many.
+/// A thread adds no more entries to a portion once it has listed this many. Larger portions gain next to nothing.
 const PORTION: usize = 1 << 18;
 /// The target's rows are divided into at most this many *bands*, each of which is one job.
 const BANDS: usize = 1 << 10;

@@ -81,6 +81,7 @@ impl<K: Kernel> ExitValuer<K> for SweptExits<'_, K> {
         self.captures.set(record.opponent);
         (self.singles, self.free) = (record.singles, self.grid.all() ^ record.opponent);
         let places = (0..self.stones).map(|size| sets::count(self.singles.count(), size)).max().unwrap_or(0);
+        // Valuing all the landings here, to spare each entry a branch, gains nothing.
         self.kept.clear();
         self.kept.resize(places as usize, SweptLandings { rest: !K::Set::NONE, ..SweptLandings::default() });
     }
