@@ -1,20 +1,19 @@
-//! A model of the simple programs that people meet: they search to a fixed depth and count the stones.
+//! A model of people and of the simple programs that they meet: both look a few turns ahead and count the stones.
 //!
-//! The book uses it to cover the positions that games against such programs reach.
+//! The book uses it to cover the positions that their games reach.
 
 use fanorona_rules::{Position, Variant};
 
-/// The model takes every depth of search up to this as equally likely.
-const MAX_DEPTH: u32 = 6;
 /// The deeper searches are left out once so many positions have been listed.
 const MAX_LISTED: usize = 200_000;
 /// More than any lead in stones.
 const WIN: i32 = 1000;
 
-/// The positions that such a program moves to, each with its chance. One may come more than once.
-pub(super) fn chances(variant: Variant, position: &Position) -> Vec<(Position, f64)> {
+/// The positions that such a player moves to, each with its chance. One may come more than once. Every depth of search
+/// up to `max_depth` is as likely as the next.
+pub(super) fn chances(variant: Variant, position: &Position, max_depth: u32) -> Vec<(Position, f64)> {
     let mut search = StoneCounter { variant, listed: 0 };
-    let by_depth: Vec<Vec<Position>> = (1..=MAX_DEPTH).map_while(|depth| search.best_turns(position, depth)).collect();
+    let by_depth: Vec<Vec<Position>> = (1..=max_depth).map_while(|depth| search.best_turns(position, depth)).collect();
     let chance = |equals: &[Position]| 1.0 / (equals.len() * by_depth.len()) as f64;
     by_depth.iter().flat_map(|equals| equals.iter().map(|&after| (after, chance(equals)))).collect()
 }
@@ -88,7 +87,7 @@ mod tests {
             let mut best = StoneCounter { variant, listed: 0 }.best_turns(&position, 3).unwrap();
             best.sort_by_key(Position::stones::<u128>);
             assert_eq!(best, Vec::from_iter(afters.into_iter().filter(|it| Some(minimax(variant, it, 2)) == least)));
-            let sum: f64 = chances(variant, &position).iter().map(|&(_, chance)| chance).sum();
+            let sum: f64 = chances(variant, &position, 6).iter().map(|&(_, chance)| chance).sum();
             assert!((sum - 1.0).abs() < 1e-9);
         }
     }

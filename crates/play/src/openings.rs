@@ -14,18 +14,26 @@ use fanorona_rules::{Board, Position, Rules, Variant};
 #[derive(Clone, Copy)]
 enum Players {
     Level(Level),
-    /// Programs that only count the stones. Matches between them vary the first turn, so each is as likely as the next.
+    /// Programs that only count the stones.
     Counters,
+    /// They count too, but see less far, and are sometimes careless.
+    People,
 }
 
 /// The share of games that each kind plays.
-const PLAYERS: [(Players, f64); 5] = [
-    (Players::Level(Level::Beginner), 0.05),
-    (Players::Level(Level::Easy), 0.05),
-    (Players::Level(Level::Medium), 0.25),
-    (Players::Level(Level::Hard), 0.35),
-    (Players::Counters, 0.3),
+const PLAYERS: [(Players, f64); 6] = [
+    (Players::Level(Level::Beginner), 0.02),
+    (Players::Level(Level::Easy), 0.02),
+    (Players::Level(Level::Medium), 0.06),
+    (Players::Level(Level::Hard), 0.1),
+    (Players::Counters, 0.1),
+    (Players::People, 0.7),
 ];
+/// The most turns that the programs look ahead, and that people do.
+const COUNTERS_DEPTH: u32 = 6;
+const PEOPLES_DEPTH: u32 = 4;
+/// The share of their turns that people play without looking ahead.
+const CARELESS_SHARE: f64 = 0.25;
 /// People try turns that no program plays. Each legal turn gets this share of its position's games.
 const UNPLAYED_SHARE: f64 = 0.02;
 
@@ -63,10 +71,19 @@ fn choices(variant: Variant, players: Players, position: Position, share: f64) -
     let afters = variant.successors(&position);
     let chances = match players {
         _ if afters.is_empty() => Vec::new(),
-        Players::Counters if position == variant.start() => {
+        // A match takes the openings in turn.
+        Players::Counters | Players::People if position == variant.start() => {
             afters.iter().map(|&after| (after, 1.0 / afters.len() as f64)).collect()
         }
-        Players::Counters => counter::chances(variant, &position),
+        Players::Counters => counter::chances(variant, &position, COUNTERS_DEPTH),
+        Players::People => {
+            let careful = counter::chances(variant, &position, PEOPLES_DEPTH).into_iter();
+            let careful = careful.map(|(after, chance)| (after, (1.0 - CARELESS_SHARE) * chance));
+            // A large capture catches the eye.
+            let appeal = |after: &Position| f64::from(1 + position.stone_count() - after.stone_count());
+            let all: f64 = afters.iter().map(appeal).sum();
+            careful.chain(afters.iter().map(|after| (*after, CARELESS_SHARE * appeal(after) / all))).collect()
+        }
         Players::Level(level) => {
             level.chances(&SearchRequest::new(variant, position, &AtomicBool::new(false)), &afters)
         }
@@ -100,6 +117,16 @@ mod tests {
     use crate::{ChoiceRequest, Engine, Game};
     use fanorona_platform::Limits;
     use fanorona_rules::{Board, Rules};
+
+    #[test]
+    fn people_take_the_openings_equally_and_may_play_any_turn() {
+        let variant = Variant::plain(Board::SIVY, Rules::Standard);
+        for (opening, share) in choices(variant, Players::People, variant.start(), 1.0) {
+            let replies = merged(choices(variant, Players::People, opening, 1.0));
+            assert_eq!((share, replies.len()), (0.2, variant.successors(&opening).len()));
+            assert!((replies.iter().map(|it| it.1).sum::<f64>() - 1.0).abs() < 1e-9);
+        }
+    }
 
     #[test]
     fn the_chances_are_those_with_which_a_level_plays() {

@@ -108,6 +108,8 @@ fn by_material<S: Bits>(features: &Features<S>) -> [f32; OUTPUTS] {
 
 /// A line is given up after this many turns.
 const MAX_LINE_LENGTH: usize = 40;
+/// Half of the lines begin after up to so many careless turns, since people ask about positions that no proof reaches.
+const MAX_CARELESS_TURNS: usize = 20;
 /// One of the prover's turns in so many is random, so that the guide also learns what to avoid.
 const RANDOM_TURNS: u32 = 10;
 /// The other side's turns are drawn in proportion to this power of their proof sizes. It is below 1, so that the guide
@@ -166,7 +168,7 @@ impl<K: Kernel> SampleSource<true, 256, 32> for Lines<'_, K> {
         let mut guesser = Guesser::new(self.grid, &guide);
         let (mut samples, mut sizes) = (Vec::new(), Vec::new());
         while samples.len() < count {
-            let mut stones = self.root.stones();
+            let mut stones = self.beginning(&mut random);
             let mut claim = Claim::ALL[random.usize(..4)];
             for _ in 0..MAX_LINE_LENGTH {
                 let next = successors(&self.grid, stones);
@@ -206,6 +208,19 @@ impl<K: Kernel> SampleSource<true, 256, 32> for Lines<'_, K> {
 }
 
 impl<K: Kernel> Lines<'_, K> {
+    /// A line's first position. A careless turn is whichever of three random ones takes the most stones.
+    fn beginning(&self, random: &mut Rng) -> Stones<K::Set> {
+        let mut stones = self.root.stones();
+        for _ in MAX_CARELESS_TURNS..random.usize(..=2 * MAX_CARELESS_TURNS) {
+            let next = successors(&self.grid, stones);
+            match (0..3).filter_map(|_| random.choice(&next)).min_by_key(|next| next.mover.count()) {
+                Some(&chosen) if !self.horizon.settles(chosen) => stones = chosen,
+                _ => break,
+            }
+        }
+        stones
+    }
+
     /// The line's next position, unless it ends in the tables.
     fn draw(
         &self,
