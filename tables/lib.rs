@@ -41,7 +41,8 @@ static FILES: &[(&str, &[u8])] = files![
     "proofs/9x5-standard-d3-e3A.proof",
     "proofs/9x5-standard-f2-e3A.proof",
     "proofs/9x5-standard.proof",
-    "proofs/9x5-standard.guide",
+    "proofs/9x5-standard-4v3.guide",
+    "proofs/9x5-standard-5v4.guide",
     "proofs/9x5-standard-7-stones.proof.digests",
 ];
 

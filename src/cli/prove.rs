@@ -157,5 +157,5 @@ fn prove_over_own_tables(mut attempt: Attempt<'_>) -> Result<(), Failure> {
 
 /// The guide among the tables, or else the built-in one.
 pub fn open_guide(tables: &Tablebase, board: Board, rules: Rules) -> Result<Guide, ProofError> {
-    Guide::open(&[&**tables.storage(), &*fanorona_data::shipped()], board, rules)
+    Guide::open(tables, &*fanorona_data::shipped(), board, rules)
 }

@@ -7,7 +7,7 @@ use super::remedy::Remedy;
 use super::{Options, build};
 use crate::{Answer, Board, Oracle, Rules, Search, Slice, Value};
 use fanorona_oracle::NODES_PER_SECOND;
-use fanorona_oracle::book::sivy_book_slice;
+use fanorona_oracle::book::sivy_book_slices;
 use fanorona_play::is_ending;
 use fanorona_tables::table::Kind;
 
@@ -44,7 +44,7 @@ pub fn remedies(answer: &Answer, search: Search, oracle: &Oracle, options: &Opti
     let lacks = |slices: &[Slice]| !installed.missing(slices, Kind::Values).is_empty();
     let building = |arguments: &str| options.command("build", board, rules, arguments);
     let searched_for_book = oracle.book_round(position, rules).map_or(0, work_of_round) / NODES_PER_SECOND;
-    let mut remedies = Vec::new();
+    let ([larger, _], mut remedies) = (sivy_book_slices(), Vec::new());
     if searched_for_book >= OPEN_QUESTION.as_secs() {
         remedies.push(
             "this is an open question: the book's own, much longer search did not settle it, and neither more time nor \
@@ -57,7 +57,6 @@ pub fn remedies(answer: &Answer, search: Search, oracle: &Oracle, options: &Opti
             building("")
         )];
     } else {
-        let larger = sivy_book_slice();
         if (board, rules) == (Board::SIVY, Rules::Standard) && lacks(&[larger]) && !own_tables.is_within(larger) {
             let command = building(&format!("--slice {larger}"));
             remedies.push(format!("the next tables settle many such positions: build them with `{command}`"));
@@ -70,7 +69,7 @@ pub fn remedies(answer: &Answer, search: Search, oracle: &Oracle, options: &Opti
     }
     if build_time.is_some() {
         // The position's own tables are sure to settle it. If the next tables are those, nothing is likelier.
-        let place = if own_tables.is_within(sivy_book_slice()) { 0 } else { remedies.len() };
+        let place = if own_tables.is_within(larger) { 0 } else { remedies.len() };
         remedies.insert(place, own_tables.help(options).to_string());
     } else if remedies.is_empty() {
         remedies.push(own_tables.help(options).to_string());

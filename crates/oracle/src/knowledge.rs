@@ -161,11 +161,11 @@ impl Knowledge {
     /// The guide among the tables, or else the shipped one. `None` while its bytes are not at hand.
     fn guide(&self) -> Option<Guide> {
         let (board, rules) = self.game();
-        let open = || match Guide::open(&[&**self.tables.storage(), &*self.shipped], board, rules) {
+        let open = || match Guide::open(&self.tables, &*self.shipped, board, rules) {
             Err(ProofError::File(_, error)) if error.kind() == ErrorKind::WouldBlock => None,
             Err(error) => {
                 (self.warn)(format!("{error}; it is passed over"));
-                Some(Guide::open(&[&*self.shipped], board, rules).unwrap_or_default())
+                Some(Guide::shipped(&self.tables, &*self.shipped, board, rules).unwrap_or_default())
             }
             Ok(guide) => Some(guide),
         };

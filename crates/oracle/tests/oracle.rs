@@ -4,11 +4,13 @@ mod coach;
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use fanorona_certificate::{CertificateFile, Claim};
 use fanorona_oracle::book::{Book, BookEntry, BookFault, BookMaker, Entries, Recheck, WholeBook};
 use fanorona_oracle::closure::SafeSet;
+use fanorona_oracle::proof::Guide;
 use fanorona_oracle::{Analysis, GameSoFar, Inquiry, NODES_PER_SECOND, Oracle, Proved, Purpose, Search, Source};
 use fanorona_platform::{Limits, MemoryStorage};
 use fanorona_rules::{Board, Color, Grid, Portable, Position, Rules, Value, Variant};
@@ -234,7 +236,18 @@ fn what_is_built_in_can_be_read_and_the_book_has_every_proved_start() {
         sources.push(proved.source);
     }
     assert!(sources.contains(&Some(Source::Book)));
-    assert!(fanorona_oracle::proof::Guide::open(&[&*shipped], Board::SIVY, Rules::Standard).unwrap().is_trained());
+}
+
+#[test]
+fn sivy_takes_the_shipped_guide_that_suits_its_tables() {
+    let shipped = fanorona_data::shipped();
+    for (table, guide) in [("4v3", "4v3"), ("4v4", "4v3"), ("5v4", "5v4")] {
+        let storage = MemoryStorage::from_iter([(format!("9x5/standard/{table}.wdl"), Vec::new())]);
+        let tables = Tablebase::with_storage(Arc::new(storage), 1 << 20);
+        let taken = Guide::open(&tables, &*shipped, Board::SIVY, Rules::Standard).unwrap();
+        let file = shipped.open(&format!("proofs/9x5-standard-{guide}.guide")).unwrap();
+        assert!(taken.to_bytes().unwrap() == *file.read_all().unwrap(), "{table}");
+    }
 }
 
 #[test]

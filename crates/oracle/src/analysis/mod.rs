@@ -25,7 +25,7 @@ pub use terms::{GameSoFar, Terms};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::book::sivy_book_slice;
+use crate::book::sivy_book_slices;
 use crate::proof::ProofError;
 use crate::vela::VelaSolver;
 use crate::{Answer, Oracle, OracleError, Proved, ProvedTurn, Search, Source};
@@ -165,7 +165,8 @@ impl Analysis {
         } else if is_ending(position) {
             missing.clone()
         } else {
-            lookup.lacking(sivy_book_slice(), Kind::Values).filter(|_| position.board() == Board::SIVY)
+            let lacking = sivy_book_slices().into_iter().find_map(|slice| lookup.lacking(slice, Kind::Values));
+            lacking.filter(|_| position.board() == Board::SIVY)
         }
     }
 }

@@ -23,8 +23,8 @@ const OPENING_TURNS: u32 = 7;
 const MAX_REMEMBERED: usize = 7_000_000;
 /// A position is entered if its proof has so many of the prover's turns, so that no later search need find it again.
 const MIN_ENTERED_SIZE: u32 = 2000;
-/// No position is entered for its size once a game has this many entries, which take 4.2 MB for sivy.
-const MAX_ENTRIES: usize = 300_000;
+/// No position is entered for its size once a game has this many entries, which take 7 MB for sivy.
+const MAX_ENTRIES: usize = 500_000;
 
 /// The entries of one board and rule set, which many threads may add to.
 pub struct BookMaker<'a> {

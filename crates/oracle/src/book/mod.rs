@@ -9,7 +9,8 @@ pub use maker::{BookMaker, Recheck};
 
 use fanorona_rules::Slice;
 
-/// Sivy's book was proved over this slice and those below it, so some of its values can be played out only with them.
-pub fn sivy_book_slice() -> Slice {
-    Slice::new(5, 4).expect("both sides have stones")
+/// Sivy's book was proved over these slices and those below them, so some of its values can be played out only with
+/// them. The first is the next step after the default tables.
+pub fn sivy_book_slices() -> [Slice; 2] {
+    [4, 5].map(|opponent| Slice::new(5, opponent).expect("both sides have stones"))
 }

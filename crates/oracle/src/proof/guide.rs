@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use super::error::ProofError;
 use super::graph::successors;
+use crate::book::sivy_book_slices;
 use fanorona_certificate::{Claim, PROOFS_FOLDER};
 use fanorona_engine::{
     Features, Network, OUTPUTS, RoundedNetwork, SampleSource, Schedule, Tracker, TrainingSample, learn,
 };
 use fanorona_platform::Storage;
 use fanorona_rules::{Bits, Board, Grid, Instructions, Kernel, Position, Rules, SliceSet, Stones, Task, run_inlined};
+use fanorona_tables::table::Kind;
 use fanorona_tables::tablebase::{ProbeError, Tablebase};
 use fastrand::Rng;
 
@@ -38,17 +40,26 @@ impl Guide {
         format!("{PROOFS_FOLDER}/{board}-{rules}.guide")
     }
 
-    /// The guide of the first storage that has one for this game. If none has, the rule of thumb alone.
-    pub fn open(storages: &[&dyn Storage], board: Board, rules: Rules) -> Result<Self, ProofError> {
-        let name = Self::name(board, rules);
-        for storage in storages {
-            return match storage.open(&name).and_then(|file| Ok(SizeNetwork::from_bytes(board, &file.read_all()?))) {
-                Err(error) if error.kind() == ErrorKind::NotFound => continue,
-                Err(error) => Err(ProofError::File(storage.path(&name), error)),
-                Ok(network) => network.map(Self::new).map_err(|error| ProofError::Guide(storage.path(&name), error)),
-            };
+    /// The guide among the tables, or else the [shipped](Self::shipped) one.
+    pub fn open(tables: &Tablebase, shipped: &dyn Storage, board: Board, rules: Rules) -> Result<Self, ProofError> {
+        let own = Self::read(&**tables.storage(), &Self::name(board, rules), board)?;
+        if own.is_trained() { Ok(own) } else { Self::shipped(tables, shipped, board, rules) }
+    }
+
+    /// The project's guide for tables such as these. Only sivy has any: one for the default tables, and one for `5v4`.
+    pub fn shipped(tables: &Tablebase, shipped: &dyn Storage, board: Board, rules: Rules) -> Result<Self, ProofError> {
+        let [larger, _] = sivy_book_slices();
+        let reach = if tables.inventory(board, rules).has(larger, Kind::Values) { "5v4" } else { "4v3" };
+        Self::read(shipped, &format!("{PROOFS_FOLDER}/{board}-{rules}-{reach}.guide"), board)
+    }
+
+    /// The guide in a file, or the rule of thumb alone if there is no such file.
+    fn read(storage: &dyn Storage, name: &str, board: Board) -> Result<Self, ProofError> {
+        match storage.open(name).and_then(|file| Ok(SizeNetwork::from_bytes(board, &file.read_all()?))) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(ProofError::File(storage.path(name), error)),
+            Ok(network) => network.map(Self::new).map_err(|error| ProofError::Guide(storage.path(name), error)),
         }
-        Ok(Self::default())
     }
 
     /// The bytes of its file. The rule of thumb alone has none.

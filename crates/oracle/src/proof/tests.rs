@@ -1,5 +1,5 @@
-use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::Duration;
 
@@ -142,8 +142,10 @@ fn a_trained_guide_is_stored_and_changes_no_value() {
     );
     let bytes = guide.unwrap().to_bytes().unwrap();
     let open = |board| {
+        let own = MemoryStorage::from_iter([(Guide::name(board, Rules::Standard), bytes.clone())]);
         Guide::open(
-            &[&MemoryStorage::from_iter([(Guide::name(board, Rules::Standard), bytes.clone())])],
+            &Tablebase::with_storage(Arc::new(own), 1 << 20),
+            &*fanorona_data::shipped(),
             board,
             Rules::Standard,
         )
