@@ -40,7 +40,7 @@ visit('sivy’s openings are drilled with either colour', '', async (page) => {
   await follow(page, 'Drill an opening');
   await sees(page, 'Drill: you play White');
   await page.getByLabel('Black', { exact: true }).check();
-  await sees(page, /White played (d3|d2|f2)-e3A\./);
+  await sees(page, /White played (d3|d2|e2|f2)-e3A\./);
   await page.getByLabel('Opening').selectOption('e2-e3A');
   await enter(page, { move: 'f4-e5W' });
   await sees(page, /f4-e5W is proved not to lose\./);

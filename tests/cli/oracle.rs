@@ -28,9 +28,9 @@ fn the_starts_are_answered_with_no_tables() {
     sandbox.run(&["probe", "start"]).exits(0).prints("value     draw\nsource    book");
     let answer = json(&sandbox, &["probe", "start", "--json"], 0);
     let turn = |name: &str| answer["moves"].as_array().unwrap().iter().find(|turn| turn["move"] == name).unwrap();
-    assert_eq!([&turn("f2-e3A")["value"], &turn("d3-e3A")["claim"]], ["draw", "draw"]);
+    assert_eq!([&turn("f2-e3A")["value"], &turn("d3-e3A")["claim"], &turn("e2-e3A")["value"]], ["draw"; 3]);
     // A larger book may settle this opening.
-    let (value, claim) = (turn("e2-e3A")["value"].as_str().unwrap(), turn("e2-e3A")["claim"].as_str().unwrap());
+    let (value, claim) = (turn("d3-e3W")["value"].as_str().unwrap(), turn("d3-e3W")["claim"].as_str().unwrap());
     assert!([("unknown", "not-win"), ("draw", "draw"), ("loss", "loss")].contains(&(value, claim)), "{answer}");
     sandbox.feed(&["probe", "--batch", "-", "--board", "dimy"], "start\n").exits(0).prints("\tdraw\t-\n");
 }
@@ -190,7 +190,7 @@ fn a_lost_ending_is_defended_for_long_and_has_the_positions_score() {
 #[test]
 fn an_unknown_value_gets_what_is_known_and_then_the_likeliest_remedy() {
     let sandbox = Sandbox::new();
-    let run = sandbox.run(&["probe", "start", "moves", "e2-e3A", "--time", "0s"]).exits(3);
+    let run = sandbox.run(&["probe", "start", "moves", "d3-e3W", "--time", "0s"]).exits(3);
     assert!(
         run.stderr.starts_with("error: Black is proved not to lose, but") && !run.stderr.contains("build"),
         "{run:#?}"

@@ -7,7 +7,7 @@ use std::fs;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use fanorona_certificate::{CertificateFile, Claim};
+use fanorona_certificate::{CertificateFile, bounds_of};
 use fanorona_oracle::book::{Book, BookEntry, BookFault, BookMaker, Entries, Recheck, WholeBook};
 use fanorona_oracle::closure::SafeSet;
 use fanorona_oracle::proof::Guide;
@@ -224,7 +224,8 @@ fn an_entry_rests_on_the_draws_of_others_with_as_many_stones_and_never_on_their_
 #[test]
 fn what_is_built_in_can_be_read_and_the_book_has_every_proved_start() {
     let book = WholeBook::from_bytes(fanorona_data::BOOK).unwrap();
-    assert!(fanorona_data::BOOK.len() <= 5_000_000);
+    // The certificates and guides add 2 MB, and a published crate may have 10.
+    assert!(fanorona_data::BOOK.len() <= 7_500_000);
     let (folder, mut sources) = (TempDir::new().unwrap(), Vec::new());
     let shipped = fanorona_data::shipped();
     for name in shipped.list("proofs").unwrap().iter().filter(|name| name.ends_with(".proof")) {
@@ -251,7 +252,7 @@ fn sivy_takes_the_shipped_guide_that_suits_its_tables() {
 }
 
 #[test]
-fn the_book_leaves_only_the_documented_line_of_an_open_opening() {
+fn the_documented_line_is_the_only_way_to_draw_vaky_loha() {
     let (rules, folder) = (Rules::Standard, TempDir::new().unwrap());
     let (oracle, docs) = (Oracle::open(&folder).unwrap(), include_str!("../../../docs/proofs.md"));
     let line = docs.split("```").find_map(|block| block.strip_prefix("text\ne2-e3A")).unwrap();
@@ -259,7 +260,9 @@ fn the_book_leaves_only_the_documented_line_of_an_open_opening() {
     for turn in line.split_whitespace() {
         let next = position.read_turn(turn, rules).unwrap().after();
         let best = if position.side_to_move() == Color::White { Value::Loss } else { Value::Draw };
-        for other in oracle.answer(&position, rules, Search::Off).unwrap().turns {
+        let answer = oracle.answer(&position, rules, Search::Off).unwrap();
+        assert_eq!(answer.proved.value(), Some(Value::Draw), "{position}");
+        for other in answer.turns {
             assert!(other.turn.after() == next || other.proved.bounds.high <= best, "{position}: {}", other.turn);
         }
         position = next;
@@ -268,13 +271,23 @@ fn the_book_leaves_only_the_documented_line_of_an_open_opening() {
 }
 
 #[test]
-fn the_book_holds_what_the_certificate_of_an_opening_claims() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tables/openings/9x5-standard-d2-e3A.proof");
-    let CertificateFile { board, rules, parts, .. } = CertificateFile::from_bytes(&fs::read(path).unwrap()).unwrap();
-    let (after, folder) = (Position::start(board).read_turn("d2-e3A", rules).unwrap().after(), TempDir::new().unwrap());
-    assert!(parts.iter().any(|part| part.root == after && part.claim == Claim::NotWin));
-    let proved = Oracle::open(&folder).unwrap().value(&after, rules, Search::Off).unwrap();
-    assert_eq!((proved.value(), proved.source), (Some(Value::Draw), Some(Source::Book)));
+fn the_book_holds_what_the_certificates_of_the_openings_claim() {
+    let folder = TempDir::new().unwrap();
+    let oracle = Oracle::open(&folder).unwrap();
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tables/openings")).unwrap();
+    let replies = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tables/replies")).unwrap();
+    for path in files.chain(replies).map(|entry| entry.unwrap().path()) {
+        let CertificateFile { rules, parts, sets, .. } =
+            CertificateFile::from_bytes(&fs::read(&path).unwrap()).unwrap();
+        let asked = parts.iter().filter(|part| part.asked).map(|part| (part.root, part.claim));
+        let claims = Vec::from_iter(asked.chain(sets.iter().flat_map(|set| set.roots.clone())));
+        assert!(!claims.is_empty(), "{path:?}");
+        for (root, claim) in claims {
+            let proved = oracle.value(&root, rules, Search::Off).unwrap();
+            assert!(proved.value().is_some() && proved.source == Some(Source::Book), "{path:?}");
+            assert_eq!(proved.bounds.and(bounds_of(claim)), proved.bounds, "{path:?}");
+        }
+    }
 }
 
 #[test]
