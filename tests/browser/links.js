@@ -165,7 +165,8 @@ visit('a game against the computer goes on in another browser', `?view=play&fen=
   await withFriend(page, async (friend) => {
     await friend.goto(link);
     await sees(friend, 'Computer (easy)');
-    await point(friend, 'a4', 'can move').waitFor();
+    // The computer's reply varies, and may force a capture.
+    await point(friend, 'a4', 'can move').or(point(friend, 'd1', 'can move')).first().waitFor();
     assert.equal(await saved(friend, 'Download'), record);
     await button(friend, 'Hint').waitFor();
   });
