@@ -166,7 +166,10 @@ visit('a game against the computer goes on in another browser', `?view=play&fen=
     await friend.goto(link);
     await sees(friend, 'Computer (easy)');
     // The computer's reply varies, and may force a capture.
-    await point(friend, 'a4', 'can move').or(point(friend, 'd1', 'can move')).first().waitFor();
+    await point(friend, 'a4', 'can move')
+      .or(point(friend, 'd1', 'can move'))
+      .first()
+      .waitFor();
     assert.equal(await saved(friend, 'Download'), record);
     await button(friend, 'Hint').waitFor();
   });
