@@ -82,7 +82,7 @@ pub fn run(args: BookArgs, options: &Options) -> Result<(), Failure> {
     if args.verify {
         return verify(&maker, &args, options);
     }
-    let positions = frequencies(Variant::plain(game.0, game.1), root, args.turns, args.games);
+    let positions = frequencies(&oracle, Variant::plain(game.0, game.1), root, args.turns, args.games);
     maker.want(positions.iter().map(|&(position, _)| position));
     let making = Making { maker, game, path: &path, options };
     let made = stoppable(|stop| making.run(positions, args.games, began.checked_add(args.time), stop));

@@ -11,7 +11,7 @@ use super::features::ActiveInputs;
 use super::network::{add_scaled, positive_mask};
 use super::{Features, Network, OUTPUTS};
 use fanorona_platform::Instant;
-use fanorona_rules::{Bits, Grid, Kernel, Stones, Symmetry, run_inlined};
+use fanorona_rules::{Bits, Grid, Kernel, Stones, run_inlined};
 use fanorona_tables::tablebase::ProbeError;
 
 const BATCH: usize = 512;
@@ -31,14 +31,12 @@ pub struct TrainingSample {
 }
 
 /// A source of samples, and the measure of a network's error on them.
-pub trait SampleSource<const CHAINS: bool, const WIDE: usize, const NARROW: usize>: Sync {
+pub trait SampleSource<K: Kernel, const CHAINS: bool, const WIDE: usize, const NARROW: usize>: Sync {
     /// How often each sample is learned from, on average.
     const USES: usize;
     /// The weight of a sparsity penalty: the Euclidean length of each pair of the first layer's units. It keeps most pairs
     /// at 0, which a [`Tracker`](super::Tracker) then skips.
     const ACTIVITY_COST: f32 = 0.0;
-    /// Whether the network sees positions only the way round that the samples have. Otherwise it learns all their images.
-    const IS_ORIENTED: bool = false;
 
     /// At least `count` new samples.
     fn samples(
@@ -47,6 +45,9 @@ pub trait SampleSource<const CHAINS: bool, const WIDE: usize, const NARROW: usiz
         count: usize,
         seed: u64,
     ) -> Result<Vec<TrainingSample>, ProbeError>;
+
+    /// The image of a sample's position that the network is to learn from this time.
+    fn image(&self, stones: Stones<K::Set>, random: &mut Rng) -> Stones<K::Set>;
 
     /// The gradient of the loss in each output.
     fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS];
@@ -75,7 +76,7 @@ pub struct Round {
 /// The first round only makes samples, so there are always at least two rounds.
 pub fn learn<
     K: Kernel,
-    L: SampleSource<CHAINS, WIDE, NARROW>,
+    L: SampleSource<K, CHAINS, WIDE, NARROW>,
     const CHAINS: bool,
     const WIDE: usize,
     const NARROW: usize,
@@ -94,10 +95,7 @@ pub fn learn<
         let batches = if buffer.is_empty() { 0 } else { ROUND_SAMPLES * L::USES / BATCH };
         let mut draw = || -> (Stones<K::Set>, [f32; OUTPUTS]) {
             let TrainingSample { stones, targets } = buffer[random.usize(..buffer.len())];
-            let symmetry = Symmetry(if L::IS_ORIENTED { 0 } else { random.u8(..grid.symmetries().count() as u8) });
-            let [mover, opponent] =
-                [stones.mover, stones.opponent].map(|set| grid.symmetries().image(symmetry, K::Set::narrow(set)));
-            (Stones { mover, opponent }, targets)
+            (source.image(stones.cast(), &mut random), targets)
         };
         let (squares, fresh): (f32, Result<Vec<Vec<TrainingSample>>, ProbeError>) = rayon::join(
             || {
@@ -136,7 +134,7 @@ impl<const CHAINS: bool, const WIDE: usize, const NARROW: usize> Optimizer<CHAIN
 
     /// Learns from one batch, and gives the sum of its squared errors.
     #[inline(always)]
-    fn train_batch<K: Kernel, L: SampleSource<CHAINS, WIDE, NARROW>>(
+    fn train_batch<K: Kernel, L: SampleSource<K, CHAINS, WIDE, NARROW>>(
         &mut self,
         grid: &Grid<K>,
         draw: &mut dyn FnMut() -> (Stones<K::Set>, [f32; OUTPUTS]),

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::evaluation::{self, Evaluation, UNIT, material};
 use super::{AlphaBeta, Features, OUTPUTS, SampleSource, Schedule, SearchRequest, TrainingSample, learn};
 use fanorona_platform::Limits;
-use fanorona_rules::{Bits, Board, Grid, Instructions, Kernel, Position, Rules, Task, Variant};
+use fanorona_rules::{Bits, Board, Grid, Instructions, Kernel, Position, Rules, Stones, Symmetry, Task, Variant};
 use fanorona_tables::tablebase::{ProbeError, Tablebase};
 
 const DEPTH: u32 = 2;
@@ -31,26 +31,25 @@ pub fn fit_evaluation(
 ) -> Result<Evaluation, ProbeError> {
     let known = evaluation::fitted(board, rules).filter(|_| !afresh).cloned();
     let network = known.unwrap_or_else(|| Evaluation::random(board, &mut Rng::with_seed(schedule.seed)));
-    let games = Games { variant: Variant { board, rules, vela: None }, tables };
-    Instructions::default().dispatch(board, rules, Fit(games, network, schedule))
+    Instructions::default().dispatch(board, rules, Fit(tables, network, schedule))
 }
 
-struct Fit<'a>(Games<'a>, Evaluation, &'a Schedule<'a>);
+struct Fit<'a>(&'a Tablebase, Evaluation, &'a Schedule<'a>);
 
 impl Task for Fit<'_> {
     type Output = Result<Evaluation, ProbeError>;
 
     fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
-        learn(grid, &self.0, self.1, self.2)
+        learn(grid, &Games { grid, tables: self.0 }, self.1, self.2)
     }
 }
 
-struct Games<'a> {
-    variant: Variant,
+struct Games<'a, K: Kernel> {
+    grid: Grid<K>,
     tables: &'a Tablebase,
 }
 
-impl SampleSource<false, 128, 16> for Games<'_> {
+impl<K: Kernel> SampleSource<K, false, 128, 16> for Games<'_, K> {
     const USES: usize = 8;
 
     fn samples(&self, network: &Evaluation, count: usize, seed: u64) -> Result<Vec<TrainingSample>, ProbeError> {
@@ -67,13 +66,19 @@ impl SampleSource<false, 128, 16> for Games<'_> {
         Ok(samples)
     }
 
+    /// Any image, since the engine evaluates positions as they lie.
+    fn image(&self, stones: Stones<K::Set>, random: &mut Rng) -> Stones<K::Set> {
+        let symmetries = self.grid.symmetries();
+        symmetries.image_of_both(Symmetry(random.u8(..symmetries.count() as u8)), stones)
+    }
+
     /// The gradient of the cross-entropy, which does not fade where the network is sure and wrong.
     fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS] {
         [(material(features) + outputs[0]).tanh() - targets[0], 0.0, 0.0, 0.0]
     }
 }
 
-impl Games<'_> {
+impl<K: Kernel> Games<'_, K> {
     /// A game's positions, each with its expected result, and whether the next position bears on that.
     fn play(
         &self,
@@ -81,11 +86,12 @@ impl Games<'_> {
         network: &Evaluation,
         random: &mut Rng,
     ) -> Result<Vec<(Position, f32, bool)>, ProbeError> {
-        let (stop, rules) = (AtomicBool::new(false), self.variant.rules);
-        let (mut position, mut game, mut idle) = (self.variant.start(), Vec::new(), 0);
+        let (stop, rules) = (AtomicBool::new(false), self.grid.rules);
+        let variant = Variant::plain(self.grid.board(), rules);
+        let (mut position, mut game, mut idle) = (variant.start(), Vec::new(), 0);
         while idle < IDLE_PLIES {
             let limits = Limits::depth(DEPTH);
-            let request = SearchRequest { limits, ..SearchRequest::new(self.variant, position, &stop) };
+            let request = SearchRequest { limits, ..SearchRequest::new(variant, position, &stop) };
             let Some(best) = engine.search_with(Some(network), &request, &mut |_| {}).lines.pop() else { break };
             let known = self.known(&position)?;
             let own = known.unwrap_or((best.score.hundredths() as f32 / UNIT).tanh()).clamp(-MAX_TARGET, MAX_TARGET);
@@ -102,7 +108,7 @@ impl Games<'_> {
 
     /// The result of a quiet position that the tables hold.
     fn known(&self, position: &Position) -> Result<Option<f32>, ProbeError> {
-        let rules = self.variant.rules;
+        let rules = self.grid.rules;
         if !position.is_quiet(rules) {
             return Ok(None);
         }

@@ -158,6 +158,11 @@ impl Knowledge {
         prover
     }
 
+    /// What the guide makes of each position's prospects for its mover.
+    pub fn leads(&self, positions: &[Position]) -> Vec<f32> {
+        self.guide().unwrap_or_default().leads(self.grid, positions)
+    }
+
     /// The guide among the tables, or else the shipped one. `None` while its bytes are not at hand.
     fn guide(&self) -> Option<Guide> {
         let (board, rules) = self.game();

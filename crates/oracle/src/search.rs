@@ -83,12 +83,12 @@ impl ProofSearch<'_> {
         prover.take_checked_parts()
     }
 
-    /// Spends up to a `share` of the budget that is left on a position's value, and then a little on either half of it.
+    /// Spends most of the budget that is left on a position's value, and then a little on either half of it.
     /// If the value stays open, it gives a guess at the seconds that it needs.
-    pub fn settle(&mut self, position: &Position, share: f64) -> Result<Option<f64>, ProofError> {
-        let seconds_left = self.attempt(position, Question::Value, VALUE_SHARE * share)?;
+    pub fn settle(&mut self, position: &Position) -> Result<Option<f64>, ProofError> {
+        let seconds_left = self.attempt(position, Question::Value, VALUE_SHARE)?;
         for claim in [Claim::NotLoss, Claim::NotWin] {
-            self.attempt(position, Question::Whether(claim), HALF_SHARE * share)?;
+            self.attempt(position, Question::Whether(claim), HALF_SHARE)?;
         }
         Ok(seconds_left.filter(|_| !self.is_answered(position, Question::Value)))
     }
@@ -101,7 +101,7 @@ impl ProofSearch<'_> {
         Ok(self.prover.answer(position, Question::Whether(claim)).map(|claims| claims == [claim]))
     }
 
-    /// As [`settle`](Self::settle), for one question.
+    /// As [`settle`](Self::settle), for one question and up to a `share` of the budget that is left.
     pub fn attempt(&mut self, position: &Position, question: Question, share: f64) -> Result<Option<f64>, ProofError> {
         let allowance = self.budget.left() * share;
         let (mut spent, mut guess) = (0.0, f64::INFINITY);

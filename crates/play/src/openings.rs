@@ -8,20 +8,24 @@ use rustc_hash::FxHashMap;
 
 use super::{Level, counter};
 use fanorona_engine::SearchRequest;
+use fanorona_oracle::Oracle;
 use fanorona_rules::{Board, Position, Rules, Variant};
 
 /// Who plays a game.
 #[derive(Clone, Copy)]
-enum Players {
+enum Players<'a> {
     Level(Level),
     /// Programs that only count the stones.
     Counters,
     /// They count too, but see less far, and are sometimes careless.
     People,
+    /// People who often see which turns are sound, as far as this oracle can guess them. Their games stay close, and
+    /// so reach the positions that are hardest to prove.
+    Skilled(&'a Oracle),
 }
 
-/// The share of games that each kind plays.
-const PLAYERS: [(Players, f64); 6] = [
+/// The share of casual games that each kind plays.
+const CASUAL_PLAYERS: [(Players<'_>, f64); 6] = [
     (Players::Level(Level::Beginner), 0.02),
     (Players::Level(Level::Easy), 0.02),
     (Players::Level(Level::Medium), 0.06),
@@ -29,6 +33,12 @@ const PLAYERS: [(Players, f64); 6] = [
     (Players::Counters, 0.1),
     (Players::People, 0.7),
 ];
+/// The share of a book's games that skilled people play. The rest are casual.
+const SKILLED_SHARE: f64 = 0.5;
+/// The share of their turns that they choose by soundness.
+const SOUND_SHARE: f64 = 0.6;
+/// The logarithm of such a turn's chance falls by this for each unit of the lead that it is guessed to give away.
+const DISCERNMENT: f32 = 0.35;
 /// The most turns that the programs look ahead, and that people do.
 const COUNTERS_DEPTH: u32 = 6;
 const PEOPLES_DEPTH: u32 = 4;
@@ -39,9 +49,10 @@ const UNPLAYED_SHARE: f64 = 0.02;
 
 /// Of the games from `root`, the share that reach each position within so many turns, for all that one in `games`
 /// reaches.
-pub fn frequencies(variant: Variant, root: Position, turns: u32, games: u32) -> Vec<(Position, f64)> {
+pub fn frequencies(oracle: &Oracle, variant: Variant, root: Position, turns: u32, games: u32) -> Vec<(Position, f64)> {
     let (least, mut reached) = (1.0 / f64::from(games), FxHashMap::<Position, f64>::default());
-    for (players, share) in PLAYERS {
+    let casual = CASUAL_PLAYERS.into_iter().map(|(players, share)| (players, (1.0 - SKILLED_SHARE) * share));
+    for (players, share) in casual.chain([(Players::Skilled(oracle), SKILLED_SHARE)]) {
         let mut layer = vec![(root, share)];
         for turn in 0..=turns {
             layer.iter().for_each(|&(position, share)| *reached.entry(position).or_default() += share);
@@ -61,18 +72,18 @@ pub fn frequencies(variant: Variant, root: Position, turns: u32, games: u32) -> 
     all
 }
 
-/// The positions that players of every kind move to from one position, each with its share of the games.
+/// The positions that casual players of every kind move to from one position, each with its share of the games.
 pub(super) fn shares(variant: Variant, position: Position) -> Vec<(Position, f64)> {
-    merged(PLAYERS.into_iter().flat_map(|(players, share)| choices(variant, players, position, share)).collect())
+    merged(CASUAL_PLAYERS.into_iter().flat_map(|(players, share)| choices(variant, players, position, share)).collect())
 }
 
 /// The positions that some players move to, which divide a share of the games among them.
-fn choices(variant: Variant, players: Players, position: Position, share: f64) -> Vec<(Position, f64)> {
+fn choices(variant: Variant, players: Players<'_>, position: Position, share: f64) -> Vec<(Position, f64)> {
     let afters = variant.successors(&position);
     let chances = match players {
         _ if afters.is_empty() => Vec::new(),
         // A match takes the openings in turn.
-        Players::Counters | Players::People if position == variant.start() => {
+        Players::Counters | Players::People | Players::Skilled(_) if position == variant.start() => {
             afters.iter().map(|&after| (after, 1.0 / afters.len() as f64)).collect()
         }
         Players::Counters => counter::chances(variant, &position, COUNTERS_DEPTH),
@@ -83,6 +94,13 @@ fn choices(variant: Variant, players: Players, position: Position, share: f64) -
             let appeal = |after: &Position| f64::from(1 + position.stone_count() - after.stone_count());
             let all: f64 = afters.iter().map(appeal).sum();
             careful.chain(afters.iter().map(|after| (*after, CARELESS_SHARE * appeal(after) / all))).collect()
+        }
+        Players::Skilled(oracle) => {
+            let appeal = |lead: f32| f64::from(-DISCERNMENT * lead).exp();
+            let appeals: Vec<f64> = oracle.guessed_leads(&afters, variant.rules).into_iter().map(appeal).collect();
+            let all: f64 = appeals.iter().sum();
+            let sound = afters.iter().zip(appeals).map(|(&after, appeal)| (after, SOUND_SHARE * appeal / all));
+            sound.chain(choices(variant, Players::People, position, 1.0 - SOUND_SHARE)).collect()
         }
         Players::Level(level) => {
             level.chances(&SearchRequest::new(variant, position, &AtomicBool::new(false)), &afters)
@@ -115,8 +133,9 @@ pub fn opening_name(position: &Position) -> Option<&'static str> {
 mod tests {
     use super::*;
     use crate::{ChoiceRequest, Engine, Game};
+    use fanorona_oracle::Search;
     use fanorona_platform::Limits;
-    use fanorona_rules::{Board, Rules};
+    use fanorona_rules::{Board, Rules, Value};
 
     #[test]
     fn people_take_the_openings_equally_and_may_play_any_turn() {
@@ -126,6 +145,21 @@ mod tests {
             assert_eq!((share, replies.len()), (0.2, variant.successors(&opening).len()));
             assert!((replies.iter().map(|it| it.1).sum::<f64>() - 1.0).abs() < 1e-9);
         }
+    }
+
+    #[test]
+    fn skilled_people_play_fewer_losing_turns_than_others() {
+        let folder = tempfile::tempdir().unwrap();
+        let (oracle, variant) = (Oracle::open(&folder).unwrap(), Variant::plain(Board::SIVY, Rules::Standard));
+        let losing_share = |players: Players| -> f64 {
+            let chances = variant.successors(&variant.start()).into_iter();
+            let chances = Vec::from_iter(chances.flat_map(|opening| choices(variant, players, opening, 0.2)));
+            assert!((chances.iter().map(|it| it.1).sum::<f64>() - 1.0).abs() < 1e-9);
+            let value = |after: &Position| oracle.value(after, variant.rules, Search::Off).unwrap().value();
+            chances.iter().filter(|(after, _)| value(after) == Some(Value::Win)).map(|it| it.1).sum()
+        };
+        let (skilled, others) = (losing_share(Players::Skilled(&oracle)), losing_share(Players::People));
+        assert!(skilled < 0.8 * others, "{skilled} against {others}");
     }
 
     #[test]

@@ -77,6 +77,12 @@ impl<S: Bits> Symmetries<S> {
         image
     }
 
+    /// The image of both sides' stones.
+    #[inline(always)]
+    pub fn image_of_both(&self, symmetry: Symmetry, stones: Stones<S>) -> Stones<S> {
+        Stones { mover: self.image(symmetry, stones.mover), opponent: self.image(symmetry, stones.opponent) }
+    }
+
     /// The least image of a set, as a number, and the first symmetry that gives it.
     #[inline(always)]
     pub fn least(&self, set: S) -> (S, Symmetry) {
@@ -141,7 +147,7 @@ impl<S: Bits> Symmetries<S> {
     pub fn canonical_after_step(&self, before: Stones<S>) -> impl Fn(Stones<S>) -> Stones<S> {
         let mut images = [before; MAX_SYMMETRIES];
         for (image, symmetry) in images[1..].iter_mut().zip(self.others()) {
-            (image.mover, image.opponent) = (self.image(symmetry, before.mover), self.image(symmetry, before.opponent));
+            *image = self.image_of_both(symmetry, before);
         }
         #[inline(always)]
         move |after| {

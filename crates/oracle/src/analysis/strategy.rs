@@ -119,7 +119,7 @@ impl Analyst<'_> {
                     search.insist(&answer.position, claim)?;
                 }
                 if answer.proved.value().is_none() {
-                    answer.seconds_left = search.settle(&answer.position, 1.0)?;
+                    answer.seconds_left = search.settle(&answer.position)?;
                 }
                 Ok(())
             })?;

@@ -130,7 +130,7 @@ impl<'a> BookMaker<'a> {
         let budget = Budget::new(limits, stop);
         let stones = self.knowledge.canonical(position);
         let given = lasting(|stones| self.known(stones).bounds);
-        let parts = self.search(&given, budget, |search| search.settle(&self.position(stones), 0.9).map(drop))?;
+        let parts = self.search(&given, budget, |search| search.settle(&self.position(stones)).map(drop))?;
         let found = ProofFindings::of(&self.grid, &parts);
         for (other, finding) in found.iter() {
             if self.wanted.contains(&other) || (finding.size >= MIN_ENTERED_SIZE && self.entries().len() < MAX_ENTRIES)

@@ -28,13 +28,13 @@ impl<S: Bits> Facing<S> {
     }
 
     #[inline(always)]
-    pub fn image(&self, symmetries: &Symmetries<S>, Stones { mover, opponent }: Stones<S>) -> Stones<S> {
-        let [columns, rows] = &self.axes;
+    pub fn image(&self, symmetries: &Symmetries<S>, stones: Stones<S>) -> Stones<S> {
+        let ([columns, rows], Stones { mover, opponent }) = (&self.axes, stones);
         let symmetry = Symmetry(
             u8::from(columns.lean(mover) > columns.lean(opponent))
                 | u8::from(rows.lean(mover) > rows.lean(opponent)) << 1,
         );
-        Stones { mover: symmetries.image(symmetry, mover), opponent: symmetries.image(symmetry, opponent) }
+        symmetries.image_of_both(symmetry, stones)
     }
 }
 
@@ -71,8 +71,7 @@ mod tests {
             let grid = Grid::new(Portable::<u128>::default(), position.board(), Rules::Standard);
             let (facing, symmetries, stones) = (Facing::new(position.board()), grid.symmetries(), position.stones());
             for mirror in (0..4).map(Symmetry) {
-                let [mover, opponent] = [stones.mover, stones.opponent].map(|set| symmetries.image(mirror, set));
-                assert_eq!(facing.image(symmetries, Stones { mover, opponent }), stones, "{fen}");
+                assert_eq!(facing.image(symmetries, symmetries.image_of_both(mirror, stones)), stones, "{fen}");
             }
         }
     }

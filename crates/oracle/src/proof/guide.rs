@@ -73,6 +73,20 @@ impl Guide {
     pub fn is_trained(&self) -> bool {
         self.0.is_some()
     }
+
+    /// For each position, how much easier its mover's claims look to prove than the other side's, as a logarithm.
+    pub(crate) fn leads<K: Kernel>(&self, grid: Grid<K>, positions: &[Position]) -> Vec<f32> {
+        let mut guesser = Guesser::new(grid, self);
+        let lead = |position: &Position| match position.slice() {
+            Some(_) => {
+                let [win, not_loss, not_win, loss] = guesser.log_sizes(position.stones(), false);
+                not_win + loss - win - not_loss
+            }
+            None if position.count(position.side_to_move()) == 0 => -2.0 * HOPELESS,
+            None => 2.0 * HOPELESS,
+        };
+        positions.iter().map(lead).collect()
+    }
 }
 
 /// One thread's use of a guide.
@@ -94,7 +108,8 @@ impl<'a, K: Kernel> Guesser<'a, K> {
     /// `prover_moves` affects only the speed.
     pub fn log_sizes(&mut self, stones: Stones<K::Set>, prover_moves: bool) -> [f32; OUTPUTS] {
         run_inlined!(self.grid.kernel, || {
-            let features = SizeNetwork::features(&self.grid, self.facing.image(self.grid.symmetries(), stones));
+            let seen = if self.trackers.is_some() { self.facing.image(self.grid.symmetries(), stones) } else { stones };
+            let features = SizeNetwork::features(&self.grid, seen);
             let mut sizes = by_material(&features);
             if let Some(trackers) = &mut self.trackers {
                 let outputs = trackers[usize::from(prover_moves)].outputs(self.grid.kernel, &features);
@@ -162,21 +177,21 @@ impl Task for Training<'_> {
 
     fn run<K: Kernel>(self, grid: Grid<K>) -> Self::Output {
         let Self { root, tables, horizon, network, course } = self;
-        learn(grid, &Lines { grid, root, tables, horizon }, network, course)
+        learn(grid, &Lines { grid, facing: Facing::new(grid.board()), root, tables, horizon }, network, course)
     }
 }
 
 /// Lines of play such as a proof would follow.
 struct Lines<'a, K: Kernel> {
     grid: Grid<K>,
+    facing: Facing<K::Set>,
     root: Position,
     tables: &'a Tablebase,
     horizon: &'a SliceSet,
 }
 
-impl<K: Kernel> SampleSource<true, 256, 32> for Lines<'_, K> {
+impl<K: Kernel> SampleSource<K, true, 256, 32> for Lines<'_, K> {
     const USES: usize = 2;
-    const IS_ORIENTED: bool = true;
     const ACTIVITY_COST: f32 = 0.012;
 
     fn samples(&self, network: &SizeNetwork, count: usize, seed: u64) -> Result<Vec<TrainingSample>, ProbeError> {
@@ -200,8 +215,7 @@ impl<K: Kernel> SampleSource<true, 256, 32> for Lines<'_, K> {
                     });
                 }
                 let targets = Claim::ALL.map(|claim| backed_up(claim, &sizes));
-                let image = guesser.facing.image(self.grid.symmetries(), stones);
-                samples.push(TrainingSample { stones: image.cast(), targets });
+                samples.push(TrainingSample { stones: stones.cast(), targets });
                 // A claim that looks false is no longer what a proof would follow.
                 if targets[claim as usize] > targets[claim.contrary() as usize] + 4.0 {
                     claim = claim.contrary();
@@ -213,6 +227,10 @@ impl<K: Kernel> SampleSource<true, 256, 32> for Lines<'_, K> {
             }
         }
         Ok(samples)
+    }
+
+    fn image(&self, stones: Stones<K::Set>, _: &mut Rng) -> Stones<K::Set> {
+        self.facing.image(self.grid.symmetries(), stones)
     }
 
     fn errors<S: Bits>(features: &Features<S>, outputs: [f32; OUTPUTS], targets: [f32; OUTPUTS]) -> [f32; OUTPUTS] {
