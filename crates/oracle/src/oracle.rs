@@ -33,7 +33,7 @@ impl From<Search> for Limits {
     fn from(search: Search) -> Self {
         match search {
             Search::Off => Self::nodes(0),
-            Search::Brief => Self::nodes(NODES_PER_SECOND),
+            Search::Brief => Self::nodes(3 * NODES_PER_SECOND),
             Search::For(time) => Self::time(time),
         }
     }

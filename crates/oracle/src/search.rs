@@ -14,9 +14,9 @@ pub const NODES_PER_SECOND: u64 = 2_000_000;
 
 /// A search first gets its allowance divided by this, and its work then doubles until the allowance is spent.
 const TRIAL_DIVISOR: f64 = 16.0;
-/// The search gives up if the proof then looks this many times larger than its allowance. Guesses may be far out, but
-/// a standoff is guessed at a million times more. The ratio halves as the work doubles, since the guesses get better.
-const HOPELESS_RATIO: f64 = 1000.0;
+/// The search gives up once the proof looks this many times larger than its allowance. Of the proofs that it would go
+/// on to find, about one in a hundred is ever guessed so high.
+const HOPELESS_RATIO: f64 = 20.0;
 /// The search for a whole value may take this much of the budget, since one half is often easy where the other is not.
 const VALUE_SHARE: f64 = 0.95;
 /// Each half gets this much of what the whole has left over.
@@ -43,16 +43,18 @@ impl<'a> Budget<'a> {
         Self { deadline: Deadline { at: self.deadline.at.into_iter().chain(at).min(), ..self.deadline }, ..self }
     }
 
+    /// The same, but with so much less work.
+    #[must_use]
+    pub fn less(self, work: u64) -> Self {
+        Self { work: self.work.map(|left| left.saturating_sub(work)), ..self }
+    }
+
     pub fn is_spent(self) -> bool {
         self.deadline.has_passed() || self.left() < MIN_WORK
     }
 
     pub(crate) fn is_timed(self) -> bool {
         self.work.is_none()
-    }
-
-    fn spend(&mut self, work: u64) {
-        self.work = self.work.map(|left| left.saturating_sub(work));
     }
 
     fn left(self) -> f64 {
@@ -79,7 +81,7 @@ impl ProofSearch<'_> {
         searches: impl FnOnce(&mut ProofSearch<'_>) -> Result<(), ProofError>,
     ) -> Result<Vec<Arc<Part>>, ProofError> {
         searches(&mut ProofSearch { prover: &prover, memory: prover.new_memory(), budget: *budget })?;
-        budget.spend(prover.work());
+        *budget = budget.less(prover.work());
         prover.take_checked_parts()
     }
 
@@ -109,7 +111,7 @@ impl ProofSearch<'_> {
         while allowance - spent >= MIN_WORK && !self.budget.is_spent() && !self.is_answered(position, question) {
             let work = trial.max(spent).min(allowance - spent);
             (guess, spent) = (self.run(position, question, work)?, spent + work);
-            if guess > HOPELESS_RATIO * trial / spent * allowance * self.prover.threads as f64 {
+            if guess > HOPELESS_RATIO * allowance * self.prover.threads as f64 {
                 break;
             }
         }
@@ -135,7 +137,7 @@ impl ProofSearch<'_> {
         };
         let before = self.prover.work();
         let progress = self.prover.search_with(&mut self.memory, (position, question), limits)?;
-        self.budget.spend(self.prover.work() - before);
+        self.budget = self.budget.less(self.prover.work() - before);
         Ok(progress.work_left * Prover::WORK_PER_EXPANSION)
     }
 }

@@ -128,6 +128,10 @@ impl Analyst<'_> {
         if self.inquiry.purpose == Purpose::Value && answer.proved.value().is_some() {
             return Ok(has_proved);
         }
+        if !seeks_turns {
+            // Nobody has asked for the turns, so they get only what is left of the first second.
+            budget = budget.less(limits.nodes.unwrap_or(0).saturating_sub(NODES_PER_SECOND));
+        }
         let mut open: Vec<Position> = answer.turns.iter().filter(|it| it.is_open()).map(|it| it.turn.after()).collect();
         let has_proved_turns = oracle.prove(knowledge, Citing::All, &mut budget, |search| {
             // A second pass hands what the easy turns have saved to the hard ones.
