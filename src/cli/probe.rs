@@ -36,7 +36,7 @@ pub struct ProbeArgs {
     json: bool,
 
     /// Search this long for proofs of what cannot be looked up, such as 30s; 0s turns the search off
-    /// [default: about a second's work, and none in a batch]
+    /// [default: up to three seconds' work, and none in a batch]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time: Option<Duration>,
 

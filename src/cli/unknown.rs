@@ -81,7 +81,7 @@ pub fn remedies(answer: &Answer, search: Search, oracle: &Oracle, options: &Opti
 fn longer_search(answer: &Answer, search: Search) -> Option<Duration> {
     let (tried, guess) = match search {
         Search::For(time) if !time.is_zero() => (time.as_secs_f64(), answer.seconds_left?),
-        Search::Brief => (1.0, answer.seconds_left?),
+        Search::Brief => (3.0, answer.seconds_left?),
         _ => (0.0, 0.0),
     };
     let time =
@@ -120,6 +120,6 @@ mod tests {
             with_defaults[0].contains("--slice 5v4") && with_defaults[1].contains("--time 40s"),
             "{with_defaults:?}"
         );
-        assert!(advice("5v4", Search::Brief)[0].contains("--time 10s"));
+        assert!(advice("5v4", Search::Brief)[0].contains("--time 20s"));
     }
 }

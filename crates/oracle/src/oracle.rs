@@ -21,8 +21,8 @@ use fanorona_tables::{Bounds, ProbeError, TableError, Tablebase};
 pub enum Search {
     /// Not at all.
     Off,
-    /// For about a second, and only if the position's own value is open. The budget counts work and not time, so the
-    /// answer is the same on any machine.
+    /// Only if the position's own value is open: for up to a second, or for three while its proof looks within reach.
+    /// The budget counts work and not time, so the answer is the same on any machine.
     #[default]
     Brief,
     /// For up to this long, until the position and all its turns are settled.

@@ -22,9 +22,9 @@ const OPENING_TURNS: u32 = 7;
 /// A run remembers so many positions of its proofs, for later searches to cite.
 const MAX_REMEMBERED: usize = 7_000_000;
 /// A position is entered if its proof has so many of the prover's turns, so that no later search need find it again.
-const MIN_ENTERED_SIZE: u32 = 2000;
-/// No position is entered for its size once a game has this many entries, which take 7 MB for sivy.
-const MAX_ENTRIES: usize = 500_000;
+const MIN_ENTERED_SIZE: u32 = 10_000;
+/// No position is entered for its size once a game has this many entries, which take 7.5 MB for sivy.
+const MAX_ENTRIES: usize = 540_000;
 
 /// The entries of one board and rule set, which many threads may add to.
 pub struct BookMaker<'a> {
