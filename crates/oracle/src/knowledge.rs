@@ -158,9 +158,9 @@ impl Knowledge {
         prover
     }
 
-    /// What the guide makes of each position's prospects for its mover.
-    pub fn leads(&self, positions: &[Position]) -> Vec<f32> {
-        self.guide().unwrap_or_default().leads(self.grid, positions)
+    /// What the guide makes of the mover's prospects.
+    pub fn guessed_lead(&self, position: &Position) -> f32 {
+        self.guide().unwrap_or_default().lead(self.grid, position)
     }
 
     /// The guide among the tables, or else the shipped one. `None` while its bytes are not at hand.

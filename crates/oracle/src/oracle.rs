@@ -131,10 +131,10 @@ impl Oracle {
         Some(knowledge.book_entry(knowledge.canonical(position))?.round)
     }
 
-    /// A guess, which proves nothing, at how well the mover stands in each of some positions of one board. It is 0 where
-    /// the two sides' claims look equally hard to prove, and about 30 where he plainly wins.
-    pub fn guessed_leads(&self, positions: &[Position], rules: Rules) -> Vec<f32> {
-        positions.first().map_or_else(Vec::new, |first| self.knowledge(first.board(), rules).leads(positions))
+    /// A guess, which proves nothing, at how well the mover stands. It is 0 where the two sides' claims look equally
+    /// hard to prove, and about 30 where he plainly wins.
+    pub fn guessed_lead(&self, position: &Position, rules: Rules) -> f32 {
+        self.knowledge(position.board(), rules).guessed_lead(position)
     }
 
     /// Reads a game's certificates now, so that no turn's time is spent on that.

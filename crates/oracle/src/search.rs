@@ -14,8 +14,8 @@ pub const NODES_PER_SECOND: u64 = 2_000_000;
 
 /// A search first gets its allowance divided by this, and its work then doubles until the allowance is spent.
 const TRIAL_DIVISOR: f64 = 16.0;
-/// The search gives up once the proof looks this many times larger than its allowance. Of the proofs that it would go
-/// on to find, about one in a hundred is ever guessed so high.
+/// The search gives up once the proof looks this many times larger than its allowance. Hardly any proof that it would
+/// go on to find is ever guessed so high.
 const HOPELESS_RATIO: f64 = 20.0;
 /// The search for a whole value may take this much of the budget, since one half is often easy where the other is not.
 const VALUE_SHARE: f64 = 0.95;

@@ -96,8 +96,8 @@ fn choices(variant: Variant, players: Players<'_>, position: Position, share: f6
             careful.chain(afters.iter().map(|after| (*after, CARELESS_SHARE * appeal(after) / all))).collect()
         }
         Players::Skilled(oracle) => {
-            let appeal = |lead: f32| f64::from(-DISCERNMENT * lead).exp();
-            let appeals: Vec<f64> = oracle.guessed_leads(&afters, variant.rules).into_iter().map(appeal).collect();
+            let appeal = |after: &Position| f64::from(-DISCERNMENT * oracle.guessed_lead(after, variant.rules)).exp();
+            let appeals: Vec<f64> = afters.iter().map(appeal).collect();
             let all: f64 = appeals.iter().sum();
             let sound = afters.iter().zip(appeals).map(|(&after, appeal)| (after, SOUND_SHARE * appeal / all));
             sound.chain(choices(variant, Players::People, position, 1.0 - SOUND_SHARE)).collect()

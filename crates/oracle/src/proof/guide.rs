@@ -74,18 +74,16 @@ impl Guide {
         self.0.is_some()
     }
 
-    /// For each position, how much easier its mover's claims look to prove than the other side's, as a logarithm.
-    pub(crate) fn leads<K: Kernel>(&self, grid: Grid<K>, positions: &[Position]) -> Vec<f32> {
-        let mut guesser = Guesser::new(grid, self);
-        let lead = |position: &Position| match position.slice() {
+    /// How much easier the mover's claims look to prove than the other side's, as a logarithm.
+    pub(crate) fn lead<K: Kernel>(&self, grid: Grid<K>, position: &Position) -> f32 {
+        match position.slice() {
             Some(_) => {
-                let [win, not_loss, not_win, loss] = guesser.log_sizes(position.stones(), false);
+                let [win, not_loss, not_win, loss] = Guesser::new(grid, self).log_sizes(position.stones(), false);
                 not_win + loss - win - not_loss
             }
             None if position.count(position.side_to_move()) == 0 => -2.0 * HOPELESS,
             None => 2.0 * HOPELESS,
-        };
-        positions.iter().map(lead).collect()
+        }
     }
 }
 
