@@ -60,6 +60,7 @@ visit(
     await press(page, 'Show a4-a3');
     await shows(page, WON);
     await page.reload();
+    await sees(page, 'c1-b1 is proved to lose. It costs 1 stone. Better: a4-a3.');
     await press(page, 'Keep as a study');
     assert.match(await saved(page, 'Download'), /1\. c1-b1\?\? \(1\. a4-a3\) 1\.\.\. b2-b3W \*/);
 
